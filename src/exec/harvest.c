@@ -133,6 +133,7 @@ void harvest(struct channel *channel, uint32_t branch_count, struct trace *trace
     trace->last_branch = last_branch(channel, &tally, trace->limit, branch_count);
     trace->has_blind_spots = tally.forks || tally.read_elsewhere;
     trace->steps = tally.steps;
+    trace->calls = tally.calls;
     trace->fault_site = tally.fault_site;
     take_coverage(channel, branch_count, trace);
     take_input(channel, &tally, trace);

@@ -43,6 +43,7 @@ struct trace {
     byte_array counts; /* How often each of those was taken, up to 255. */
     ARRAY(struct loss) losses;
     uint64_t steps; /* How many branches were taken in all. */
+    uint32_t calls; /* And how many calls left the instrumented code. */
 };
 
 /* "exit", "rejected", "crash", "hang" or "memory". */

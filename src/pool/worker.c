@@ -10,6 +10,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <malloc.h>
 #include <poll.h>
 #include <signal.h>
 #include <sys/prctl.h>
@@ -18,7 +19,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MOST_UNSENT = 1 << 20 };
+enum { MOST_UNSENT = 1 << 20, KEPT_MEMORY = 64 << 20 };
 
 struct mail {
     byte_array in, out;
@@ -143,6 +144,9 @@ void worker_run_trials(const struct subject *subject)
     struct mail mail = {.told = memory_new(words, sizeof *mail.told)};
     struct error err = {0};
     target_claim_core();
+    /* Paths and Z3's tables come and go. Memory that went back to the kernel would fault again. */
+    mallopt(M_MMAP_THRESHOLD, KEPT_MEMORY / 4);
+    mallopt(M_TRIM_THRESHOLD, KEPT_MEMORY);
     struct engine *engine = engine_open(subject, &err);
     bool ok = engine != NULL;
     for (struct trial trial; ok && await_trial(&mail, &trial);)

@@ -14,7 +14,7 @@
 /* Names the file that marked variables are read from when no engine is there. */
 #define VARIABLES_VARIABLE "PATHSMITH_VARIABLES"
 
-enum { CHANNEL_VERSION = 4 };
+enum { CHANNEL_VERSION = 5 };
 enum { CHANNEL_FD = 250, REQUEST_FD, REPLY_FD };
 
 /* The engine puts this before the tally and the hits, where a run of stray writes would break it.
@@ -89,6 +89,7 @@ struct channel_order {
 struct channel_tally {
     uint64_t seal;
     uint64_t steps; /* Branches taken. */
+    uint32_t calls; /* Of functions that are not instrumented. */
     uint32_t input_size;
     uint32_t node_count, condition_count, tables_size, loss_count, variable_count;
     uint32_t stop, forks;

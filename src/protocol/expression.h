@@ -115,8 +115,16 @@ static inline uint64_t node_table_entry(const struct node *node, uint64_t index,
 {
     const uint32_t size = node->width / 8;
     uint64_t entry = 0;
-    for (uint32_t i = 0; index < node->c && i < size; i++)
-        entry |= (uint64_t)tables[node->b + index * size + i] << 8 * i;
+    if (index >= node->c)
+        return 0;
+    const uint8_t *bytes = tables + node->b + index * size;
+    if (size == 8)
+        __builtin_memcpy(&entry, bytes, 8);
+    else if (size == 4)
+        __builtin_memcpy(&entry, bytes, 4);
+    else
+        for (uint32_t i = 0; i < size; i++)
+            entry |= (uint64_t)bytes[i] << 8 * i;
     return entry;
 }
 

@@ -81,6 +81,7 @@ void __pathsmith_escaped(uint32_t unclaimed, const char *place, uint32_t line, u
     __pathsmith_call.callee = 0;
     if (!runtime.tracing)
         return;
+    runtime.channel->tally.calls++;
     bool is_lost = !shadow_concrete_span(pointer, 1) || !shadow_concrete_span(other, 1);
     for (; arguments; arguments &= arguments - 1) {
         const struct term argument = term_of_argument((uint32_t)__builtin_ctz(arguments));

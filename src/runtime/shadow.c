@@ -180,11 +180,12 @@ static inline struct term first_piece(const uint32_t *cells, uint32_t size, uint
     return whole.width == 8 * length ? whole : term_extract(whole, 8 * (cells[0] & 7), 8 * length);
 }
 
-struct term shadow_load(uint64_t address, uint32_t width, uint64_t value)
+__attribute__((noinline)) static struct term load_pieces(uint64_t address, uint32_t width,
+                                                         uint64_t value)
 {
     const uint32_t size = (width + 7) / 8;
     uint32_t cells[8];
-    if (!*filter_at(address) || !runtime.tracing || !read_cells(address, size, value, cells))
+    if (!read_cells(address, size, value, cells))
         return (struct term){value, 0, width};
     struct term term = first_piece(cells, size, value);
     for (uint32_t done = term.width / 8; done < size; done = term.width / 8) {
@@ -194,14 +195,50 @@ struct term shadow_load(uint64_t address, uint32_t width, uint64_t value)
     return term.width == width ? term : term_extract(term, 0, width);
 }
 
+/* Nearly every load finds nothing, or just what one store has left. */
+struct term shadow_load(uint64_t address, uint32_t width, uint64_t value)
+{
+    const uint32_t size = (width + 7) / 8;
+    const struct term concrete = {value, 0, width};
+    if (!*filter_at(address) || !runtime.tracing)
+        return concrete;
+    if (in_chunk(address, size) < size)
+        return load_pieces(address, width, value);
+    const uint32_t *cells = find_cell(address);
+    if (!cells)
+        return concrete;
+    const uint32_t first = cells[0], step = first != 0;
+    uint32_t irregular = first & (input_cell | 7);
+    for (uint32_t i = 1; i < size; i++)
+        irregular |= cells[i] ^ (first + i * step);
+    if (!first && !irregular)
+        return concrete;
+    const expr_id expr = first >> 3;
+    if (irregular || term_node(expr)->width != width || term_node(expr)->value != value)
+        return load_pieces(address, width, value);
+    return term_notes[expr].is_settled ? concrete : term_of(expr);
+}
+
+/* How many of the first `count` cells are 0. */
+static inline uint64_t count_empty(const uint32_t *cells, uint64_t count)
+{
+    uint64_t at = 0;
+    for (const uint64_t *pairs = (const uint64_t *)cells;
+         at + 8 <= count && !(pairs[0] | pairs[1] | pairs[2] | pairs[3]); pairs += 4)
+        at += 8;
+    while (at < count && !cells[at])
+        at++;
+    return at;
+}
+
 uint64_t shadow_concrete_span(uint64_t address, uint64_t size)
 {
     for (uint64_t done = 0, part; done < size && chunk_count > 1; done += part) {
         part = in_granule(address + done, size - done);
         const uint32_t *cells = *filter_at(address + done) ? find_cell(address + done) : NULL;
-        for (uint32_t i = 0; cells && i < part; i++)
-            if (cells[i])
-                return done + i;
+        const uint64_t empty = cells ? count_empty(cells, part) : part;
+        if (empty < part)
+            return done + empty;
     }
     return size;
 }

@@ -1,4 +1,5 @@
 /* Joins the program to the engine, before its own constructors run. */
+#include "runtime/blocks.h"
 #include "runtime/fault.h"
 #include "runtime/kernel.h"
 #include "runtime/path.h"
@@ -117,6 +118,7 @@ static void begin_run(void)
     if (runtime.order.is_examined)
         begin_examination();
     path_begin_run();
+    blocks_begin_run();
     sources_begin_run();
 }
 
@@ -151,6 +153,7 @@ static void start(int argc, char **argv)
     find_map(0, &runtime.branch_count);
     term_setup();
     shadow_setup();
+    blocks_setup();
     sources_setup(argv);
     limit_memory();
     snapshot_setup();

@@ -1,5 +1,6 @@
 #include "runtime/table.h"
 
+#include "runtime/blocks.h"
 #include "runtime/bounds.h"
 #include "runtime/choice.h"
 #include "runtime/kernel.h"
@@ -156,7 +157,19 @@ static bool is_readable(uint64_t page)
     return page && *known == page;
 }
 
-/* The entries around the one that was read which the index can reach, and which can be read. */
+/* The part of `extent` that can be read along with the `size` bytes at `address`. */
+static struct extent readable_part(struct extent extent, uint64_t address, uint32_t size)
+{
+    uint64_t from = address / PAGE_BYTES, to = (address + size - 1) / PAGE_BYTES;
+    while (from * PAGE_BYTES > extent.start && is_readable(from - 1))
+        from--;
+    while ((to + 1) * PAGE_BYTES < extent.end && is_readable(to + 1))
+        to++;
+    return (struct extent){MAX(extent.start, from * PAGE_BYTES),
+                           MIN(extent.end, (to + 1) * PAGE_BYTES)};
+}
+
+/* The entries around the one that was read which the index can reach, within their block. */
 static struct bounds window_of(const struct access *access, uint32_t size, struct bounds bounds)
 {
     const int64_t at = (int64_t)access->index.value, stride = (int64_t)access->stride;
@@ -168,16 +181,13 @@ static struct bounds window_of(const struct access *access, uint32_t size, struc
         bounds = (struct bounds){MAX(bounds.low, middle - REACH), MIN(bounds.high, middle + REACH)};
     }
     const uint64_t address = access->base + (uint64_t)(at * stride);
-    uint64_t from = address / PAGE_BYTES, to = (address + size - 1) / PAGE_BYTES;
-    while (from * PAGE_BYTES > address - (uint64_t)((at - bounds.low) * stride) &&
-           is_readable(from - 1))
-        from--;
-    while ((to + 1) * PAGE_BYTES < address + (uint64_t)((bounds.high - at) * stride) + size &&
-           is_readable(to + 1))
-        to++;
-    bounds.low = MAX(bounds.low, at - (int64_t)(address - from * PAGE_BYTES) / stride);
-    bounds.high = MIN(bounds.high, at + (int64_t)((to + 1) * PAGE_BYTES - address - size) / stride);
-    return bounds;
+    struct extent extent = {address - MIN(address, (uint64_t)((at - bounds.low) * stride)),
+                            address + (uint64_t)((bounds.high - at) * stride) + size};
+    if (!access->length)
+        extent = blocks_clip(extent, address);
+    extent = readable_part(extent, address, size);
+    return (struct bounds){at - (int64_t)(address - extent.start) / stride,
+                           at + MAX((int64_t)(extent.end - address - size), 0) / stride};
 }
 
 static inline uint64_t read_bytes(uint64_t address, uint32_t size)

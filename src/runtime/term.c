@@ -15,8 +15,27 @@ void term_setup(void)
     input_nodes = kernel_workspace(sizeof runtime.channel->input * sizeof *input_nodes);
 }
 
+/* A node as the three words that it is in memory. A struct of small fields would be put together
+ * on the stack and then read as words, which stalls the CPU. */
+struct words {
+    uint64_t head, tail, value;
+};
+
+_Static_assert(sizeof(struct words) == sizeof(struct node) && offsetof(struct node, a) == 4 &&
+                   offsetof(struct node, b) == 8,
+               "words_of follows the layout of a node");
+
+#define INLINE static inline __attribute__((always_inline))
+
+INLINE struct words words_of(enum op op, uint32_t width, uint32_t detail, expr_id a, uint32_t b,
+                             uint32_t c, uint64_t value)
+{
+    return (struct words){op | width << 8 | detail << 16 | (uint64_t)a << 32, b | (uint64_t)c << 32,
+                          value};
+}
+
 /* 0 once the channel is full. */
-static inline expr_id append(const struct node *node, struct note note)
+INLINE expr_id append(struct words node, uint32_t first, uint32_t last, bool has_lookup)
 {
     struct channel *channel = runtime.channel;
     const expr_id expr = channel->tally.node_count < MAX_NODES
@@ -26,55 +45,52 @@ static inline expr_id append(const struct node *node, struct note note)
         channel->tally.truncated = true;
         return 0;
     }
-    channel->nodes[expr] = *node;
-    term_notes[expr] = note;
+    struct words *place = (struct words *)&channel->nodes[expr];
+    place->head = node.head;
+    place->tail = node.tail;
+    place->value = node.value;
+    struct note *note = &term_notes[expr];
+    note->first = first;
+    note->last = last;
+    note->has_lookup = has_lookup;
+    note->is_pinned = note->is_settled = false;
     return expr;
 }
 
-static inline void inherit(struct note *note, expr_id operand)
+INLINE expr_id intern(struct words node, uint32_t operands)
 {
-    const struct note *from = &term_notes[operand];
-    note->first = MIN(note->first, from->first);
-    note->last = MAX(note->last, from->last);
-    note->has_lookup |= from->has_lookup;
-}
-
-static inline expr_id intern(struct node node, uint32_t operands)
-{
-    const uint64_t head =
-        node.op | (uint64_t)node.width << 8 | (uint64_t)node.detail << 16 | (uint64_t)node.a << 32;
     const uint64_t hash =
-        (head + (node.b + (node.value << 20)) * 0x2545f4914f6cdd1d) * 0x9e3779b97f4a7c15;
+        (node.head + (node.tail + (node.value << 20)) * 0x2545f4914f6cdd1d) * 0x9e3779b97f4a7c15;
     expr_id *slot = &recent[hash >> (64 - RECENT_BITS)];
     const expr_id known = *slot;
-    const struct node *old = term_node(known);
-    if (known && old->a == node.a && old->b == node.b && old->value == node.value &&
-        old->op == node.op && old->width == node.width && old->detail == node.detail &&
-        old->c == node.c)
+    const struct words *old = (const struct words *)term_node(known);
+    if (known && old->head == node.head && old->tail == node.tail && old->value == node.value)
         return term_notes[known].is_settled ? 0 : known;
 
-    struct note note = {.first = UINT32_MAX, .has_lookup = node.op == OP_LOOKUP};
-    const expr_id used[] = {node.a, node.b, node.c};
+    uint32_t first = UINT32_MAX, last = 0;
+    bool has_lookup = (uint8_t)node.head == OP_LOOKUP;
     for (uint32_t i = 0; i < operands; i++) {
-        if (!used[i])
+        const expr_id operand = (expr_id)(i ? node.tail >> 32 * (i - 1) : node.head >> 32);
+        if (!operand)
             return 0;
-        inherit(&note, used[i]);
+        first = MIN(first, term_notes[operand].first);
+        last = MAX(last, term_notes[operand].last);
+        has_lookup |= term_notes[operand].has_lookup;
     }
-    return *slot = append(&node, note);
+    return *slot = append(node, first, last, has_lookup);
 }
 
 /* A node for `term`, even if it is concrete. A concrete term of over 64 bits has none. */
-static inline expr_id node_for(struct term term)
+INLINE expr_id node_for(struct term term)
 {
     if (term.expr || term.width > 64)
         return term.expr;
-    return intern((struct node){.op = OP_CONST, .width = (uint8_t)term.width, .value = term.value},
-                  0);
+    return intern(words_of(OP_CONST, term.width, 0, 0, 0, 0, term.value), 0);
 }
 
-static inline struct term make(struct node node, uint32_t operands)
+INLINE struct term make(struct words node, uint32_t operands)
 {
-    return (struct term){node.value, intern(node, operands), node.width};
+    return (struct term){node.value, intern(node, operands), (uint8_t)(node.head >> 8)};
 }
 
 /* Most tests of a byte come after one that has fixed it. They cannot be negated, so they and all
@@ -109,22 +125,20 @@ struct term term_input(uint32_t offset)
         return (struct term){value, term_notes[known].is_settled ? 0 : known, 8};
     runtime.channel->tally.read_input = true;
     input_nodes[offset] =
-        append(&(struct node){.op = OP_INPUT, .width = 8, .a = offset, .value = value},
-               (struct note){.first = offset, .last = offset});
+        append(words_of(OP_INPUT, 8, 0, offset, 0, 0, value), offset, offset, false);
     return (struct term){value, input_nodes[offset], 8};
 }
 
 struct term term_lookup(struct term index, uint32_t table, uint32_t count, uint32_t width,
                         uint64_t value)
 {
-    return make((struct node){OP_LOOKUP, (uint8_t)width, 0, index.expr, table, count, value}, 1);
+    return make(words_of(OP_LOOKUP, width, 0, index.expr, table, count, value), 1);
 }
 
 struct term term_wide_constant(uint32_t width, uint64_t low, uint64_t high)
 {
     const expr_id above = node_for(term_constant(width - 64, high));
-    return make((struct node){OP_CONCAT, (uint8_t)width, 0, above, node_for(term_constant(64, low)),
-                              0, low},
+    return make(words_of(OP_CONCAT, width, 0, above, node_for(term_constant(64, low)), 0, low),
                 2);
 }
 
@@ -151,7 +165,7 @@ static struct term apply_extract(struct term a, uint32_t from, uint32_t width, u
             return term_apply_unary(node->op, 0, term_of(node->a), width, value);
         } else {
             return make(
-                (struct node){OP_EXTRACT, (uint8_t)width, (uint16_t)from, a.expr, 0, 0, value}, 1);
+                words_of(OP_EXTRACT, width, from, a.expr, 0, 0, value), 1);
         }
     }
     return (struct term){value, a.expr, width};
@@ -166,8 +180,8 @@ struct term term_apply_unary(enum op op, uint32_t detail, struct term a, uint32_
         return apply_extract(a, detail, width, value);
     const struct node *inner = term_node(a.expr);
     if ((op == OP_ZEXT || op == OP_SEXT) && (inner->op == OP_ZEXT || inner->op == op))
-        return make((struct node){inner->op, (uint8_t)width, 0, inner->a, 0, 0, value}, 1);
-    return make((struct node){(uint8_t)op, (uint8_t)width, 0, a.expr, 0, 0, value}, 1);
+        return make(words_of(inner->op, width, 0, inner->a, 0, 0, value), 1);
+    return make(words_of(op, width, 0, a.expr, 0, 0, value), 1);
 }
 
 /* Takes `term` apart as a symbolic part plus `*constant`. */
@@ -242,12 +256,15 @@ struct term term_apply_binary(enum op op, uint32_t detail, struct term a, struct
     }
     const expr_id first = node_for(a);
     return make(
-        (struct node){(uint8_t)op, (uint8_t)width, (uint16_t)detail, first, node_for(b), 0, value},
+        words_of(op, width, (uint16_t)detail, first, node_for(b), 0, value),
         2);
 }
 
+/* The models' commonest operators do without the general evaluation, which is at 128 bits. */
 static uint64_t compute(enum op op, uint32_t width, struct term a, struct term b)
 {
+    if (op == OP_EQ || op == OP_NE)
+        return (a.value == b.value) == (op == OP_EQ);
     const struct node node = {.op = (uint8_t)op, .width = (uint8_t)width};
     return (uint64_t)node_evaluate(&node, a.width, a.value, b.value, 0, NULL);
 }
@@ -274,8 +291,7 @@ struct term term_select(struct term condition, struct term yes, struct term no)
     if (!condition.expr || (yes.expr == no.expr && yes.value == no.value))
         return chosen;
     const expr_id first = node_for(yes);
-    return make((struct node){OP_ITE, (uint8_t)yes.width, 0, condition.expr, first, node_for(no),
-                              chosen.value},
+    return make(words_of(OP_ITE, yes.width, 0, condition.expr, first, node_for(no), chosen.value),
                 3);
 }
 

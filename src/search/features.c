@@ -122,18 +122,24 @@ static bool is_in_newest_function(const struct features *features, uint32_t bran
 
 /* Of a context */
 
-static bool context_seen(struct features *features, const struct contexts *contexts, uint32_t k)
+/* The greatest k for which the candidate's k-context has been seen. The shorter ones then have. */
+static uint32_t longest_seen(struct features *features, uint32_t candidate)
 {
-    return map_find(&features->state->contexts, contexts->hashes[k - 1]) != NULL;
+    const struct contexts contexts =
+        context_of(features->state->program, features->path, candidate);
+    uint32_t k = MAX_CONTEXT;
+    while (k > 1 && !map_find(&features->state->contexts, contexts.hashes[k - 1]))
+        k--;
+    return k;
 }
 
 /* Features that differ only in a number */
 
 #define is_context_1_seen(features, branch) negated_over(features, branch, 0)
-#define is_context_2_seen(features, contexts) context_seen(features, contexts, 2)
-#define is_context_3_seen(features, contexts) context_seen(features, contexts, 3)
-#define is_context_4_seen(features, contexts) context_seen(features, contexts, 4)
-#define is_context_5_seen(features, contexts) context_seen(features, contexts, 5)
+#define is_context_2_seen(features, longest) ((longest) >= 2)
+#define is_context_3_seen(features, longest) ((longest) >= 3)
+#define is_context_4_seen(features, longest) ((longest) >= 4)
+#define is_context_5_seen(features, longest) ((longest) >= 5)
 #define is_negated_over_10(features, branch) negated_over(features, branch, 10)
 #define is_negated_over_20(features, branch) negated_over(features, branch, 20)
 #define is_negated_over_30(features, branch) negated_over(features, branch, 30)
@@ -184,11 +190,10 @@ static feature_set position_set(const struct features *features, uint32_t positi
 #undef POSITION
 #undef CONTEXT
 #define POSITION SKIP
-#define CONTEXT(name) TEST(name, &contexts)
+#define CONTEXT(name) TEST(name, longest)
 feature_set features_of_context(struct features *features, uint32_t candidate)
 {
-    const struct contexts contexts =
-        context_of(features->state->program, features->path, candidate);
+    const uint32_t longest = longest_seen(features, candidate);
     feature_set set = 0;
     DYNAMIC_FEATURES(GATHER)
     return set;

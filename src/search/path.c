@@ -5,19 +5,19 @@
 
 enum { MAX_CONSTRAINTS = 1 << 19 };
 
-static void add_constraint(struct path *path, struct constraint constraint)
+static inline void add_constraint(struct path *path, expr_id expr, uint64_t value, bool equal,
+                                  bool soft)
 {
-    if (constraint.soft && path->first_soft == SIZE_MAX)
+    if (soft && path->first_soft == SIZE_MAX)
         path->first_soft = path->constraints.count;
-    ARRAY_PUSH(path->constraints, constraint);
+    ARRAY_PUSH(path->constraints, (struct constraint){value, expr, equal, soft});
 }
 
-static void add_candidate(struct path *path, uint32_t condition, uint32_t branch,
-                          struct constraint constraint)
+/* Its constraint is the next to be added. */
+static inline void add_candidate(struct path *path, uint32_t condition, uint32_t branch)
 {
-    const struct candidate candidate = {branch, (uint32_t)path->constraints.count, condition};
-    ARRAY_PUSH(path->candidates, candidate);
-    add_constraint(path, constraint);
+    ARRAY_PUSH(path->candidates,
+               (struct candidate){branch, (uint32_t)path->constraints.count, condition});
 }
 
 static void add_switch(struct path *path, const struct program *program, uint32_t index)
@@ -28,14 +28,12 @@ static void add_switch(struct path *path, const struct program *program, uint32_
     const uint32_t last = condition->branch;
     for (uint32_t test = program_first_test(program, last); test <= (last | 1); test += 2) {
         const uint32_t branch = MIN(test, last);
-        const struct constraint constraint = {
-            .expr = condition->expr,
-            .value = program_decision(program, branch)->label & mask,
-            .equal = branch % 2 == 0,
-        };
-        if (constraint.equal != ((node->value & mask) == constraint.value))
+        const uint64_t label = program_decision(program, branch)->label & mask;
+        const bool matches = branch % 2 == 0;
+        if (matches != ((node->value & mask) == label))
             return;
-        add_candidate(path, index, branch, constraint);
+        add_candidate(path, index, branch);
+        add_constraint(path, condition->expr, label, matches, false);
     }
 }
 
@@ -46,21 +44,19 @@ static void add_condition(struct path *path, const struct program *program, uint
     if (!condition->expr || node->width > 64)
         return;
     const bool is_hidden = condition->branch >= program->branch_count;
-    const struct constraint holds = {
-        .expr = condition->expr,
-        .value = node->value & width_mask(node->width),
-        .equal = true,
-        .soft = condition->is_soft || condition->kind == CONDITION_PIN ||
-                condition->kind == CONDITION_PREFERENCE,
-    };
     const bool is_branch = condition->kind == CONDITION_BRANCH;
     const bool is_pin = condition->kind == CONDITION_PIN && is_hidden;
-    if (is_branch && !is_hidden && program_decision(program, condition->branch)->case_position)
+    if (is_branch && !is_hidden && program_decision(program, condition->branch)->case_position) {
         add_switch(path, program, index);
-    else if (is_pin || (is_branch && node->width == 1))
-        add_candidate(path, index, condition->branch, holds);
-    else if (!is_branch)
-        add_constraint(path, holds);
+        return;
+    }
+    if (is_branch && node->width != 1)
+        return;
+    if (is_branch || is_pin)
+        add_candidate(path, index, condition->branch);
+    add_constraint(path, condition->expr, node->value & width_mask(node->width), true,
+                   condition->is_soft || condition->kind == CONDITION_PIN ||
+                       condition->kind == CONDITION_PREFERENCE);
 }
 
 void path_build(struct path *path, const struct program *program)

@@ -8,7 +8,7 @@ enum { MAX_INPUTS_REMEMBERED = 1 << 17 };
 
 enum { MAX_CONTEXTS_REMEMBERED = 200000, HALF_LIFE = 2000 /* In executions. */ };
 
-static const double RUN_WORK = 50000, STEP_WORK = 5, NODE_WORK = 60;
+static const double RUN_WORK = 50000, STEP_WORK = 5, CALL_WORK = 150, NODE_WORK = 60;
 
 void state_init(struct state *state, const struct subject *subject, struct runner runner,
                 struct solver *solver, uint64_t seed, struct error *err)
@@ -47,7 +47,7 @@ void state_trace(struct state *state, const byte_array *input, uint64_t seed, st
     }
     path->seed = seed;
     const double work = RUN_WORK + STEP_WORK * (double)path->trace.steps +
-                        NODE_WORK * (double)path->trace.nodes.count;
+                        CALL_WORK * path->trace.calls + NODE_WORK * (double)path->trace.nodes.count;
     state->work += work;
     state->log_work += log(work);
     state->dearness = work / exp(state->log_work / (double)++state->runs);

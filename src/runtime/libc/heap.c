@@ -1,4 +1,5 @@
 /* Allocation. A block that moves takes its shadows along; one that our limit refuses is noted. */
+#include "runtime/blocks.h"
 #include "runtime/fault.h"
 #include "runtime/libc/model.h"
 
@@ -25,7 +26,9 @@ static bool is_over_limit(uint128 size)
 
 static void *noted(const struct call *call, void *block, uint128 size)
 {
-    if (!block && size)
+    if (block)
+        blocks_add((uintptr_t)block, (uint64_t)size);
+    else if (size)
         fault_note_refusal(size, call->site);
     return block;
 }

@@ -32,6 +32,8 @@ static inline struct call model_enter(uint64_t model, uint32_t site)
     const struct call call = {model, site, __pathsmith_call.callee == model && runtime.tracing};
     __pathsmith_call.callee = 0;
     __pathsmith_call.returner = 0;
+    if (call.has_shadows)
+        runtime.channel->tally.calls++;
     return call;
 }
 

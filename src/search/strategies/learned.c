@@ -16,7 +16,7 @@
 #include <math.h>
 
 /* A key is a score, a candidate, and a last bit that is set while the score is only a bound. */
-enum { KEY_IS_BOUND = 1 };
+enum { KEY_IS_BOUND = 1, MOST_PUT_BACK = 32 };
 
 enum { MOST_PATIENCE = 1024 };
 static const double FAIR_DEARNESS = 2; /* Up to here, thrift has no objection to a run. */
@@ -196,9 +196,19 @@ static void start(void *context, struct path *path)
     move_to(self, path, ARRIVAL_BY_RESTART);
 }
 
+/* In a long loop every context has been seen, and to pop each candidate costs more than this. */
+static void sharpen_keys(struct learned *self, uint64_t least)
+{
+    ARRAY_EACH(key, self->queue)
+        if (*key & KEY_IS_BOUND && *key > least)
+            *key = exact_key(self, key_candidate(*key));
+    heap_build(&self->queue);
+}
+
 static bool choose_on_path(struct learned *self, struct choice *choice)
 {
-    while (self->queue.count) {
+    uint64_t best = 0;
+    for (uint32_t put_back = 0; self->queue.count;) {
         const uint64_t key = heap_pop(&self->queue);
         const uint32_t candidate = key_candidate(key);
         if (is_dropped(self, candidate))
@@ -215,6 +225,9 @@ static bool choose_on_path(struct learned *self, struct choice *choice)
             return true;
         }
         heap_push(&self->queue, self->chosen);
+        best = MAX(best, self->chosen);
+        if (++put_back == MOST_PUT_BACK)
+            sharpen_keys(self, best);
     }
     count_failures_above(self, 0);
     return false;

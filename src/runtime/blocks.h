@@ -1,0 +1,22 @@
+/* Where the program's blocks on the heap begin and end.
+ *
+ * The code does not say how long a table on the heap is. What lies beyond it is no entry, and holds
+ * malloc's own words, some of which differ from one process to the next. */
+#pragma once
+
+#include "runtime/runtime.h"
+
+/* The addresses from `start` up to, but without, `end`. */
+struct extent {
+    uint64_t start, end;
+};
+
+#pragma GCC visibility push(hidden)
+
+void blocks_setup(void);
+void blocks_begin_run(void);
+void blocks_add(uint64_t address, uint64_t size);
+/* The part of `extent` that no known end of a block separates from `address`, which is in it. */
+struct extent blocks_clip(struct extent extent, uint64_t address);
+
+#pragma GCC visibility pop
