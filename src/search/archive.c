@@ -102,6 +102,13 @@ struct archived *archive_draw_rich(struct archive *archive)
     return best;
 }
 
+const byte_array *archive_glance(struct archive *archive)
+{
+    struct random *random = &archive->shelf.state->random;
+    const size_t count = archive->entries.count;
+    return count ? shelf_input(archive->entries.items[random_below(random, count)].item) : NULL;
+}
+
 void archive_visit(struct archive *archive, struct archived *entry, struct path *path)
 {
     entry->visits++;

@@ -33,5 +33,7 @@ struct archived *archive_draw(struct archive *archive);
 /* A random entry: a late one that gained one of the program's own branches, or one of those that
  * cover most. NULL if there is none. */
 struct archived *archive_draw_rich(struct archive *archive);
+/* The input of a random entry, or NULL if there is none. */
+const byte_array *archive_glance(struct archive *archive);
 /* Counts a visit, and swaps the entry's path into `path`. */
 void archive_visit(struct archive *archive, struct archived *entry, struct path *path);

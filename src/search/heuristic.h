@@ -28,6 +28,7 @@ extern const struct feature_info feature_infos[FEATURE_COUNT];
     X(scramble, "the chance to redraw the bytes that a solution does not depend on")              \
     X(cut, "the chance to end the input soon after the bytes that a solution depends on")         \
     X(shift, "the chance to put a solution's new bytes before the old ones, not over them")       \
+    X(mutate, "how often it edits the path's input at random, and solves nothing")                \
     X(thrift, "how strongly it keeps away from paths that take long to run")
 
 enum habit {

@@ -62,6 +62,11 @@ void shelf_drop(struct shelf *shelf, struct shelved *item)
     free(item);
 }
 
+const byte_array *shelf_input(const struct shelved *item)
+{
+    return &item->trace.input;
+}
+
 const struct path *shelf_fetch(struct shelf *shelf, const struct shelved *item)
 {
     struct path *path = &shelf->path;

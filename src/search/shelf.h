@@ -25,6 +25,7 @@ void shelf_free(struct shelf *shelf);
 struct shelved *shelf_put(struct shelf *shelf, const struct path *path);
 void shelf_drop(struct shelf *shelf, struct shelved *item);
 
+const byte_array *shelf_input(const struct shelved *item);
 /* The path, until the next fetch. Of its trace only the input, the expressions and the conditions
  * are there. If the program does not repeat itself, it may differ from the one that was put. */
 const struct path *shelf_fetch(struct shelf *shelf, const struct shelved *item);

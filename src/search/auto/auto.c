@@ -8,8 +8,8 @@
 #include "search/auto/aim.h"
 #include "search/auto/census.h"
 #include "search/auto/leads.h"
-#include "search/auto/mutation.h"
 #include "search/auto/team.h"
+#include "search/mutation.h"
 #include "search/negation.h"
 #include "search/siege.h"
 
@@ -65,7 +65,8 @@ static bool has_part(const struct automatic *self, enum part part)
 static bool open_search(struct automatic *self, struct path *path)
 {
     struct episode *episode = &self->episode;
-    const struct trial trial = {.heuristic = self->state->team.items[episode->member]};
+    struct trial trial = {.heuristic = self->state->team.items[episode->member]};
+    trial.heuristic.habits[HABIT_mutate] = 0; /* That is a way of its own here. */
     episode->learned = strategy_learned.create(self->state, &trial);
     strategy_learned.start(episode->learned, path);
     return true;
@@ -85,7 +86,8 @@ static bool choose_by_mutation(struct automatic *self, struct choice *choice)
 {
     *choice = (struct choice){.input = &self->input, .insist = true};
     for (uint32_t i = 0; i < MOST_REPEATS; i++) {
-        mutation_make(&self->mutator, self->episode.specimen, &self->input);
+        input_unpack(&self->input, &self->episode.specimen->packed, self->state->layout);
+        mutation_apply(&self->mutator, &self->input);
         if (state_add_input(self->state, &self->input))
             return true;
     }
@@ -199,10 +201,9 @@ static bool choose_in_episode(struct automatic *self, struct choice *choice)
     self->author = ways[episode->way].open && !episode->is_open ? AUTHOR_OPENING : AUTHOR_WAY;
     if (self->author == AUTHOR_WAY)
         return ways[episode->way].choose(self, choice);
+    input_unpack(&self->input, &episode->specimen->packed, self->state->layout);
     if (has_part(self, PART_mutation) && random_unit(&self->state->random) < MUTATED_OPENING_CHANCE)
-        mutation_make(&self->mutator, episode->specimen, &self->input);
-    else
-        input_unpack(&self->input, &episode->specimen->packed, self->state->layout);
+        mutation_apply(&self->mutator, &self->input);
     *choice = (struct choice){.input = &self->input, .insist = true};
     return true;
 }
@@ -265,7 +266,7 @@ static void *create(struct state *state, const struct trial *trial)
     struct automatic *self = memory_new(1, sizeof *self);
     self->state = self->siege.state = state;
     self->omitted = trial->omitted;
-    self->mutator.stock = &self->stock;
+    self->mutator = (struct mutator){state, stock_borrow, .donors = &self->stock};
     self->ways.count = WAY_COUNT;
     self->ways.items[WAY_MUTATE].is_closed = !has_part(self, PART_mutation);
     self->starts.count = START_COUNT;

@@ -124,11 +124,17 @@ struct specimen *stock_draw_any(struct stock *stock)
     return lend(count ? stock->specimens.items[random_below(&stock->state->random, count)] : NULL);
 }
 
-const struct specimen *stock_glance(struct stock *stock)
+static const struct specimen *glance(struct stock *stock)
 {
     struct random *random = &stock->state->random;
     if (stock->branches.count && random_below(random, 2))
         return stock->records[stock->branches.items[random_below(random, stock->branches.count)]]
             .shortest;
     return stock->specimens.items[random_below(random, stock->specimens.count)];
+}
+
+const uint8_t *stock_borrow(void *context, const struct source *source, size_t *length)
+{
+    struct stock *stock = context;
+    return input_packed_source(&glance(stock)->packed, stock->state->layout, source, length);
 }

@@ -37,5 +37,5 @@ struct specimen *stock_draw_rare(struct stock *stock, const index_array *marks);
 /* The same, for any input. */
 struct specimen *stock_draw_any(struct stock *stock);
 /* Any input, until the next change. There must be one. */
-const struct specimen *stock_glance(struct stock *stock);
+const uint8_t *stock_borrow(void *stock, const struct source *source, size_t *length);
 void stock_release(struct stock *stock, struct specimen *specimen);

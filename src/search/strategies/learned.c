@@ -8,6 +8,7 @@
  * would have been tried first, and so count as failures all the same. */
 #include "search/archive.h"
 #include "search/heap.h"
+#include "search/mutation.h"
 #include "search/negation.h"
 #include "search/score.h"
 #include "search/siege.h"
@@ -20,6 +21,8 @@ enum { KEY_IS_BOUND = 1, MOST_PUT_BACK = 32 };
 
 enum { MOST_PATIENCE = 1024 };
 static const double FAIR_DEARNESS = 2; /* Up to here, thrift has no objection to a run. */
+
+static const double MOST_MUTANTS = 0.8; /* Their share of the choices, at the full habit. */
 
 enum { SIEGE_LENGTH = 200, SIEGE_PERIOD = 256 }; /* In executions. */
 
@@ -42,6 +45,9 @@ struct learned {
     uint32_t stalled; /* Executions since the program's own coverage grew. */
     uint32_t siege_patience, siege_period;
     uint32_t siege_left; /* In executions; 0 if there is no siege. */
+
+    struct mutator mutator;
+    byte_array mutant;
 
     struct path path;
     key_heap queue;
@@ -243,6 +249,25 @@ static void begin_siege(struct learned *self)
     path_free(&path);
 }
 
+static const uint8_t *borrow(void *context, const struct source *source, size_t *length)
+{
+    struct learned *self = context;
+    const byte_array *input = archive_glance(&self->archive);
+    input = input ? input : &self->path.trace.input;
+    *length = input_length(input, source);
+    return input->items + source->offset;
+}
+
+static bool choose_mutant(struct learned *self, struct choice *choice)
+{
+    if (!happens(self, HABIT_mutate) || random_unit(&self->state->random) >= MOST_MUTANTS)
+        return false;
+    ARRAY_ASSIGN(self->mutant, self->path.trace.input.items, self->path.trace.input.count);
+    mutation_apply(&self->mutator, &self->mutant);
+    *choice = (struct choice){.path = &self->path, .input = &self->mutant};
+    return true;
+}
+
 /* Going back is allowed once for each execution, so that the choices do run out. */
 static bool choose(void *context, struct choice *choice)
 {
@@ -260,7 +285,7 @@ static bool choose(void *context, struct choice *choice)
         if (!has_lead && is_stuck && happens(self, HABIT_revisit))
             go_back(self, archive_draw(&self->archive));
     }
-    return self->fruitless < self->patience && choose_on_path(self, choice);
+    return self->fruitless < self->patience && (choose_mutant(self, choice) || choose_on_path(self, choice));
 }
 
 static bool stays(const struct learned *self, const struct path *child)
@@ -279,6 +304,11 @@ static void observe_own(struct learned *self, const struct attempt *attempt)
     self->ran_any = self->may_go_back = true;
     self->sought_lead &= self->fruitless > 0;
     self->fruitless = has_just_gained(self) ? 0 : self->fruitless + toll(self);
+    if (attempt->choice.input) {
+        if (attempt->usable && has_just_gained(self))
+            move_to(self, attempt->path, ARRIVAL_BY_RESTART);
+        return;
+    }
     count_failures_above(self, self->chosen);
     features_add_negation(&self->features, negated);
     if (attempt->usable && !stays(self, attempt->path))
@@ -337,6 +367,7 @@ static void *create(struct state *state, const struct trial *trial)
     self->siege_patience = patience_of(self->habits[HABIT_besiege]);
     self->siege_period = MAX(SIEGE_PERIOD, state->program->branch_count);
     self->siege.state = state;
+    self->mutator = (struct mutator){state, borrow, .donors = self};
     archive_init(&self->archive, state);
     score_init(&self->scorer, &trial->heuristic);
     features_init(&self->features, state, self->scorer.weighted);
@@ -348,6 +379,8 @@ static void destroy(void *context)
 {
     struct learned *self = context;
     siege_free(&self->siege);
+    mutation_free(&self->mutator);
+    ARRAY_FREE(self->mutant);
     archive_free(&self->archive);
     features_free(&self->features);
     path_free(&self->path);

@@ -1,6 +1,6 @@
 /* Every edit replaces one stretch of a source with a piece. What varies is where the piece comes
  * from, and how much it replaces: nothing, as much as itself, a little, or all the rest. */
-#include "search/auto/mutation.h"
+#include "search/mutation.h"
 
 enum { MOST_EDITS = 3, LONGEST_RUN = 128 };
 
@@ -10,7 +10,7 @@ struct stretch {
 
 static size_t below(struct mutator *mutator, size_t bound)
 {
-    return random_below(&mutator->stock->state->random, bound);
+    return random_below(&mutator->state->random, bound);
 }
 
 /* From 1 to `most`, or 0 if that is; each doubling is about as likely as the one before. */
@@ -64,7 +64,7 @@ static void take_number(struct mutator *mutator, const struct source *source)
 
 static void take_word(struct mutator *mutator, const struct source *source)
 {
-    const struct program *program = mutator->stock->state->program;
+    const struct program *program = mutator->state->program;
     if (!program->words.count) {
         take_byte(mutator, source);
         return;
@@ -94,11 +94,8 @@ static void take_run(struct mutator *mutator, const struct source *source)
 /* A stretch of another input: any, its start, its end or all of it. */
 static void take_other(struct mutator *mutator, const struct source *source)
 {
-    struct stock *stock = mutator->stock;
-    const struct specimen *other = stock_glance(stock);
     size_t length;
-    const uint8_t *text =
-        input_packed_source(&other->packed, stock->state->layout, source, &length);
+    const uint8_t *text = mutator->borrow(mutator->donors, source, &length);
     const struct stretch stretch = draw_stretch(mutator, length);
     const size_t start = below(mutator, 3) ? stretch.start : 0;
     const size_t end = below(mutator, 3) ? stretch.start + stretch.size : length;
@@ -143,14 +140,13 @@ static void replace(struct mutator *mutator, struct stretch place)
 /* The marked variables come last, and count only if the input has some. */
 static const struct source *draw_source(struct mutator *mutator, const byte_array *input)
 {
-    const struct layout *layout = mutator->stock->state->layout;
+    const struct layout *layout = mutator->state->layout;
     const bool has_variables = input_length(input, &layout->sources[layout->count - 1]) > 0;
     return &layout->sources[below(mutator, layout->count - !has_variables)];
 }
 
-void mutation_make(struct mutator *mutator, const struct specimen *specimen, byte_array *input)
+void mutation_apply(struct mutator *mutator, byte_array *input)
 {
-    input_unpack(input, &specimen->packed, mutator->stock->state->layout);
     const struct source *source = draw_source(mutator, input);
     const size_t length = input_length(input, source);
     mutator->capacity = source->kind == SOURCE_VARIABLES ? length : source->capacity;

@@ -2,16 +2,18 @@
  * twice, or joined to another input's. */
 #pragma once
 
-#include "search/auto/stock.h"
+#include "search/state.h"
 
-/* Set `stock`; the rest starts as zeros. */
+/* Set the first three; the rest starts as zeros. */
 struct mutator {
-    struct stock *stock;
+    struct state *state;
+    /* The bytes of `source` in some other input, which `donors` has. */
+    const uint8_t *(*borrow)(void *donors, const struct source *source, size_t *length);
+    void *donors;
     byte_array text; /* The source that is being edited. */
     size_t capacity;
     byte_array piece; /* What goes into it. */
 };
 
-/* Makes `input` a variant of `specimen`. */
-void mutation_make(struct mutator *mutator, const struct specimen *specimen, byte_array *input);
+void mutation_apply(struct mutator *mutator, byte_array *input);
 void mutation_free(struct mutator *mutator);
