@@ -1,5 +1,6 @@
 /* A small program never exhausts the opening balances, and so is solved outright. A large one soon
- * does, and from then on pays a fixed price an execution for its hard queries. */
+ * does, and from then on pays a bounded price an execution for its hard queries. Often those are all
+ * about some hash, and Z3 never finds a model; so it earns less with each miss. */
 #include "solver/allowance.h"
 
 #include "base/memory.h"
@@ -16,12 +17,14 @@ void allowance_reset(struct allowance *allowance)
 {
     for (size_t i = 0; i < ACCOUNT_COUNT; i++)
         allowance->balances[i] = terms[i].start;
+    allowance->misses = 0;
 }
 
 void allowance_earn(struct allowance *allowance)
 {
     for (size_t i = 0; i < ACCOUNT_COUNT; i++)
-        allowance->balances[i] += terms[i].income;
+        allowance->balances[i] +=
+            terms[i].income / (i == ACCOUNT_guesses ? 1 : 1 + allowance->misses);
 }
 
 int64_t allowance_grant(const struct allowance *allowance, enum account account)

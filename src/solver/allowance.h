@@ -30,6 +30,9 @@ enum account {
         ACCOUNT_COUNT
 };
 
+/* A query that Z3 gives up on counts as so many misses: it has used all that it was given. */
+enum { MISSES_OF_GIVING_UP = 4 };
+
 /* What the guesses may spend on each query without drawing on an account. */
 #define FREE_FUEL MICROSECONDS(40)
 /* What may go into taking back needless changes from one model. */
@@ -39,6 +42,7 @@ enum account {
 
 struct allowance {
     int64_t balances[ACCOUNT_COUNT]; /* Spend by subtracting. A debt is paid off by earning. */
+    int64_t misses;                  /* Since Z3 last found a model. */
 };
 
 void allowance_reset(struct allowance *allowance);

@@ -172,7 +172,14 @@ static enum verdict ask_z3(struct solver *solver, struct answer *answer)
     if (!is_worth_trying(&answer->proving, grant))
         return VERDICT_UNKNOWN;
     slice_restart(&solver->slice);
-    return smt_solve(solver->smt, &solver->slice, grant, &allowance->balances[account]);
+    int64_t *balance = &allowance->balances[account];
+    const int64_t before = *balance;
+    const enum verdict verdict = smt_solve(solver->smt, &solver->slice, grant, balance);
+    if (verdict == VERDICT_SAT)
+        allowance->misses = 0;
+    else if (*balance < before)
+        allowance->misses += verdict == VERDICT_UNSAT ? 1 : MISSES_OF_GIVING_UP;
+    return verdict;
 }
 
 /* The guesses' models are not kept: they are cheap to find again, and depend on the salt. */
