@@ -19,7 +19,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MOST_UNSENT = 1 << 20, KEPT_MEMORY = 64 << 20 };
+enum { MOST_UNSENT = 1 << 20, KEPT_MEMORY = 16 << 20 };
 
 struct mail {
     byte_array in, out;

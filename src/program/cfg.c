@@ -2,6 +2,8 @@
  * each junction once, so it is never slower than a pass over the graph. */
 #include "program/cfg.h"
 
+#include "base/bitset.h"
+
 void cfg_free(struct cfg *cfg)
 {
     graph_free(&cfg->forward);
@@ -68,6 +70,23 @@ void cfg_walk_from(struct cfg_walk *walk, uint32_t branch, enum direction direct
     for (uint32_t taken = 1; taken < steps && next < walk->branches.count; taken++)
         for (const size_t end = walk->branches.count; next < end; next++)
             step(walk, graph, walk->branches.items[next]);
+}
+
+uint32_t cfg_count_unknown(struct cfg_walk *walk, uint32_t first, uint32_t last,
+                           const uint64_t *known, uint32_t most)
+{
+    begin(walk);
+    for (uint32_t branch = first; branch <= last; branch++)
+        visit(walk, branch);
+    uint32_t count = 0;
+    for (size_t next = 0; next < walk->branches.count && count < most; next++) {
+        const uint32_t branch = walk->branches.items[next];
+        if (bitset_has(known, branch))
+            continue;
+        count++;
+        step(walk, &walk->cfg->forward, branch);
+    }
+    return count;
 }
 
 void cfg_distances(struct cfg_walk *walk, const index_array *goals, uint32_t *distances)

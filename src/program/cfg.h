@@ -35,6 +35,11 @@ void cfg_walk_free(struct cfg_walk *walk);
 void cfg_walk_from(struct cfg_walk *walk, uint32_t branch, enum direction direction,
                    uint32_t steps);
 
+/* How many branches outside the bitset `known` can be reached through such branches alone, from
+ * those among the branches `first` to `last`, which count too. It stops at about `most`. */
+uint32_t cfg_count_unknown(struct cfg_walk *walk, uint32_t first, uint32_t last,
+                           const uint64_t *known, uint32_t most);
+
 static inline bool cfg_walk_came_to(const struct cfg_walk *walk, uint32_t branch)
 {
     return walk->visits[branch] == walk->number;

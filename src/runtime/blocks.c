@@ -43,8 +43,8 @@ void blocks_add(uint64_t address, uint64_t size)
     if (!runtime.tracing || first >= end || end >= GRANULES)
         return;
     for (uint64_t word = first / 64; word <= end / 64; word++)
-        fences->words[word] &= (word == first / 64 ? ~bits_from(first) : 0) |
-                               (word == end / 64 ? bits_from(end) : 0);
+        fences->words[word] &=
+            (word == first / 64 ? ~bits_from(first) : 0) | (word == end / 64 ? bits_from(end) : 0);
     fences->words[first / 64] |= UINT64_C(1) << first % 64;
     fences->words[end / 64] |= UINT64_C(1) << end % 64;
     fences->words_used = MAX(fences->words_used, end / 64 + 1);

@@ -138,8 +138,7 @@ struct term term_lookup(struct term index, uint32_t table, uint32_t count, uint3
 struct term term_wide_constant(uint32_t width, uint64_t low, uint64_t high)
 {
     const expr_id above = node_for(term_constant(width - 64, high));
-    return make(words_of(OP_CONCAT, width, 0, above, node_for(term_constant(64, low)), 0, low),
-                2);
+    return make(words_of(OP_CONCAT, width, 0, above, node_for(term_constant(64, low)), 0, low), 2);
 }
 
 /* Looks through extensions and concatenations for the bits that are wanted. */
@@ -164,8 +163,7 @@ static struct term apply_extract(struct term a, uint32_t from, uint32_t width, u
         } else if (extends && from == 0) {
             return term_apply_unary(node->op, 0, term_of(node->a), width, value);
         } else {
-            return make(
-                words_of(OP_EXTRACT, width, from, a.expr, 0, 0, value), 1);
+            return make(words_of(OP_EXTRACT, width, from, a.expr, 0, 0, value), 1);
         }
     }
     return (struct term){value, a.expr, width};
@@ -255,9 +253,7 @@ struct term term_apply_binary(enum op op, uint32_t detail, struct term a, struct
             return a;
     }
     const expr_id first = node_for(a);
-    return make(
-        words_of(op, width, (uint16_t)detail, first, node_for(b), 0, value),
-        2);
+    return make(words_of(op, width, (uint16_t)detail, first, node_for(b), 0, value), 2);
 }
 
 /* The models' commonest operators do without the general evaluation, which is at 128 bits. */

@@ -2,7 +2,7 @@
  * from, and how much it replaces: nothing, as much as itself, a little, or all the rest. */
 #include "search/mutation.h"
 
-enum { MOST_EDITS = 3, LONGEST_RUN = 128 };
+enum { MOST_EDITS = 3, LONGEST_RUN = 128, LONGEST_TOKEN = 16 };
 
 struct stretch {
     size_t start, size;
@@ -27,6 +27,14 @@ static struct stretch draw_stretch(struct mutator *mutator, size_t length)
 {
     const size_t size = draw_size(mutator, length);
     return (struct stretch){below(mutator, length - size + 1), size};
+}
+
+/* Where an input's anchor is in one of its sources; `length` or more if it is not there. A test of
+ * the source's length is one of its end. */
+static size_t anchor_in(const struct source *source, uint32_t anchor, size_t length)
+{
+    const size_t place = anchor - source->offset;
+    return place - source->capacity < source->length_size ? length - 1 : place;
 }
 
 /* Pieces */
@@ -91,15 +99,22 @@ static void take_run(struct mutator *mutator, const struct source *source)
         mutator->piece.items[i] = mutator->piece.items[i - period];
 }
 
-/* A stretch of another input: any, its start, its end or all of it. */
+/* A stretch of another input: one up to its anchor, any, its start, its end or all of it. */
 static void take_other(struct mutator *mutator, const struct source *source)
 {
-    size_t length;
-    const uint8_t *text = mutator->borrow(mutator->donors, source, &length);
-    const struct stretch stretch = draw_stretch(mutator, length);
+    const struct text other = mutator->borrow(mutator->donors, source);
+    const size_t anchor = anchor_in(source, other.anchor, other.length);
+    struct stretch stretch = draw_stretch(mutator, other.length);
+    const bool is_anchored = anchor < other.length && below(mutator, 5) < 3;
+    if (is_anchored) {
+        const size_t end = anchor + below(mutator, 2);
+        stretch.size = draw_size(mutator, MIN(end, LONGEST_TOKEN));
+        stretch.start = end - stretch.size;
+    }
     const size_t start = below(mutator, 3) ? stretch.start : 0;
-    const size_t end = below(mutator, 3) ? stretch.start + stretch.size : length;
-    ARRAY_ASSIGN(mutator->piece, text + start, end - start);
+    const size_t end =
+        is_anchored || below(mutator, 3) ? stretch.start + stretch.size : other.length;
+    ARRAY_ASSIGN(mutator->piece, other.bytes + start, end - start);
 }
 
 /* A line's share of the edits is how often it stands here. */
@@ -111,12 +126,20 @@ static void (*const pieces[])(struct mutator *, const struct source *) = {
 
 /* Places */
 
+static size_t draw_start(struct mutator *mutator)
+{
+    const size_t length = mutator->text.count;
+    if (mutator->anchor < length && below(mutator, 2)) {
+        const size_t end = mutator->anchor + 1;
+        return end + 1 - draw_size(mutator, MIN(end + 1, LONGEST_TOKEN / 2));
+    }
+    return below(mutator, 8) ? below(mutator, length + 1) : length * below(mutator, 2);
+}
+
 static struct stretch draw_place(struct mutator *mutator)
 {
-    const size_t length = mutator->text.count, size = mutator->piece.count;
-    const size_t start =
-        below(mutator, 8) ? below(mutator, length + 1) : length * below(mutator, 2);
-    const size_t rest = length - start;
+    const size_t start = draw_start(mutator), size = mutator->piece.count;
+    const size_t rest = mutator->text.count - start;
     const size_t kind = below(mutator, 8);
     if (kind == 0)
         return (struct stretch){start, rest};
@@ -134,6 +157,8 @@ static void replace(struct mutator *mutator, struct stretch place)
     memmove(start + size, start + place.size, tail);
     if (size)
         memcpy(start, mutator->piece.items, size);
+    if (mutator->anchor < text->count && place.start + size)
+        mutator->anchor = place.start + size - 1; /* The next edit may carry on from this one. */
     text->count = MIN(place.start + size + tail, mutator->capacity);
 }
 
@@ -145,10 +170,11 @@ static const struct source *draw_source(struct mutator *mutator, const byte_arra
     return &layout->sources[below(mutator, layout->count - !has_variables)];
 }
 
-void mutation_apply(struct mutator *mutator, byte_array *input)
+void mutation_apply(struct mutator *mutator, byte_array *input, uint32_t anchor)
 {
     const struct source *source = draw_source(mutator, input);
     const size_t length = input_length(input, source);
+    mutator->anchor = anchor_in(source, anchor, length);
     mutator->capacity = source->kind == SOURCE_VARIABLES ? length : source->capacity;
     ARRAY_ASSIGN(mutator->text, input->items + source->offset, length);
     for (size_t edits = draw_size(mutator, MOST_EDITS); edits; edits--) {

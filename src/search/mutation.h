@@ -2,18 +2,26 @@
  * twice, or joined to another input's. */
 #pragma once
 
+#include "search/anchor.h"
 #include "search/state.h"
+
+/* The bytes of one source of an input. */
+struct text {
+    const uint8_t *bytes;
+    size_t length;
+    uint32_t anchor; /* The input's; see anchor.h. */
+};
 
 /* Set the first three; the rest starts as zeros. */
 struct mutator {
     struct state *state;
-    /* The bytes of `source` in some other input, which `donors` has. */
-    const uint8_t *(*borrow)(void *donors, const struct source *source, size_t *length);
+    struct text (*borrow)(void *donors, const struct source *source); /* From some other input. */
     void *donors;
     byte_array text; /* The source that is being edited. */
     size_t capacity;
+    size_t anchor;    /* In `text`, or beyond it. */
     byte_array piece; /* What goes into it. */
 };
 
-void mutation_apply(struct mutator *mutator, byte_array *input);
+void mutation_apply(struct mutator *mutator, byte_array *input, uint32_t anchor);
 void mutation_free(struct mutator *mutator);

@@ -81,6 +81,16 @@ void path_free(struct path *path)
     ARRAY_FREE(path->candidates);
 }
 
+#define IS_ROOMY(array) \
+    ((array).capacity * sizeof *(array).items > 1 << 20 && (array).capacity > 16 * (array).count)
+
+void path_free_if_roomy(struct path *path)
+{
+    const struct trace *trace = &path->trace;
+    if (IS_ROOMY(trace->nodes) || IS_ROOMY(trace->path) || IS_ROOMY(path->constraints))
+        path_free(path);
+}
+
 struct formula path_formula(const struct path *path)
 {
     return (struct formula){

@@ -27,6 +27,8 @@ struct path {
 /* Derives the constraints and the candidates from path->trace. */
 void path_build(struct path *path, const struct program *program);
 void path_swap(struct path *a, struct path *b);
+/* Frees a path that has room for far more than it holds, as one rare long run leaves it. */
+void path_free_if_roomy(struct path *path);
 void path_free(struct path *path);
 
 struct formula path_formula(const struct path *path);

@@ -41,6 +41,7 @@ void state_free(struct state *state)
 void state_trace(struct state *state, const byte_array *input, uint64_t seed, struct path *path)
 {
     const struct runner *runner = &state->runner;
+    path_free_if_roomy(path);
     if (state->broken || !runner->run(runner->context, input, seed, &path->trace, state->err)) {
         state->broken = true;
         path->trace.conditions.count = path->trace.covered.count = 0;

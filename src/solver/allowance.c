@@ -1,6 +1,6 @@
 /* A small program never exhausts the opening balances, and so is solved outright. A large one soon
- * does, and from then on pays a bounded price an execution for its hard queries. Often those are all
- * about some hash, and Z3 never finds a model; so it earns less with each miss. */
+ * does, and from then on pays a bounded price an execution for its hard queries. Often those are
+ * all about some hash, and Z3 never finds a model; so it earns less with each miss. */
 #include "solver/allowance.h"
 
 #include "base/memory.h"

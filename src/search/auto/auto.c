@@ -8,6 +8,7 @@
 #include "search/auto/aim.h"
 #include "search/auto/census.h"
 #include "search/auto/leads.h"
+#include "search/auto/prospects.h"
 #include "search/auto/team.h"
 #include "search/mutation.h"
 #include "search/negation.h"
@@ -16,7 +17,7 @@
 #include <math.h>
 
 enum way { WAY_SEARCH, WAY_MUTATE, WAY_SIEGE, WAY_CENSUS, WAY_COUNT };
-enum start { START_RARE_BRANCH, START_RARE_MARK, START_COUNT };
+enum start { START_RARE_BRANCH, START_RARE_MARK, START_PROSPECT, START_COUNT };
 enum author { AUTHOR_LEADS, AUTHOR_OPENING, AUTHOR_WAY };
 
 enum { MOST_REPEATS = 8 }; /* Mutants in a row that have been run before. */
@@ -43,13 +44,15 @@ struct automatic {
     struct state *state;
     uint32_t omitted; /* A bit for each enum part. */
     struct stock stock;
+    struct prospects prospects;
     struct mutator mutator;
     struct leads leads;
     struct siege siege;
     struct census census;
     struct aim aim;
     struct team team;
-    struct shares ways, starts;
+    struct shares ways;
+    struct shares starts[WAY_COUNT]; /* Shared ones would fall into step with the ways. */
     struct episode episode;
     enum author author; /* Of the latest choice. */
     byte_array input;
@@ -87,7 +90,7 @@ static bool choose_by_mutation(struct automatic *self, struct choice *choice)
     *choice = (struct choice){.input = &self->input, .insist = true};
     for (uint32_t i = 0; i < MOST_REPEATS; i++) {
         input_unpack(&self->input, &self->episode.specimen->packed, self->state->layout);
-        mutation_apply(&self->mutator, &self->input);
+        mutation_apply(&self->mutator, &self->input, self->episode.specimen->anchor);
         if (state_add_input(self->state, &self->input))
             return true;
     }
@@ -148,12 +151,16 @@ static void prolong(struct automatic *self)
 static struct specimen *draw_start(struct automatic *self, enum start start)
 {
     struct stock *stock = &self->stock;
-    struct specimen *specimen = NULL;
+    struct specimen *specimen;
     if (self->state->goals->count && random_below(&self->state->random, 2))
-        specimen = stock_draw_rare(stock, aim_approaches(&self->aim));
-    else if (has_part(self, PART_seed_choice))
-        specimen =
-            stock_draw_rare(stock, start == START_RARE_BRANCH ? &stock->branches : &stock->others);
+        specimen = stock_draw_rare(stock, aim_approaches(&self->aim), NULL);
+    else if (!has_part(self, PART_seed_choice))
+        specimen = NULL;
+    else if (start == START_PROSPECT)
+        specimen = prospects_draw(&self->prospects, stock);
+    else
+        specimen = stock_draw_rare(
+            stock, start == START_RARE_BRANCH ? &stock->branches : &stock->others, NULL);
     return specimen ? specimen : stock_draw_any(stock);
 }
 
@@ -161,9 +168,10 @@ static void begin_episode(struct automatic *self)
 {
     self->ways.items[WAY_CENSUS].is_closed = self->census.stage > CENSUS_COUNTING;
     struct episode *episode = &self->episode;
+    const enum way way = shares_next(&self->ways);
     *episode = (struct episode){
-        .way = shares_next(&self->ways),
-        .start = shares_next(&self->starts),
+        .way = way,
+        .start = shares_next(&self->starts[way]),
         .member = shares_next(&self->team.shares),
         .began = self->state->work,
     };
@@ -181,7 +189,7 @@ static void end_episode(struct automatic *self)
     const double gain = log2(1 + episode->gain);
     shares_record(&self->ways, episode->way, gain, work);
     if (episode->way != WAY_CENSUS) {
-        shares_record(&self->starts, episode->start, gain, work);
+        shares_record(&self->starts[episode->way], episode->start, gain, work);
         episode->specimen->waste = (episode->specimen->waste + work / usual) / (1 + gain);
     }
     if (episode->learned) {
@@ -203,7 +211,7 @@ static bool choose_in_episode(struct automatic *self, struct choice *choice)
         return ways[episode->way].choose(self, choice);
     input_unpack(&self->input, &episode->specimen->packed, self->state->layout);
     if (has_part(self, PART_mutation) && random_unit(&self->state->random) < MUTATED_OPENING_CHANCE)
-        mutation_apply(&self->mutator, &self->input);
+        mutation_apply(&self->mutator, &self->input, episode->specimen->anchor);
     *choice = (struct choice){.input = &self->input, .insist = true};
     return true;
 }
@@ -269,8 +277,10 @@ static void *create(struct state *state, const struct trial *trial)
     self->mutator = (struct mutator){state, stock_borrow, .donors = &self->stock};
     self->ways.count = WAY_COUNT;
     self->ways.items[WAY_MUTATE].is_closed = !has_part(self, PART_mutation);
-    self->starts.count = START_COUNT;
+    for (size_t way = 0; way < WAY_COUNT; way++)
+        self->starts[way].count = START_COUNT;
     stock_init(&self->stock, state);
+    prospects_init(&self->prospects, state);
     leads_init(&self->leads, &self->stock);
     census_init(&self->census, state);
     aim_init(&self->aim, state);
@@ -287,6 +297,7 @@ static void destroy(void *context)
     aim_free(&self->aim);
     census_free(&self->census);
     siege_free(&self->siege);
+    prospects_free(&self->prospects);
     leads_free(&self->leads);
     mutation_free(&self->mutator);
     stock_free(&self->stock);

@@ -80,6 +80,7 @@ bool stock_add(struct stock *stock, const struct trace *trace)
     const bool ended_well = trace->outcome == OUTCOME_EXIT, has_room = size <= stock->room;
     struct specimen *specimen = NULL;
     bool is_novel = false;
+    uint32_t rarest = UINT32_MAX; /* Of the branches that it is kept for. */
     marks_list(program, trace, &stock->marks);
     ARRAY_EACH(mark, stock->marks) {
         struct mark_record *record = &stock->records[*mark];
@@ -87,9 +88,15 @@ bool stock_add(struct stock *stock, const struct trace *trace)
         record->runs += record->runs < UINT32_MAX;
         if (record->shortest ? record->size <= size : !has_room && *mark >= program->branch_count)
             continue;
-        if (ended_well)
-            entrust(stock, *mark, specimen = specimen ? specimen : keep(stock, &trace->input));
+        if (!ended_well)
+            continue;
+        entrust(stock, *mark, specimen = specimen ? specimen : keep(stock, &trace->input));
+        if (*mark < path_branch_limit(program) &&
+            (rarest == UINT32_MAX || record->runs < stock->records[rarest].runs))
+            rarest = *mark;
     }
+    if (specimen)
+        specimen->anchor = rarest == UINT32_MAX ? NO_ANCHOR : anchor_of(trace, rarest);
     return is_novel;
 }
 
@@ -100,16 +107,17 @@ static struct specimen *lend(struct specimen *specimen)
     return specimen;
 }
 
-struct specimen *stock_draw_rare(struct stock *stock, const index_array *marks)
+struct specimen *stock_draw_rare(struct stock *stock, const index_array *marks, const float *worths)
 {
     struct specimen *best = NULL;
     double least = 0;
     ARRAY_EACH(mark, *marks) {
         const struct mark_record *record = &stock->records[*mark];
-        if (!record->shortest || (best && record->runs >= least))
+        const double worth = worths ? worths[*mark] : 1;
+        if (!record->shortest || (best && record->runs >= least * worth))
             continue;
         const double wear = (record->runs + WASTE_WEIGHT * record->shortest->waste + LEAST_WEAR) /
-                            (1 - NOISE * random_unit(&stock->state->random));
+                            (worth * (1 - NOISE * random_unit(&stock->state->random)));
         if (!best || wear < least) {
             least = wear;
             best = record->shortest;
@@ -133,8 +141,11 @@ static const struct specimen *glance(struct stock *stock)
     return stock->specimens.items[random_below(random, stock->specimens.count)];
 }
 
-const uint8_t *stock_borrow(void *context, const struct source *source, size_t *length)
+struct text stock_borrow(void *context, const struct source *source)
 {
     struct stock *stock = context;
-    return input_packed_source(&glance(stock)->packed, stock->state->layout, source, length);
+    const struct specimen *specimen = glance(stock);
+    struct text text = {.anchor = specimen->anchor};
+    text.bytes = input_packed_source(&specimen->packed, stock->state->layout, source, &text.length);
+    return text;
 }

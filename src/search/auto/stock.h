@@ -1,10 +1,11 @@
 /* The inputs that are worth starting from: for each mark, the shortest that has shown it. */
 #pragma once
 
-#include "search/state.h"
+#include "search/mutation.h"
 
 struct specimen {
     byte_array packed; /* By input_pack. */
+    uint32_t anchor;   /* Of the rarest branch that it was kept for. */
     uint32_t holders;  /* The marks whose shortest input it is, and the caller if drawn. */
     uint32_t place;    /* In the stock's list. */
     double waste;      /* The work spent on it since that last paid, in usual executions. */
@@ -32,10 +33,12 @@ void stock_free(struct stock *stock);
 bool stock_add(struct stock *stock, const struct trace *trace);
 
 /* An input with one of `marks` that few runs have shown, and that has not had much work lately.
- * NULL if there is none. Give it back with stock_release. */
-struct specimen *stock_draw_rare(struct stock *stock, const index_array *marks);
+ * `worths`, unless NULL, says for each mark how many times more it may have had. NULL if there is
+ * no input. Give it back with stock_release. */
+struct specimen *stock_draw_rare(struct stock *stock, const index_array *marks,
+                                 const float *worths);
 /* The same, for any input. */
 struct specimen *stock_draw_any(struct stock *stock);
-/* Any input, until the next change. There must be one. */
-const uint8_t *stock_borrow(void *stock, const struct source *source, size_t *length);
+/* From any input, until the next change. There must be one. */
+struct text stock_borrow(void *stock, const struct source *source);
 void stock_release(struct stock *stock, struct specimen *specimen);

@@ -249,13 +249,12 @@ static void begin_siege(struct learned *self)
     path_free(&path);
 }
 
-static const uint8_t *borrow(void *context, const struct source *source, size_t *length)
+static struct text borrow(void *context, const struct source *source)
 {
     struct learned *self = context;
     const byte_array *input = archive_glance(&self->archive);
     input = input ? input : &self->path.trace.input;
-    *length = input_length(input, source);
-    return input->items + source->offset;
+    return (struct text){input->items + source->offset, input_length(input, source), NO_ANCHOR};
 }
 
 static bool choose_mutant(struct learned *self, struct choice *choice)
@@ -263,7 +262,7 @@ static bool choose_mutant(struct learned *self, struct choice *choice)
     if (!happens(self, HABIT_mutate) || random_unit(&self->state->random) >= MOST_MUTANTS)
         return false;
     ARRAY_ASSIGN(self->mutant, self->path.trace.input.items, self->path.trace.input.count);
-    mutation_apply(&self->mutator, &self->mutant);
+    mutation_apply(&self->mutator, &self->mutant, NO_ANCHOR);
     *choice = (struct choice){.path = &self->path, .input = &self->mutant};
     return true;
 }
@@ -285,7 +284,8 @@ static bool choose(void *context, struct choice *choice)
         if (!has_lead && is_stuck && happens(self, HABIT_revisit))
             go_back(self, archive_draw(&self->archive));
     }
-    return self->fruitless < self->patience && (choose_mutant(self, choice) || choose_on_path(self, choice));
+    return self->fruitless < self->patience &&
+           (choose_mutant(self, choice) || choose_on_path(self, choice));
 }
 
 static bool stays(const struct learned *self, const struct path *child)
