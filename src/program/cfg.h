@@ -36,7 +36,7 @@ void cfg_walk_from(struct cfg_walk *walk, uint32_t branch, enum direction direct
                    uint32_t steps);
 
 /* How many branches outside the bitset `known` can be reached through such branches alone, from
- * those among the branches `first` to `last`, which count too. It stops at about `most`. */
+ * those among the branches `first` to `last`, which count too. It stops at `most`. */
 uint32_t cfg_count_unknown(struct cfg_walk *walk, uint32_t first, uint32_t last,
                            const uint64_t *known, uint32_t most);
 

@@ -141,6 +141,19 @@ static void check_distances(struct sample *sample)
     }
 }
 
+static void check_unknown(struct sample *sample)
+{
+    const uint64_t known = hash_mix(sample->edges[0]) & hash_mix(sample->edges[1]) & ALL_BRANCHES;
+    for (uint32_t first = 0; first < BRANCHES; first += 4) {
+        const uint64_t starts = (UINT64_C(0xf) << first) & ~known;
+        const uint64_t reached = (starts | closure(sample, starts, ~known)) & ALL_BRANCHES & ~known;
+        const uint32_t count = (uint32_t)__builtin_popcountll(reached);
+        assert_int_equal(cfg_count_unknown(&sample->walk, first, first + 3, &known, 100), count);
+        assert_int_equal(cfg_count_unknown(&sample->walk, first, first + 3, &known, 5),
+                         MIN(count, 5));
+    }
+}
+
 /* Main, then what has no caller, then any function, then any branch, each if still out of reach. */
 static uint64_t entries(const struct sample *sample)
 {
@@ -193,9 +206,16 @@ static void dominators_match_the_reference(void **unused)
     check_samples(check_dominators);
 }
 
+static void counts_of_unknown_branches(void **unused)
+{
+    (void)unused;
+    check_samples(check_unknown);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(counts_of_unknown_branches),
         cmocka_unit_test(walks_match_the_reference),
         cmocka_unit_test(distances_match_the_reference),
         cmocka_unit_test(dominators_match_the_reference),

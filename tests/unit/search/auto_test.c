@@ -1,5 +1,5 @@
-/* The parts of `auto`, each by itself: packed inputs, the stock, mutation and shares. */
-#include "search/auto/mutation.h"
+/* The parts of `auto`, each by itself: packed inputs, the stock, prospects, mutation and shares. */
+#include "search/auto/prospects.h"
 #include "search/auto/shares.h"
 #include "toy.h"
 
@@ -24,7 +24,7 @@ static int set_up(void **context)
     assert_true(layout_add(layout, SOURCE_ARG, NULL, CAPACITY, &fixture->toy.err));
     toy_open_state(&fixture->toy, &fixture->state);
     stock_init(&fixture->stock, &fixture->state);
-    fixture->mutator.stock = &fixture->stock;
+    fixture->mutator = (struct mutator){&fixture->state, stock_borrow, &fixture->stock};
     input_clear(&fixture->input, layout);
     return 0;
 }
@@ -70,7 +70,7 @@ static bool add_run(struct fixture *fixture, const char *text, uint32_t branch,
 
 static struct specimen *draw_for(struct fixture *fixture, uint32_t branch)
 {
-    return stock_draw_rare(&fixture->stock, &(index_array){&branch, 1});
+    return stock_draw_rare(&fixture->stock, &(index_array){&branch, 1}, NULL);
 }
 
 static void assert_specimen(struct fixture *fixture, const struct specimen *specimen,
@@ -121,7 +121,7 @@ static void the_stock_keeps_the_shortest_input_and_frees_the_others(void **conte
     assert_specimen(fixture, lent, "medium");
     stock_release(stock, lent);
     assert_int_equal(stock->specimens.count, 1);
-    assert_specimen(fixture, stock_glance(stock), "tiny");
+    assert_specimen(fixture, stock->specimens.items[0], "tiny");
 
     assert_true(add_run(fixture, "bad", 1, OUTCOME_CRASH));
     assert_null(draw_for(fixture, 1));
@@ -133,10 +133,86 @@ static void the_stock_lends_the_input_of_a_rare_mark(void **context)
     for (uint32_t i = 0; i < 100; i++)
         add_run(fixture, "common", 0, OUTCOME_EXIT);
     add_run(fixture, "rare", 1, OUTCOME_EXIT);
-    struct specimen *specimen = stock_draw_rare(&fixture->stock, &fixture->stock.branches);
+    struct specimen *specimen = stock_draw_rare(&fixture->stock, &fixture->stock.branches, NULL);
     assert_specimen(fixture, specimen, "rare");
     specimen->waste = 10000;
-    assert_specimen(fixture, stock_draw_rare(&fixture->stock, &fixture->stock.branches), "common");
+    assert_specimen(fixture, stock_draw_rare(&fixture->stock, &fixture->stock.branches, NULL),
+                    "common");
+}
+
+/* "rare" has been run least, but nothing is left beside its branch. */
+static void prospects_lead_to_uncovered_code(void **context)
+{
+    struct fixture *fixture = *context;
+    struct prospects prospects;
+    prospects_init(&prospects, &fixture->state);
+    add_run(fixture, "rare", 0, OUTCOME_EXIT);
+    for (uint32_t i = 0; i < 100; i++)
+        add_run(fixture, "common", 2, OUTCOME_EXIT);
+    for (uint32_t branch = 0; branch <= 2; branch++)
+        bitset_add(fixture->state.coverage.branches, branch);
+    assert_specimen(fixture, prospects_draw(&prospects, &fixture->stock), "common");
+
+    bitset_add(fixture->state.coverage.branches, 3);
+    fixture->state.coverage.executions = 10000;
+    assert_null(prospects_draw(&prospects, &fixture->stock));
+    prospects_free(&prospects);
+}
+
+static void tests_two_tokens(struct toy *toy)
+{
+    toy_test(toy, 0, 3);
+    toy_concrete(toy, 1, true);
+    toy_test(toy, 0, 7);
+    toy_concrete(toy, 2, true);
+    toy_test(toy, 0, 9);
+}
+
+static void an_anchor_is_the_byte_tested_last_before_a_branch(void **unused)
+{
+    (void)unused;
+    struct toy toy;
+    struct state state;
+    struct path path = {0};
+    toy_init_flat(&toy, tests_two_tokens, DECISIONS);
+    toy_open_state(&toy, &state);
+    toy_execute(&state, "", &path);
+    assert_int_equal(anchor_of(&path.trace, 2), 3);
+    assert_int_equal(anchor_of(&path.trace, 4), 7);
+    assert_int_equal(anchor_of(&path.trace, 1), 3);
+    path_free(&path);
+    state_free(&state);
+    toy_free(&toy);
+}
+
+static void mutate(struct fixture *fixture, const struct specimen *specimen)
+{
+    input_unpack(&fixture->input, &specimen->packed, fixture->state.layout);
+    mutation_apply(&fixture->mutator, &fixture->input, specimen->anchor);
+}
+
+static uint32_t count_mutants_that_keep(struct fixture *fixture, const struct specimen *specimen,
+                                        const char *start)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < MUTANTS; i++) {
+        mutate(fixture, specimen);
+        count += fixture->mutator.text.count >= strlen(start) &&
+                 memcmp(fixture->mutator.text.items, start, strlen(start)) == 0;
+    }
+    return count;
+}
+
+static void mutation_works_near_the_anchor(void **context)
+{
+    struct fixture *fixture = *context;
+    add_run(fixture, "0123456789abcd", 0, OUTCOME_EXIT);
+    struct specimen *specimen = draw_for(fixture, 0);
+    const uint32_t without = count_mutants_that_keep(fixture, specimen, "0123456789");
+    specimen->anchor = 13;
+    assert_true(count_mutants_that_keep(fixture, specimen, "0123456789") > 3 * without / 2);
+    specimen->anchor = 1;
+    assert_true(count_mutants_that_keep(fixture, specimen, "0123456789") < 2 * without / 3);
 }
 
 static void a_mutant_changes_one_source_within_its_capacity(void **context)
@@ -149,7 +225,7 @@ static void a_mutant_changes_one_source_within_its_capacity(void **context)
     add_run(fixture, texts[STDIN], 0, OUTCOME_EXIT);
     const struct specimen *specimen = draw_for(fixture, 0);
     for (uint32_t i = 0; i < MUTANTS; i++) {
-        mutation_make(&fixture->mutator, specimen, &fixture->input);
+        mutate(fixture, specimen);
         uint32_t changed = 0;
         for (size_t source = 0; source < LENGTH(texts); source++) {
             changed += !has_text(fixture, source, texts[source]);
@@ -173,7 +249,7 @@ static void mutation_grows_shrinks_and_splices(void **context)
     for (size_t i = 0; i < LENGTH(wanted); i++) {
         uint32_t tries = 0;
         do
-            mutation_make(&fixture->mutator, specimen, &fixture->input);
+            mutate(fixture, specimen);
         while (!has_text(fixture, STDIN, wanted[i]) && ++tries < 20 * MUTANTS);
         if (!has_text(fixture, STDIN, wanted[i]))
             fail_msg("no mutant is \"%s\"", wanted[i]);
@@ -190,7 +266,7 @@ static uint64_t digest_of_mutants(struct fixture *fixture, uint8_t litter)
     for (uint32_t i = 0; i < MUTANTS; i++) {
         ARRAY_RESERVE(*piece, CAPACITY);
         memset(piece->items, litter, piece->capacity);
-        mutation_make(&fixture->mutator, specimen, &fixture->input);
+        mutate(fixture, specimen);
         digest = hash_combine(digest, hash_bytes(fixture->input.items, fixture->input.count));
     }
     return digest;
@@ -240,6 +316,9 @@ int main(void)
         WITH_STOCK(a_packed_input_gives_back_what_the_program_gets),
         WITH_STOCK(the_stock_keeps_the_shortest_input_and_frees_the_others),
         WITH_STOCK(the_stock_lends_the_input_of_a_rare_mark),
+        WITH_STOCK(prospects_lead_to_uncovered_code),
+        cmocka_unit_test(an_anchor_is_the_byte_tested_last_before_a_branch),
+        WITH_STOCK(mutation_works_near_the_anchor),
         WITH_STOCK(a_mutant_changes_one_source_within_its_capacity),
         WITH_STOCK(mutation_grows_shrinks_and_splices),
         WITH_STOCK(the_seed_alone_decides_the_mutants),

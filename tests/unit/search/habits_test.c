@@ -54,10 +54,30 @@ static void thrift_keeps_away_from_slow_paths(void **unused)
     assert_in_range(dear_runs, 1, 60);
 }
 
+static bool has_repeated;
+
+/* Nothing that the solver sees points at this. */
+static void looks_for_a_repeat(struct toy *toy)
+{
+    toy_test(toy, 0, 0);
+    const uint8_t *bytes = toy->trace->input.items;
+    has_repeated |= bytes[1] != bytes[2] && memcmp(bytes + 1, bytes + 5, 4) == 0;
+}
+
+static void mutate_makes_what_no_negation_does(void **unused)
+{
+    (void)unused;
+    search_with(looks_for_a_repeat, HABIT_mutate, 0, 2000);
+    assert_false(has_repeated);
+    search_with(looks_for_a_repeat, HABIT_mutate, 1, 2000);
+    assert_true(has_repeated);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(shift_keeps_the_bytes_that_a_solution_replaces),
+        cmocka_unit_test(mutate_makes_what_no_negation_does),
         cmocka_unit_test(thrift_keeps_away_from_slow_paths),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

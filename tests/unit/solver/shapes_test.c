@@ -2,6 +2,7 @@
 #include "builder.h"
 
 #include "base/random.h"
+#include "solver/allowance.h"
 #include "solver/monotone.h"
 
 #include <signal.h>
@@ -319,6 +320,18 @@ static void a_spent_allowance_leaves_z3_to_important_queries(void **state)
     expect_of(*state, (struct query){hard, .important = true}, VERDICT_SAT, STAGE_z3);
 }
 
+/* Each execution earns less after each query that Z3 could not answer. */
+static void misses_slow_the_earning_for_z3_alone(void **unused)
+{
+    (void)unused;
+    struct allowance lucky = {0}, unlucky = {.misses = 4};
+    allowance_earn(&lucky);
+    allowance_earn(&unlucky);
+    assert_int_equal(unlucky.balances[ACCOUNT_guesses], lucky.balances[ACCOUNT_guesses]);
+    assert_int_equal(5 * unlucky.balances[ACCOUNT_z3], lucky.balances[ACCOUNT_z3]);
+    assert_int_equal(5 * unlucky.balances[ACCOUNT_important], lucky.balances[ACCOUNT_important]);
+}
+
 static void long_paths_and_deep_expressions(void **state)
 {
     static const uint8_t zeros[sizeof model];
@@ -354,6 +367,7 @@ int main(void)
         SOLVER_TEST(z3_inverts_a_hash_once),
         SOLVER_TEST(z3_leaves_ctrl_c_alone),
         SOLVER_TEST(a_spent_allowance_leaves_z3_to_important_queries),
+        cmocka_unit_test(misses_slow_the_earning_for_z3_alone),
         SOLVER_TEST(long_paths_and_deep_expressions),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
