@@ -1,5 +1,6 @@
 /* pathsmith compare: runs the comparison, and gives it as JSON and as CSV. */
 #include "cli/search.h"
+#include "report/draft.h"
 #include "store/overview.h"
 
 #include <stdio.h>
@@ -65,19 +66,16 @@ static void put_row(FILE *csv, const struct standing *standing, uint32_t trials)
 
 static bool write_csv(const struct comparison *comparison, const char *path, struct error *err)
 {
-    char *text;
-    size_t size;
-    FILE *csv = open_memstream(&text, &size);
-    if (!csv)
-        return FAIL(err, "cannot write %s: out of memory", path);
+    struct draft draft;
+    FILE *csv = draft_open(&draft);
     fputs("strategy,trials,mean,min,max,stddev,exclusive,union,p_value,effect_size,format", csv);
     for (uint32_t i = 0; i < comparison->trials; i++)
         fprintf(csv, ",trial_%u", i + 1);
     fputc('\n', csv);
     for (size_t i = 0; i < comparison->count; i++)
         put_row(csv, &comparison->standings[i], comparison->trials);
-    fclose(csv);
-    const bool ok = file_write(path, text, size, err);
+    char *text = draft_take(&draft);
+    const bool ok = file_write(path, text, strlen(text), err);
     free(text);
     return ok;
 }

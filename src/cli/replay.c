@@ -53,8 +53,7 @@ static bool gather(struct replay *replay, const char *folder, struct error *err)
 static void allow(struct replay *replay, const word_list *paths, const char *base)
 {
     ARRAY_EACH(path, *paths)
-        ARRAY_PUSH(replay->writable,
-                   **path == '/' ? memory_format("%s", *path) : folder_join(base, *path));
+        ARRAY_PUSH(replay->writable, folder_resolve(base, *path));
 }
 
 /* The recorded command runs as it did, but for what the user says now. Another program gets only

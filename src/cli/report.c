@@ -28,12 +28,6 @@ struct session {
 /* Fills `json`, and prints the same for people unless that is what the user asked for. */
 typedef enum status session_work(struct session *session, json_t *json, struct error *err);
 
-/* The caller frees it. */
-static char *absolute(const struct session *session, const char *path)
-{
-    return path[0] == '/' ? memory_format("%s", path) : folder_join(session->here, path);
-}
-
 /* Only --check may name a part of a campaign. */
 static bool find_out(struct session *session, struct error *err)
 {
@@ -64,7 +58,7 @@ static bool make_commands(struct session *session, struct error *err)
     const struct options *options = session->options;
     struct options *recorded = &session->recorded.options;
     ARRAY_EACH(path, options->writable)
-        ARRAY_PUSH(session->writable, absolute(session, *path));
+        ARRAY_PUSH(session->writable, folder_resolve(session->here, *path));
     ARRAY_ASSIGN(recorded->writable, session->writable.items, session->writable.count);
     recorded->unconfined = options->unconfined;
     recorded->tty |= options->tty;
@@ -161,7 +155,8 @@ static enum status write_export(struct session *session, json_t *json, struct er
 {
     const struct options *options = session->options;
     const struct export_info *info = &export_infos[options->format];
-    char *path = is_to_standard_output(options) ? NULL : absolute(session, options->destination);
+    char *path =
+        is_to_standard_output(options) ? NULL : folder_resolve(session->here, options->destination);
     size_t count;
     const bool ok = export_write(&session->dossier, options->format, path, &count, err);
     json_object_update_new(json,

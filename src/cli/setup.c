@@ -12,14 +12,11 @@
 #include <errno.h>
 #include <unistd.h>
 
-#define ARGUMENT_PREFIX "@arg:"
-#define FILE_MARK "@@"
-
 static bool add_arguments(struct layout *layout, const char *const *argv, struct error *err)
 {
     for (const char *const *word = argv + 1; *word; word++) {
         uint32_t size;
-        if (strncmp(*word, ARGUMENT_PREFIX, strlen(ARGUMENT_PREFIX)) != 0) {
+        if (!command_is_symbolic(*word)) {
             if (strstr(*word, ARGUMENT_PREFIX))
                 return FAIL(err, "%s: @arg:N must be a whole argument; give it a word of its own",
                             *word);

@@ -4,6 +4,7 @@
 #include "cli/setup.h"
 #include "cli/summary.h"
 #include "cli/terminal.h"
+#include "report/draft.h"
 #include "store/overview.h"
 #include "store/test.h"
 
@@ -23,8 +24,12 @@ static void print_command(const json_t *words)
 {
     fputs("Command     pathsmith", stdout);
     for (size_t i = 0; i < json_array_size(words); i++) {
+        struct draft draft;
+        draft_shell_word(draft_open(&draft), json_string_value(json_array_get(words, i)));
+        char *word = draft_take(&draft);
         putchar(' ');
-        terminal_put_safely(json_string_value(json_array_get(words, i)), stdout);
+        terminal_put_safely(word, stdout);
+        free(word);
     }
     putchar('\n');
 }

@@ -9,6 +9,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <sys/wait.h>
@@ -23,6 +24,8 @@ struct driver {
     uint32_t temporary_count;
     word_array command;
 };
+
+static volatile sig_atomic_t interruption; /* The signal that asked us to stop, or 0. */
 
 static int complain(const char *what, const char *cause)
 {
@@ -100,7 +103,7 @@ static bool shorten(struct driver *driver)
 /* Runs the command. Its messages go to the file `log`, unless that is NULL. */
 static int run_logged(struct driver *driver, const char *log)
 {
-    if (!shorten(driver))
+    if (interruption || !shorten(driver))
         return 2;
     ARRAY_PUSH(driver->command, NULL);
     posix_spawn_file_actions_t actions;
@@ -114,9 +117,13 @@ static int run_logged(struct driver *driver, const char *log)
     if (failure)
         return complain("cannot run " PATHSMITH_CLANG "; install clang", strerror(failure));
     int status;
-    while (waitpid(pid, &status, 0) < 0)
+    while (waitpid(pid, &status, 0) < 0) {
         if (errno != EINTR)
             return complain("lost track of clang", strerror(errno));
+        kill(pid, interruption);
+    }
+    if (interruption)
+        return 2;
     return WIFEXITED(status) ? WEXITSTATUS(status)
                              : complain("clang died", strsignal(WTERMSIG(status)));
 }
@@ -179,6 +186,24 @@ static void add_dependency_flags(struct driver *driver, const char *source)
     if ((is_driven || arguments_have(arguments, "-Wp,-M*")) && !arguments_have(arguments, "-MT*") &&
         !arguments_have(arguments, "-MQ*"))
         ADD(driver, "-MQ", target);
+}
+
+/* The same goes for the files of --coverage. */
+static void add_coverage_flags(struct driver *driver, const char *source)
+{
+    const struct arguments *arguments = &driver->arguments;
+    if (!arguments_have(arguments, "--coverage") && !arguments_have(arguments, "-fprofile-arcs") &&
+        !arguments_have(arguments, "-ftest-coverage"))
+        return;
+    const char *stem = with_suffix(
+        driver,
+        arguments->output && arguments->goal != GOAL_LINK ? arguments->output : base_name(source),
+        "");
+    const char *folder = keep(driver, getcwd(NULL, 0));
+    if (folder && stem[0] != '/')
+        stem = keep(driver, memory_format("%s/%s", folder, stem));
+    ADD(driver, "-Xclang", keep(driver, memory_format("-coverage-notes-file=%s.gcno", stem)),
+        "-Xclang", keep(driver, memory_format("-coverage-data-file=%s.gcda", stem)));
 }
 
 static void begin_front_end(struct driver *driver)
@@ -252,6 +277,7 @@ static int run_front_end(struct driver *driver, const struct argument *source, c
 {
     begin_front_end(driver);
     add_dependency_flags(driver, source->text);
+    add_coverage_flags(driver, source->text);
     add_bitcode_flags(driver, bitcode);
     ADD(driver, "-x", source->language, source->text);
     const char *messages;
@@ -392,8 +418,27 @@ static int dispatch(struct driver *driver)
     return compile_each(driver);
 }
 
+static void note_interruption(int signal)
+{
+    interruption = signal;
+}
+
+/* These signals wait until the temporary folder is gone. */
+static void defer_interruptions(void)
+{
+    static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
+    const struct sigaction action = {.sa_handler = note_interruption,
+                                     .sa_flags = (int)SA_RESETHAND};
+    for (size_t i = 0; i < LENGTH(signals); i++) {
+        struct sigaction old;
+        if (sigaction(signals[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
+            sigaction(signals[i], &action, NULL);
+    }
+}
+
 int driver_run(char *const *words)
 {
+    defer_interruptions();
     struct driver driver = {0};
     struct error err;
     const int status = arguments_parse(&driver.arguments, words, &err)
@@ -403,5 +448,7 @@ int driver_run(char *const *words)
         file_remove_tree(AT_FDCWD, driver.temporary);
     ARRAY_FREE(driver.command);
     arguments_free(&driver.arguments);
+    if (interruption)
+        raise(interruption);
     return status;
 }

@@ -23,14 +23,21 @@ static bool is_unprototyped(LLVMValueRef function)
            LLVMIsFunctionVarArg(LLVMGlobalGetValueType(function));
 }
 
-/* True if a call of `value`, or of a cast of it, has too few arguments to mean the model. */
-static bool has_short_call(LLVMValueRef value, const struct model *model)
+/* The variadic models are all of these two families. */
+static bool may_take(const struct model *model, uint32_t arguments)
+{
+    const bool may_be_variadic = strstr(model->name, "printf") || strstr(model->name, "scanf");
+    return may_be_variadic ? arguments >= model->parameters : arguments == model->parameters;
+}
+
+/* True if a call of `value`, or of a cast of it, cannot mean the model. */
+static bool has_other_call(LLVMValueRef value, const struct model *model)
 {
     for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use)) {
         LLVMValueRef user = LLVMGetUser(use);
-        if (LLVMIsAConstantExpr(user) ? has_short_call(user, model)
+        if (LLVMIsAConstantExpr(user) ? has_other_call(user, model)
                                       : ir_is_call(user) && LLVMGetCalledValue(user) == value &&
-                                            LLVMGetNumArgOperands(user) < model->parameters)
+                                            !may_take(model, LLVMGetNumArgOperands(user)))
             return true;
     }
     return false;
@@ -38,7 +45,7 @@ static bool has_short_call(LLVMValueRef value, const struct model *model)
 
 static bool fits(LLVMValueRef function, const struct model *model)
 {
-    return is_unprototyped(function) ? !has_short_call(function, model)
+    return is_unprototyped(function) ? !has_other_call(function, model)
                                      : LLVMCountParams(function) == model->parameters;
 }
 

@@ -51,8 +51,8 @@ static uint32_t examine(struct site *site)
     case LLVMBr:
         if (LLVMIsConditional(anchor))
             return !is_clangs_own(anchor) && is_undecided(site_condition(site));
-        site->operand = last_operand(anchor);
-        return site->operand && is_undecided(site->operand);
+        site->is_jump = true;
+        return site_condition(site) && is_undecided(site_condition(site));
     default:
         return 0;
     }
@@ -89,7 +89,7 @@ const struct site *sites_at(struct sites *sites, LLVMValueRef instruction)
 
 LLVMValueRef site_condition(const struct site *site)
 {
-    return site->operand ? site->operand : LLVMGetOperand(site->anchor, 0);
+    return site->is_jump ? last_operand(site->anchor) : LLVMGetOperand(site->anchor, 0);
 }
 
 LLVMValueRef site_label(const struct site *site, uint32_t index)

@@ -5,8 +5,8 @@
 
 /* A place where the program decides: one decision, or a switch with one for each label. */
 struct site {
-    LLVMValueRef anchor;  /* The branch, select or switch; or the jump that ends `a && b`. */
-    LLVMValueRef operand; /* For that jump, b. */
+    LLVMValueRef anchor; /* The branch, select or switch; or the jump that ends `a && b`. */
+    bool is_jump;
     uint32_t first, count;
 };
 

@@ -14,10 +14,19 @@ enum { MAX_THREADS = 512, MAX_FILE_SIZE = 64 << 20, MAX_SCRATCH_SIZE = 256 << 20
 
 #define DEFAULT_LIMITS ((struct limits){.branches = 10000000, .seconds = 2, .memory = 1 << 30})
 
+#define ARGUMENT_PREFIX "@arg:"
+#define FILE_MARK "@@"
+
+static inline bool command_is_symbolic(const char *word)
+{
+    return strncmp(word, ARGUMENT_PREFIX, strlen(ARGUMENT_PREFIX)) == 0;
+}
+
 /* It owns nothing that it points to. */
 struct command {
-    /* Ends with NULL. "@@" inside an argument stands for the path of the symbolic file, and the
-     * n-th argument that starts with "@arg:" for the layout's n-th symbolic argument. */
+    /* Ends with NULL. FILE_MARK inside an argument stands for the path of the symbolic file, and
+     * the n-th argument that starts with ARGUMENT_PREFIX for the layout's n-th symbolic argument.
+     */
     const char *const *argv;
     struct layout layout;
     struct limits limits;

@@ -187,7 +187,8 @@ bool keeper_start(struct keeper *keeper, const struct launch *launch, struct err
     return ok;
 }
 
-bool keeper_await(int32_t fd, double seconds)
+/* Waits until a descriptor is readable or closed. False if it is not after `seconds`. */
+static bool await(int32_t fd, double seconds)
 {
     struct pollfd watched = {fd, POLLIN, 0};
     const double deadline = clock_now() + seconds;
@@ -201,7 +202,7 @@ bool keeper_await(int32_t fd, double seconds)
 bool keeper_wait(const struct keeper *keeper, double seconds, int32_t *status)
 {
     *status = SIGKILL; /* If the keeper itself has gone, so has the program. */
-    if (!keeper_await(keeper->line, seconds))
+    if (!await(keeper->line, seconds))
         return false;
     TEMP_FAILURE_RETRY(read(keeper->line, status, sizeof *status));
     return true;

@@ -34,6 +34,3 @@ bool keeper_start(struct keeper *keeper, const struct launch *launch, struct err
 /* Waits for the program's status, as from wait(2). False if it is still running after `seconds`. */
 bool keeper_wait(const struct keeper *keeper, double seconds, int32_t *status);
 void keeper_dismiss(struct keeper *keeper);
-
-/* Waits until a descriptor is readable or closed. False if it is not after `seconds`. */
-bool keeper_await(int32_t fd, double seconds);

@@ -13,7 +13,7 @@ static char *text_of(const byte_array *input, const struct source *source)
 /* Where the view does not lie over the real folder, a path that leads out of it would go astray. */
 static char *plain_argument(const struct scratch *scratch, const char *word, bool is_moved)
 {
-    const char *mark = layout_find(scratch->layout, SOURCE_FILE) ? strstr(word, "@@") : NULL;
+    const char *mark = layout_find(scratch->layout, SOURCE_FILE) ? strstr(word, FILE_MARK) : NULL;
     if (!mark)
         return is_moved && strncmp(word, "../", 3) == 0 && access(word, F_OK) == 0
                    ? memory_format("%s/%s", scratch->origin, word)
@@ -33,7 +33,7 @@ static void make_arguments(struct stage *stage, const struct command *command,
     for (const char *const *word = command->argv; *word; word++) {
         while (next < end && next->kind != SOURCE_ARG)
             next++;
-        if (next == end || strncmp(*word, "@arg:", 5) != 0) {
+        if (next == end || !command_is_symbolic(*word)) {
             ARRAY_PUSH(stage->argv, plain_argument(&stage->scratch, *word, is_moved));
             continue;
         }

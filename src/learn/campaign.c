@@ -204,7 +204,6 @@ static void on_result(struct campaign *campaign, struct trial_record *record,
 {
     take_totals(campaign, record, &result->totals);
     extend_curve(record, result->totals.seconds);
-    record->peak_memory = result->peak_memory;
     record->finished = used_its_budget(campaign, &record->trial, result) &&
                        !(record->has_loose_ends && campaign->interrupted);
     record_doubts(campaign->store, result->totals.doubts);
@@ -215,6 +214,13 @@ static void on_result(struct campaign *campaign, struct trial_record *record,
     campaign->trial_cpu_seconds += result->totals.cpu_seconds;
     ledger_put(campaign->store, record);
     record_times(campaign);
+}
+
+static void on_recap(struct campaign *campaign, struct trial_record *record)
+{
+    record->losses.count = 0;
+    if (campaign->teacher == record)
+        campaign->team.count = 0;
 }
 
 static void on_heuristic(struct campaign *campaign, const struct trial_record *record,
@@ -247,6 +253,9 @@ static bool handle(struct campaign *campaign, struct batch *batch, const struct 
         return on_discovery(campaign, record, event->body, err);
     case MESSAGE_PROGRESS:
         on_progress(campaign, record, event->body);
+        break;
+    case MESSAGE_RECAP:
+        on_recap(campaign, record);
         break;
     case MESSAGE_LOSS:
         ARRAY_PUSH(record->losses, *(const struct loss *)event->body);

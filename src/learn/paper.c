@@ -114,9 +114,13 @@ static bool prepare(struct paper *paper)
     const uint32_t number = (uint32_t)learner->learning->rounds.count + 1;
     const double seconds = learner_seconds_left(learner);
     paper->round = (struct round){.number = number, .report.size = learner->pace.full};
-    const bool is_recalled = learner_recall_size(learner, number, &paper->round.report.size);
-    if (is_recalled)
-        learner->pace.full.executions = paper->round.report.size.executions;
+    struct round_size kept;
+    const bool is_recalled = learner_recall_size(learner, number, &kept) && kept.top > 0 &&
+                             kept.top <= kept.samples && kept.checks > 0;
+    if (is_recalled) {
+        paper->round.report.size = kept;
+        learner->pace.full.executions = kept.executions;
+    }
     paper->planned = learner->timed && !is_recalled;
     if (seconds == 0 || !paper->planned)
         return seconds > 0;

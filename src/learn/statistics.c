@@ -110,8 +110,6 @@ struct signed_rank_test statistics_signed_rank(const double *a, const double *b,
     free(differences);
     return (struct signed_rank_test){
         .pairs = pairs,
-        .ranks_above = (double)above / 2,
-        .ranks_below = (double)below / 2,
         .p_value = fmin(2 * tail, 1),
         .effect_size = pairs ? ((double)above - (double)below) / (double)(above + below) : 0,
     };

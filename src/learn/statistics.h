@@ -18,9 +18,8 @@ struct distribution statistics_describe(const double *values, size_t count);
 enum { STATISTICS_EXACT_PAIRS = 200 };
 
 struct signed_rank_test {
-    size_t pairs;                    /* Those that differ; the others are left out. */
-    double ranks_above, ranks_below; /* The sums of the ranks where a > b, and where a < b. */
-    double p_value;                  /* Two-sided. */
+    size_t pairs;       /* Those that differ; the others are left out. */
+    double p_value;     /* Two-sided. */
     double effect_size; /* The rank-biserial correlation: 1 if a always wins, -1 if b does. */
 };
 

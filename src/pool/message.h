@@ -7,7 +7,7 @@
 
 #include "search/trial.h"
 
-enum { MESSAGE_VERSION = 1 };
+enum { MESSAGE_VERSION = 2 };
 
 enum message_kind {
     MESSAGE_TRIAL,     /* To a worker: a struct trial. */
@@ -16,6 +16,7 @@ enum message_kind {
     MESSAGE_STARTED,   /* The trial begins, perhaps anew. No body. */
     MESSAGE_DISCOVERY, /* A struct sighting. */
     MESSAGE_PROGRESS,  /* A struct trial_totals. */
+    MESSAGE_RECAP,     /* The next two kinds follow, in place of all such before. No body. */
     MESSAGE_LOSS,      /* A struct loss. */
     MESSAGE_HEURISTIC, /* A struct heuristic. */
     MESSAGE_RESULT,    /* A struct trial_result. It is a trial's last message, unless this is: */
@@ -49,8 +50,7 @@ struct offered_input {
 
 struct trial_result {
     struct trial_totals totals;
-    uint64_t peak_memory; /* Of the worker so far, in bytes. */
-    bool stopped;         /* It was told to end before its own budget did. */
+    bool stopped; /* It was told to end before its own budget did. */
 };
 
 /* These append one message to `out`. The first returns its body, zeroed, to be filled. */

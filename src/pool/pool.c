@@ -343,8 +343,6 @@ static bool hear(struct pool *pool, struct seat *seat, struct error *err)
 
 bool pool_wait(struct pool *pool, double seconds, int other, struct error *err)
 {
-    if (!start_backups(pool, err))
-        return false;
     for (uint32_t i = 0; i < pool->seat_count; i++) {
         struct seat *seat = &pool->seats[i];
         if (seat->unsent.count)
@@ -360,7 +358,7 @@ bool pool_wait(struct pool *pool, double seconds, int other, struct error *err)
         if (seat->job && pool->kill_time > 0 && clock_now() >= pool->kill_time)
             abandon(pool, seat);
     }
-    return true;
+    return start_backups(pool, err); /* Before new trials take the seats that have come free. */
 }
 
 static void retire(struct pool *pool, size_t index)

@@ -14,7 +14,6 @@
 #include <poll.h>
 #include <signal.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -66,6 +65,12 @@ static bool on_progress(void *context, const struct trial_totals *totals)
     return !mail->stopped;
 }
 
+static void on_recap(void *context)
+{
+    struct mail *mail = context;
+    message_put(&mail->out, MESSAGE_RECAP, NULL, 0);
+}
+
 static void on_loss(void *context, const struct loss *loss)
 {
     struct mail *mail = context;
@@ -114,25 +119,17 @@ static bool await_trial(struct mail *mail, struct trial *trial)
     return true;
 }
 
-static uint64_t peak_memory(void)
-{
-    struct rusage usage = {0};
-    getrusage(RUSAGE_SELF, &usage);
-    return (uint64_t)usage.ru_maxrss * 1024;
-}
-
 static bool run_trial(struct engine *engine, const struct trial *trial, struct mail *mail,
                       struct error *err)
 {
-    const struct trial_observer observer = {mail,    on_discovery, on_progress,
-                                            on_loss, on_learned,   take_offer};
+    const struct trial_observer observer = {mail,       on_discovery, on_progress, on_loss,
+                                            on_learned, take_offer,   on_recap};
     struct trial_result result = {0};
     mail->stopped = false;
     message_put(&mail->out, MESSAGE_STARTED, NULL, 0);
     if (!engine_run_trial(engine, trial, &observer, &result.totals, err))
         return false;
     result.stopped = mail->stopped;
-    result.peak_memory = peak_memory();
     message_put(&mail->out, MESSAGE_RESULT, &result, sizeof result);
     channel_send(WORKER_CHANNEL, &mail->out);
     return true;

@@ -92,6 +92,16 @@ struct op_info {
 
 extern const struct op_info op_infos[OP_COUNT];
 
+enum { MAX_OPERANDS = 3 };
+
+/* A node's first, second or third operand, or 0 if it has fewer. */
+static inline expr_id node_operand(const struct node *node, uint32_t which)
+{
+    if (which >= op_infos[node->op].operands)
+        return 0;
+    return which == 0 ? node->a : which == 1 ? node->b : node->c;
+}
+
 static inline uint64_t width_mask(uint32_t width)
 {
     return width >= 64 ? UINT64_MAX : (UINT64_C(1) << width) - 1;

@@ -118,7 +118,7 @@
     MODEL(thrd_create, 3)       MODEL(thrd_exit, 1)     MODEL(thrd_join, 2)                        \
     /* world.c */                                                                                  \
     MODEL(time, 1)      MODEL(gettimeofday, 2)  MODEL(clock_gettime, 2) MODEL(clock, 0)            \
-    MODEL(sleep, 1)     MODEL(usleep, 1)        MODEL(nanosleep, 2)                                \
+    MODEL(sleep, 1)     MODEL(usleep, 1)        MODEL(nanosleep, 2)     MODEL(clock_nanosleep, 4)  \
     MODEL(select, 5)    MODEL(poll, 3)          MODEL(getpid, 0)        MODEL(kill, 2)             \
     MODEL(getrandom, 3) MODEL(getentropy, 2)                                                       \
     MODEL(arc4random, 0) MODEL(arc4random_buf, 2) MODEL(arc4random_uniform, 1)

@@ -33,6 +33,12 @@ struct condition {
     uint32_t history;  /* A hash of those branches. */
 };
 
+/* True of the kinds for which `branch` means something. */
+static inline bool condition_has_branch(const struct condition *condition)
+{
+    return condition->kind == CONDITION_BRANCH || condition->kind == CONDITION_PIN;
+}
+
 /* A place where symbolic data went on as concrete. */
 struct loss {
     char site[124]; /* "FUNCTION at FILE:LINE" */

@@ -44,7 +44,7 @@ void actor_init(struct actor *actor, const struct command *command, const char *
     ARRAY_PUSH(actor->argv, find_program(command->argv[0], folder));
     for (const char *const *word = command->argv + 1; *word; word++) {
         size_t size = strlen(*word);
-        ARRAY_PUSH(actor->argv, draft_replace(*word, &size, "@@", SCRATCH_FILE));
+        ARRAY_PUSH(actor->argv, draft_replace(*word, &size, FILE_MARK, SCRATCH_FILE));
     }
     ARRAY_PUSH(actor->argv, NULL);
     actor->command.argv = (const char *const *)actor->argv.items;

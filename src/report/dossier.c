@@ -51,14 +51,15 @@ static size_t add_tests(struct dossier *dossier, struct map *by_id)
 {
     struct database *db = &dossier->store.db;
     size_t gone = 0;
-    sqlite3_stmt *rows =
-        database_query(db, "SELECT id, printf('" STORE_TEST "', id) FROM tests ORDER BY id", NULL);
+    sqlite3_stmt *rows = database_query(
+        db, "SELECT id, printf('" STORE_TEST "', id), status FROM tests ORDER BY id", NULL);
     while (database_next(db, rows)) {
         struct exhibit *exhibit = add_exhibit(dossier, database_text(rows, 1));
         gone += !exhibit;
         if (!exhibit)
             continue;
         exhibit->is_test = true;
+        exhibit->status = sqlite3_column_int(rows, 2);
         *map_insert(by_id, (uint64_t)sqlite3_column_int64(rows, 0)) = dossier->exhibits.count - 1;
     }
     return gone;

@@ -15,6 +15,7 @@ struct exhibit {
     struct test test;
     byte_array input;
     bool is_test;    /* Else it belongs to a finding. */
+    int32_t status;  /* Of a test, in the campaign. */
     json_t *finding; /* The content of FINDING_FILE, for a finding's main input; else NULL. */
 };
 

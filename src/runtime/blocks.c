@@ -1,5 +1,6 @@
 /* A bit for each granule of the main heap says that a fence stands before it. A new block takes
- * down the fences inside it, so freeing needs no work. Blocks that lie elsewhere have none. */
+ * down the fences inside it, so freeing needs no work. Blocks that lie elsewhere have none. One
+ * that a library allocates unseen keeps the old fences, and a lookup in it may reach less far. */
 #include "runtime/blocks.h"
 
 #include "runtime/kernel.h"

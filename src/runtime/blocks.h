@@ -1,4 +1,4 @@
-/* Where the program's blocks on the heap begin and end.
+/* Where the program's blocks on the heap begin and end, to within 16 bytes.
  *
  * The code does not say how long a table on the heap is. What lies beyond it is no entry, and holds
  * malloc's own words, some of which differ from one process to the next. */

@@ -1,29 +1,9 @@
 /* The hooks for calls, and for other ways out of sight. */
 #include "runtime/path.h"
 #include "runtime/shadow.h"
+#include "runtime/variadic.h"
 
 _Thread_local struct call_record __pathsmith_call;
-
-/* A va_list, as the x86-64 ABI has it. */
-struct argument_cursor {
-    uint32_t integer_offset, float_offset;
-    uint64_t stack, registers;
-};
-
-enum { INTEGERS_END = 48, FLOATS_END = 176, WORD = 8 };
-
-/* Where va_arg will look for the next argument. */
-static uint64_t next_place(struct argument_cursor *cursor, enum passing passing, uint64_t size)
-{
-    if (passing == PASSED_INTEGER && cursor->integer_offset < INTEGERS_END)
-        return cursor->registers + (cursor->integer_offset += WORD) - WORD;
-    if (passing == PASSED_FLOAT && cursor->float_offset < FLOATS_END)
-        return cursor->registers + (cursor->float_offset += 2 * WORD) - 2 * WORD;
-    const uint64_t place =
-        passing == PASSED_LONG_DOUBLE ? (cursor->stack + 15) & ~UINT64_C(15) : cursor->stack;
-    cursor->stack = place + (size + WORD - 1) / WORD * WORD;
-    return place;
-}
 
 /* The term for a shadow whose value is not at hand. */
 static struct term term_of_argument(uint32_t index)
@@ -40,13 +20,13 @@ void __pathsmith_variadic(uint64_t list, uint32_t named)
     __pathsmith_call.passing = NULL;
     if (!list || !passing || !runtime.tracing)
         return;
-    struct argument_cursor cursor = *(const struct argument_cursor *)list;
+    struct places places = *(const struct places *)list;
     for (uint32_t i = named; i < passing[0]; i++) {
         const enum passing kind = passing[1 + i] & ((1 << PASSING_BITS) - 1);
         const uint64_t size = kind == PASSED_MEMORY        ? passing[1 + i] >> PASSING_BITS
                               : kind == PASSED_LONG_DOUBLE ? 2 * WORD
                                                            : WORD;
-        const uint64_t place = next_place(&cursor, kind, size);
+        const uint64_t place = variadic_next_place(&places, kind, size);
         shadow_clear(place, size);
         if (kind == PASSED_MEMORY)
             shadow_copy(place, __pathsmith_call.arguments[i], size);

@@ -11,6 +11,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+/* glibc's other name for fork, which a program may use for a thing of its own. */
+EXPORT pid_t __fork(void);
+
 enum { EXIT_UNFIT = 1 }; /* A resident that exits otherwise has declined one run. */
 
 /* Shared with the resident. If that is killed between runs, nobody can tell whether it had taken a
@@ -85,7 +88,7 @@ void server_serve(void)
     enum request request;
     for (;;) {
         request = await_request();
-        const pid_t child = fork();
+        const pid_t child = __fork();
         if (child < 0)
             kernel_exit(127);
         if (child == 0)

@@ -5,11 +5,10 @@ static uint32_t latest_byte(const struct node *nodes, expr_id expr)
 {
     while (expr && nodes[expr].op != OP_INPUT) {
         const struct node *node = &nodes[expr];
-        const expr_id operands[] = {node->a, node->b, node->c};
         expr = 0;
-        for (size_t i = 0; i < MIN(op_infos[node->op].operands, LENGTH(operands)); i++)
-            if (nodes[operands[i]].op != OP_CONST)
-                expr = MAX(expr, operands[i]);
+        for (uint32_t i = 0; i < MAX_OPERANDS; i++)
+            if (nodes[node_operand(node, i)].op != OP_CONST)
+                expr = MAX(expr, node_operand(node, i));
     }
     return expr ? nodes[expr].a : NO_ANCHOR;
 }
@@ -23,7 +22,7 @@ uint32_t anchor_of(const struct trace *trace, uint32_t branch)
     ARRAY_EACH(condition, trace->conditions) {
         if (condition->position > position)
             break;
-        if (condition->kind <= CONDITION_PIN)
+        if (condition_has_branch(condition))
             latest = condition->expr;
         if (condition->branch == branch)
             break;

@@ -38,7 +38,7 @@ static size_t count_open_leads(const struct state *state, struct archived *entry
 {
     size_t kept = 0;
     ARRAY_EACH(branch, entry->leads)
-        if (!coverage_has(&state->coverage, branch_opposite(*branch)) &&
+        if (coverage_is_open(&state->coverage, *branch) &&
             state->records[*branch].negations < MAX_LEAD_NEGATIONS)
             entry->leads.items[kept++] = *branch;
     return entry->leads.count = kept;

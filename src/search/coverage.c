@@ -45,7 +45,7 @@ static void add_hidden(struct coverage *coverage, const struct trace *trace)
 {
     const uint32_t own_count = coverage->program->branch_count;
     ARRAY_EACH(condition, trace->conditions)
-        if (condition->branch >= own_count && condition->kind <= CONDITION_PIN &&
+        if (condition->branch >= own_count && condition_has_branch(condition) &&
             mark(coverage, condition->branch))
             coverage->gained_hidden |= condition->kind == CONDITION_BRANCH;
 }

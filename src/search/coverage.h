@@ -41,3 +41,9 @@ static inline bool coverage_has(const struct coverage *coverage, uint32_t branch
 {
     return bitset_has(coverage->branches, branch);
 }
+
+/* True if the other side of `branch` is uncovered. */
+static inline bool coverage_is_open(const struct coverage *coverage, uint32_t branch)
+{
+    return !coverage_has(coverage, branch_opposite(branch));
+}

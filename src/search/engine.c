@@ -4,10 +4,13 @@
 #include "base/clock.h"
 #include "search/search.h"
 
+#include <sys/resource.h>
+
 struct engine {
     const struct subject *subject;
     struct target *target;
     struct solver *solver;
+    double our_start, program_start; /* The CPU times when the trial began. */
 };
 
 struct engine *engine_open(const struct subject *subject, struct error *err)
@@ -15,7 +18,7 @@ struct engine *engine_open(const struct subject *subject, struct error *err)
     struct target *target = target_open(&subject->command, &subject->program.maps, err);
     if (!target)
         return NULL;
-    const struct engine engine = {subject, target, solver_create()};
+    const struct engine engine = {subject, target, .solver = solver_create()};
     return memory_copy(&engine, sizeof engine);
 }
 
@@ -28,23 +31,31 @@ void engine_close(struct engine *engine)
     free(engine);
 }
 
-static bool run_target(void *target, const byte_array *input, uint64_t seed, struct trace *trace,
+static bool run_target(void *context, const byte_array *input, uint64_t seed, struct trace *trace,
                        struct error *err)
 {
-    return target_run(target, input, seed, trace, err);
+    const struct engine *engine = context;
+    return target_run(engine->target, input, seed, trace, err);
+}
+
+static void account(void *context, struct trial_totals *totals)
+{
+    const struct engine *engine = context;
+    struct rusage usage = {0};
+    getrusage(RUSAGE_SELF, &usage);
+    totals->peak_memory = (uint64_t)usage.ru_maxrss * 1024;
+    totals->doubts = target_doubts(engine->target);
+    totals->program_cpu_seconds = target_cpu_seconds(engine->target) - engine->program_start;
+    totals->cpu_seconds = clock_cpu() - engine->our_start + totals->program_cpu_seconds;
 }
 
 bool engine_run_trial(struct engine *engine, const struct trial *trial,
                       const struct trial_observer *observer, struct trial_totals *totals,
                       struct error *err)
 {
-    const double our_start = clock_cpu(), program_start = target_cpu_seconds(engine->target);
+    engine->our_start = clock_cpu();
+    engine->program_start = target_cpu_seconds(engine->target);
     target_forget(engine->target);
-    const struct runner runner = {engine->target, run_target};
-    const bool ok =
-        search_run(engine->subject, runner, engine->solver, trial, observer, totals, err);
-    totals->doubts = target_doubts(engine->target);
-    totals->program_cpu_seconds = target_cpu_seconds(engine->target) - program_start;
-    totals->cpu_seconds = clock_cpu() - our_start + totals->program_cpu_seconds;
-    return ok;
+    const struct runner runner = {engine, run_target, account};
+    return search_run(engine->subject, runner, engine->solver, trial, observer, totals, err);
 }

@@ -98,7 +98,7 @@ static bool is_newly_covered(const struct features *features, uint32_t branch)
 
 static bool is_opposite_uncovered(const struct features *features, uint32_t branch)
 {
-    return !coverage_has(&features->state->coverage, branch_opposite(branch));
+    return coverage_is_open(&features->state->coverage, branch);
 }
 
 static bool is_successor_uncovered(struct features *features, uint32_t branch)

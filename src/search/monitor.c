@@ -3,7 +3,7 @@
 
 #include "base/clock.h"
 
-static const double PROGRESS_SECONDS = 0.05;
+static const double PROGRESS_SECONDS = 0.05, RECAP_SECONDS = 1;
 
 enum { MAX_LOSS_SITES = 4096 };
 
@@ -21,6 +21,7 @@ void monitor_start(struct monitor *monitor, const struct trial *trial,
         .totals = totals,
         .started = now,
         .next_progress = now + PROGRESS_SECONDS,
+        .next_recap = now + RECAP_SECONDS / 4,
     };
 }
 
@@ -31,16 +32,26 @@ static void refresh_totals(struct monitor *monitor)
     monitor->totals->solver = *solver_stats(monitor->state->solver);
 }
 
-void monitor_finish(struct monitor *monitor)
+static void recap(struct monitor *monitor)
 {
     const struct trial_observer *observer = monitor->observer;
-    refresh_totals(monitor);
+    const struct runner *runner = &monitor->state->runner;
+    if (runner->account)
+        runner->account(runner->context, monitor->totals);
+    if (observer->recapping)
+        observer->recapping(observer->context);
     if (observer->lost)
         ARRAY_EACH(loss, monitor->losses)
             observer->lost(observer->context, loss);
     if (observer->learned && monitor->trial->strategy == STRATEGY_automatic)
         ARRAY_EACH(member, monitor->state->team)
             observer->learned(observer->context, member);
+}
+
+void monitor_finish(struct monitor *monitor)
+{
+    refresh_totals(monitor);
+    recap(monitor);
     monitor->totals->conclusion = monitor->state->conclusion;
     ARRAY_FREE(monitor->untested);
     ARRAY_FREE(monitor->news);
@@ -58,6 +69,10 @@ static void check_clock(struct monitor *monitor)
         return;
     monitor->next_progress = now + PROGRESS_SECONDS;
     refresh_totals(monitor);
+    if (now >= monitor->next_recap && observer->recapping) {
+        monitor->next_recap = now + RECAP_SECONDS;
+        recap(monitor);
+    }
     monitor->stopped |= !observer->progressed(observer->context, monitor->totals);
 }
 

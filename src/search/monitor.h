@@ -8,8 +8,8 @@ struct monitor {
     const struct trial_observer *observer; /* It, or any of its functions, may be NULL. */
     const struct state *state;
     struct trial_totals *totals;
-    double started, next_progress; /* By clock_now. */
-    bool stopped;                  /* By the clock or by the observer. */
+    double started, next_progress, next_recap; /* By clock_now. */
+    bool stopped;                              /* By the clock or by the observer. */
     bool told_any;
     struct map findings;  /* Of each finding told, its outcome and last branch. */
     index_array untested; /* The branches that only runs which went wrong have taken. */
@@ -21,7 +21,7 @@ struct monitor {
 void monitor_start(struct monitor *monitor, const struct trial *trial,
                    const struct trial_observer *observer, const struct state *state,
                    struct trial_totals *totals);
-/* Completes the totals, but for the CPU times, tells of the losses, and frees the monitor. */
+/* Completes the totals, gives the last recap, and frees the monitor. */
 void monitor_finish(struct monitor *monitor);
 
 /* False once the trial is over. Reports progress when that is due. */

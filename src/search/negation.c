@@ -48,7 +48,7 @@ static enum verdict put(struct state *state, struct query query, uint8_t *model)
 
 static bool leads_to_new_branch(const struct state *state, const struct candidate *candidate)
 {
-    return !coverage_has(&state->coverage, branch_opposite(candidate->branch));
+    return coverage_is_open(&state->coverage, candidate->branch);
 }
 
 static bool may_relax(const struct state *state, const struct path *path, uint32_t index)

@@ -8,11 +8,10 @@ enum { MOST_KEPT_AFTER_CUT = 2 };
 
 static void mark_operands(struct scrambler *scrambler, const struct node *node)
 {
-    const uint32_t operands[] = {node->a, node->b, node->c};
     if (node->op == OP_INPUT)
         scrambler->uses.items[node->a] = BYTE_USED;
-    for (size_t i = 0; i < MIN(op_infos[node->op].operands, LENGTH(operands)); i++)
-        scrambler->used_nodes.items[operands[i]] = true;
+    for (uint32_t i = 0; i < MAX_OPERANDS; i++)
+        scrambler->used_nodes.items[node_operand(node, i)] = true;
 }
 
 /* True if the constraint only keeps one byte from one value, and that has been noted. */

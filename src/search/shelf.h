@@ -15,7 +15,7 @@ struct shelf {
     size_t room;      /* The bytes that are left of its budget. */
     struct path path; /* The one last fetched. */
     const struct shelved *fetched;
-    bool keeps_branches; /* Of each trace, also `path` and `covered`. */
+    bool keeps_branches; /* Of each trace, also `path`, `covered` and `counts`. */
 };
 
 void shelf_init(struct shelf *shelf, struct state *state, size_t budget);
@@ -26,8 +26,9 @@ struct shelved *shelf_put(struct shelf *shelf, const struct path *path);
 void shelf_drop(struct shelf *shelf, struct shelved *item);
 
 const byte_array *shelf_input(const struct shelved *item);
-/* The path, until the next fetch. Of its trace only the input, the expressions and the conditions
- * are there. If the program does not repeat itself, it may differ from the one that was put. */
+/* The path, until the next fetch. Of its trace only the input, the expressions, the conditions and
+ * any kept branches are there. If the program does not repeat itself, it may differ from the one
+ * that was put. */
 const struct path *shelf_fetch(struct shelf *shelf, const struct shelved *item);
 /* The same, but swapped into `path`. */
 void shelf_take(struct shelf *shelf, const struct shelved *item, struct path *path);

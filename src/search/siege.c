@@ -37,11 +37,6 @@ static bool is_hidden(const struct siege *siege, const struct path *path, uint32
     return path_branch(path, candidate) >= siege->state->program->branch_count;
 }
 
-static bool is_open(const struct siege *siege, uint32_t branch)
-{
-    return !coverage_has(&siege->state->coverage, branch_opposite(branch));
-}
-
 /* How often the path takes one of the program's own branches, up to 255. */
 static uint32_t count_visits(const struct path *path, uint32_t branch)
 {
@@ -70,7 +65,7 @@ static bool take_aim(struct siege *siege)
     const uint64_t *covered_at = siege->state->coverage.covered_at;
     uint64_t best = 0;
     ARRAY_EACH(branch, siege->base.trace.covered) {
-        if (!is_open(siege, *branch))
+        if (!coverage_is_open(&siege->state->coverage, *branch))
             continue;
         const uint64_t promise = 1 + draw(siege, 1024 * (1 + covered_at[*branch]));
         if (promise > best)
@@ -101,12 +96,10 @@ static void focus(struct siege *siege, uint32_t aimed_at)
     is_read[root] = true;
     for (expr_id expr = root; expr; expr--) {
         const struct node *node = &siege->base.trace.nodes.items[expr];
-        const expr_id operands[] = {node->a, node->b, node->c};
         if (is_read[expr] && node->op == OP_INPUT)
             ARRAY_PUSH(siege->bytes, node->a);
-        for (size_t i = 0; is_read[expr] && i < MIN(op_infos[node->op].operands, LENGTH(operands));
-             i++)
-            is_read[operands[i]] = true;
+        for (uint32_t i = 0; is_read[expr] && i < MAX_OPERANDS; i++)
+            is_read[node_operand(node, i)] = true;
     }
     free(is_read);
 }
@@ -137,7 +130,7 @@ static uint32_t next_lead(struct siege *siege)
         const bool counts =
             !is_hidden(siege, path, candidate) ||
             (candidate + LAST_TESTS >= path_length(path) && !path_is_pin(path, candidate));
-        if (counts && is_open(siege, path_branch(path, candidate)) &&
+        if (counts && coverage_is_open(&siege->state->coverage, path_branch(path, candidate)) &&
             !negation_is_hopeless(siege->state, path, candidate))
             return candidate;
     }
@@ -152,12 +145,11 @@ static uint32_t draw_byte(struct siege *siege, uint32_t candidate)
     const struct node *nodes = siege->base.trace.nodes.items;
     const struct node *node = &nodes[path_condition(&siege->base, candidate)->expr];
     while (op_infos[node->op].operands) {
-        const expr_id operands[] = {node->a, node->b, node->c};
         const uint32_t count = op_infos[node->op].operands;
         uint32_t at = draw(siege, count);
-        for (uint32_t i = 1; i < count && nodes[operands[at]].op == OP_CONST; i++)
+        for (uint32_t i = 1; i < count && nodes[node_operand(node, at)].op == OP_CONST; i++)
             at = (at + 1) % count;
-        node = &nodes[operands[at]];
+        node = &nodes[node_operand(node, at)];
     }
     return node->op == OP_INPUT ? node->a : UINT32_MAX;
 }

@@ -14,6 +14,8 @@ struct runner {
     void *context;
     bool (*run)(void *context, const byte_array *input, uint64_t seed, struct trace *trace,
                 struct error *err);
+    /* If set, fills in the totals that only it knows: doubts, memory, and CPU beside the solver. */
+    void (*account)(void *context, struct trial_totals *totals);
 };
 
 /* What has come of trying to negate one branch. */

@@ -70,6 +70,7 @@ struct trial_totals {
     uint32_t covered; /* The program's own branches. */
     enum conclusion conclusion;
     struct doubts doubts;
+    uint64_t peak_memory; /* Of this process so far, in bytes. */
     double seconds;
     double cpu_seconds;         /* Ours and the program's. */
     double program_cpu_seconds; /* The program's alone. */
@@ -79,7 +80,7 @@ struct trial_totals {
 
 /* An execution worth telling of. What it points to lasts for the call only. */
 struct discovery {
-    const struct trial_totals *totals; /* With this execution counted; CPU times are not yet set. */
+    const struct trial_totals *totals; /* With this execution counted; CPU times may lag. */
     const struct trace *trace;         /* Its input, outcome, status and last branch. */
     const uint32_t *gained; /* The program's branches that are new to this trial, or to its runs
                                that ended well. */
@@ -93,13 +94,15 @@ struct trial_observer {
     void (*discovered)(void *context, const struct discovery *discovery);
     /* Called about twenty times a second. False ends the trial early. */
     bool (*progressed)(void *context, const struct trial_totals *totals);
-    /* Called at the end, once for each place where symbolic data was lost, with the trial's count.
-     */
+    /* Called in a recap, for each place where symbolic data was lost, with the trial's count. */
     void (*lost)(void *context, const struct loss *loss);
-    /* Called at the end, for each heuristic that `auto` has come to, the most fruitful first. */
+    /* Called in a recap, for each heuristic that `auto` has come to, the most fruitful first. */
     void (*learned)(void *context, const struct heuristic *heuristic);
     /* Gives the next input that has come from elsewhere, if there is one. */
     bool (*offer)(void *context, byte_array *input);
+    /* Opens a recap, which replaces the one before. There is one at the end, and one each second in
+     * case the process is killed. */
+    void (*recapping)(void *context);
 };
 
 /* A running program, a solver and room to search in, for one trial after another. A trial that no

@@ -22,11 +22,3 @@ static inline uint32_t walk_rank(const struct walk *walk, expr_id expr)
 {
     return walk->ranks.items[expr];
 }
-
-/* A node's first, second or third operand, or 0 if it has fewer. */
-static inline expr_id node_operand(const struct node *node, uint32_t which)
-{
-    if (which >= op_infos[node->op].operands)
-        return 0;
-    return which == 0 ? node->a : which == 1 ? node->b : node->c;
-}

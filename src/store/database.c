@@ -11,7 +11,9 @@ static bool succeeded(struct database *db, int code)
         db->failed = true;
         error_set(&db->failure, "cannot use %s: %s; %s", db->path, sqlite3_errmsg(db->connection),
                   damaged ? "start a new campaign, with -i to keep the tests"
-                          : "check the disk's free space and permissions, then use --resume");
+                  : code == SQLITE_BUSY
+                      ? "wait for the report or export that is reading it"
+                      : "check the disk's free space and permissions, then use --resume");
     }
     return !db->failed;
 }

@@ -12,6 +12,11 @@ char *folder_join(const char *folder, const char *name)
     return memory_format("%s%s%s", folder, length && folder[length - 1] == '/' ? "" : "/", name);
 }
 
+char *folder_resolve(const char *folder, const char *path)
+{
+    return path[0] == '/' ? memory_format("%s", path) : folder_join(folder, path);
+}
+
 bool folder_exists(const char *path)
 {
     struct stat status;

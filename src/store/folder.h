@@ -5,6 +5,8 @@
 
 /* The caller frees the result. */
 char *folder_join(const char *folder, const char *name);
+/* The same, unless `path` is absolute already. */
+char *folder_resolve(const char *folder, const char *path);
 bool folder_exists(const char *path);
 bool folder_has(const char *folder, const char *name);
 /* Makes a folder and its parents, where they are missing. */

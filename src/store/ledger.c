@@ -21,7 +21,6 @@ void trial_record_clear(struct trial_record *record)
     ARRAY_FREE(record->losses);
     record->finished = record->has_loose_ends = false;
     record->totals = (struct trial_totals){0};
-    record->peak_memory = 0;
 }
 
 static uint64_t identity(const struct trial_record *record)
@@ -59,7 +58,7 @@ static int64_t insert_trial(struct database *db, const struct trial_record *reco
                INTEGER(totals->covered), INTEGER(totals->executions), INTEGER(totals->divergences),
                INTEGER(totals->restarts), INTEGER(totals->truncations), REAL(totals->seconds),
                REAL(totals->cpu_seconds), REAL(totals->program_cpu_seconds),
-               REAL(totals->solver_cpu_seconds), INTEGER(record->peak_memory),
+               REAL(totals->solver_cpu_seconds), INTEGER(totals->peak_memory),
                BLOB(record->branches.items, record->branches.count * sizeof(uint64_t))));
     free(weights);
     return id;
@@ -136,11 +135,10 @@ void ledger_put_round(struct store *store, uint32_t round, const struct round_si
 bool ledger_recall_round(struct store *store, uint32_t round, struct round_size *size)
 {
     bool found = false;
-    sqlite3_stmt *rows =
-        database_query(&store->db,
-                       "SELECT samples, top, checks, budget FROM rounds"
-                       " WHERE round = ? AND top BETWEEN 1 AND samples AND checks > 0",
-                       VALUES(INTEGER(round)));
+    sqlite3_stmt *rows = database_query(
+        &store->db,
+        "SELECT samples, top, checks, budget FROM rounds WHERE round = ? AND samples > 0",
+        VALUES(INTEGER(round)));
     for (; database_next(&store->db, rows); found = true)
         *size = (struct round_size){
             .samples = (uint32_t)sqlite3_column_int64(rows, 0),

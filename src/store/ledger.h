@@ -30,7 +30,6 @@ struct trial_record {
     bool finished;       /* It used its budget. */
     bool has_loose_ends; /* An input that went wrong had to be set aside. */
     struct trial_totals totals;
-    uint64_t peak_memory;
     ARRAY(uint64_t) branches; /* A bitset. */
     ARRAY(uint32_t) findings; /* Their ids, each once. */
     ARRAY(struct curve_point) curve;

@@ -3,6 +3,8 @@ the input that its library accepts."""
 
 import os
 import shutil
+import signal
+import subprocess
 
 import targets
 from support import BIN
@@ -173,6 +175,34 @@ class Flags(Project):
             with self.subTest(flags):
                 self.assertEqual(self.cc(f"{flags} main.c lib.c").stderr, "")
                 self.assert_solved()
+
+    def test_the_files_of_gcov_lie_beside_the_object(self):
+        (self.dir / "objects").mkdir()
+        self.cc("--coverage -c lib.c -o objects/other.o")
+        self.cc("--coverage main.c objects/other.o")
+        self.call(self.dir / "a.out", input="1234")
+        for name in ("main.gcno", "main.gcda", "objects/other.gcno", "objects/other.gcda"):
+            self.assertTrue((self.dir / name).exists(), name)
+
+    def test_an_interrupted_compiler_leaves_nothing_behind(self):
+        os.mkfifo(self.dir / "never.h")
+        self.write("waits.c", '#include "never.h"')
+        (self.dir / "tmp").mkdir()
+        with subprocess.Popen([CC, "-c", "waits.c"], cwd=self.dir,
+                              env={**os.environ, "TMPDIR": str(self.dir / "tmp")}) as compiler:
+            with open(self.dir / "never.h", "w"):
+                self.assertTrue(os.listdir(self.dir / "tmp"))
+                compiler.terminate()
+                self.assertEqual(compiler.wait(), -signal.SIGTERM)
+        self.assertEqual(os.listdir(self.dir / "tmp"), [])
+
+    def test_an_old_program_may_use_libcs_names_for_its_own_things(self):
+        self.write("own.c", "int fork[5]; char *gets(to, n) char *to; { *to = n; return to; }")
+        self.write("old.c", """
+            char *gets();
+            main() { char c; int x = 0; read(0, &x, 1); if (*gets(&c, x) == 77) abort(); }""")
+        self.cc("-w -std=gnu89 old.c own.c")
+        self.find_abort(self.dir / "a.out")
 
     def test_a_static_program_may_pick_its_functions_as_it_is_loaded(self):
         self.write("picked.c", """

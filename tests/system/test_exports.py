@@ -176,6 +176,23 @@ class Suite(ExportCase):
         self.call("sh", suite / "run.sh", "--update", "./changed")
         self.call("ctest", "--test-dir", "build")
 
+    def test_it_keeps_subcommands_takes_option_files_and_warns_of_others(self):
+        program = self.compile("""
+            #include <stdio.h>
+            #include <string.h>
+            int main(int argc, char **argv) {
+                if (strcmp(argv[1], "build") || !fopen(argv[2] + strlen("--config="), "r"))
+                    return 2;
+                return getchar() == 'x' && fopen("unnamed", "r");
+            }""")
+        for name in ("build/old", "app.cfg", "unnamed"):
+            self.write(name, "")
+        self.search("--stdin", 1, "--", program, "build", "--config=app.cfg")
+        done = self.pathsmith("export", OUT, "--format", "suite", "suite")
+        statuses = {path.read_text() for path in self.dir.glob("suite/expected/*/status")}
+        self.assertEqual(statuses, {"0\n"})
+        self.assertIn("1 test ended otherwise than in the campaign", done.stdout + done.stderr)
+
     def test_it_is_minimal_and_covers_as_much(self):
         program = self.machine()
         campaign = self.search("--stdin", 6, "--", program)

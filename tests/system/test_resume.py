@@ -83,6 +83,37 @@ class Resume(CampaignCase):
         process.send_signal(signal.SIGINT)
         self.assertIn("Tests       1 in out", process.stdout.read())
 
+    def test_more_rounds_keep_the_rounds_that_have_been_played(self):
+        command = ["--stdin", 10, "-n", 200, "--samples", 4, "--checks", 2, "--seed", 9,
+                   "--resume", "-o", "out", "--", self.machine()]
+        first = self.report("learn", "--rounds", 3, *command)
+        more = self.report("learn", "--rounds", 7, *command)
+        self.assertEqual(more["history"][:3], first["history"])
+        self.assertEqual(more["rounds"], 7)
+
+    def test_a_worker_that_outstays_the_time_limit_leaves_its_figures_and_its_team(self):
+        program = self.compile("""
+            #include <stdio.h>
+            #include <unistd.h>
+            int main(void) {
+                char text[8] = "";
+                if (access("%s", F_OK) == 0) pause();
+                return fread(text, 1, 7, stdin) && strverscmp(text, "1.2") > 0;
+            }""" % (self.dir / "flag"), "-w")
+        process = self.start("run", "-j", 1, "--stdin", 7, "--timeout", "1h", "-t", "1h", "-o",
+                             "out", "--", program)
+        while not (self.dir / "out/tests/000001").exists() or \
+                not self.report("show", "out")["losses"]:
+            time.sleep(0.1)
+        self.write("flag", "")
+        time.sleep(0.1)
+        process.send_signal(signal.SIGINT)
+        process.stdout.read()
+        report = self.report("show", "out")
+        self.assertGreater(min(report["program_cpu_seconds"], report["peak_worker_bytes"]), 0)
+        self.assertEqual(len(report["losses"]), 1)
+        self.assertEqual(len(self.weights("out")), 40)
+
     def test_a_full_disk_loses_nothing(self):
         program = self.machine()
         self.report("learn", *LEARN, "-o", "whole", "--", program)

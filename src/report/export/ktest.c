@@ -84,13 +84,13 @@ static void add_command(struct ktest *test, const char *const *argv)
     const char *file = size_of(test, layout_find(test->layout, SOURCE_FILE)) ? "A" : "/dev/null";
     add_word(test, argv[0]);
     for (uint32_t number = 0; *++argv;) {
-        if (argument && strncmp(*argv, "@arg:", 5) == 0) {
+        if (argument && command_is_symbolic(*argv)) {
             add_argument(test, argument + number, number);
             number++;
             continue;
         }
         size_t size = strlen(*argv);
-        char *word = draft_replace(*argv, &size, "@@", file);
+        char *word = draft_replace(*argv, &size, FILE_MARK, file);
         add_word(test, word);
         free(word);
     }

@@ -21,7 +21,8 @@ struct suite {
     const char *origin; /* The folder that ARGS were meant for. */
     index_array chosen;
     struct behaviour *behaviours;
-    size_t unsteady;
+    size_t unsteady; /* Streams. */
+    size_t strays;   /* Tests that end otherwise than in the campaign. */
 };
 
 /* Writes a file of the suite, and the folders above it. */
@@ -47,21 +48,36 @@ static bool copy_in(const struct suite *suite, const char *from, const char *fol
     return ok;
 }
 
-/* A word that names a file below the origin takes it along. Any other that names something by a
- * relative path gets the absolute one. */
-static bool take_along(struct suite *suite, char **word)
+/* A plain name may as well be a subcommand, as `build` is, so a link leaves the word as it is. */
+static bool link_in(const struct suite *suite, const char *path, const char *name)
 {
-    char *path = folder_join(suite->origin, *word);
+    char *link = memory_format("%s/files/%s", suite->shipment->folder, name);
+    const bool ok = symlink(path, link) == 0 || errno == EEXIST ||
+                    FAIL(suite->shipment->err, "cannot make %s: %s", link, strerror(errno));
+    free(link);
+    return ok;
+}
+
+/* If `name`, which ends `*word`, is that of a file below the origin, this takes the file along.
+ * Anything else that it names by a relative path is referred to where it is. */
+static bool take_along(struct suite *suite, char **word, const char *name)
+{
+    char *path = folder_join(suite->origin, name);
     struct stat status;
     bool ok = true;
-    if (**word && **word != '/' && strcmp(*word, ".") != 0 && stat(path, &status) == 0) {
-        if (S_ISREG(status.st_mode) && !strstr(*word, "../")) {
-            ok = copy_in(suite, path, "files", *word);
+    if (*name && *name != '/' && strcmp(name, ".") != 0 && stat(path, &status) == 0) {
+        if (S_ISREG(status.st_mode) && !strstr(name, "../")) {
+            ok = copy_in(suite, path, "files", name);
         } else {
             DOSSIER_LACKS(suite->shipment->dossier, "the suite refers to %s, and has no copy",
                           path);
-            free(*word);
-            *word = memory_format("%s", path);
+            if (strchr(name, '/') || strcmp(name, "..") == 0) {
+                char *old = *word;
+                *word = memory_format("%.*s%s", (int)(name - old), old, path);
+                free(old);
+            } else {
+                ok = link_in(suite, path, name);
+            }
         }
     }
     free(path);
@@ -73,8 +89,10 @@ static bool observe(struct suite *suite)
     struct error *err = suite->shipment->err;
     char *files = folder_join(suite->shipment->folder, "files");
     bool ok = folder_make(files, err);
-    for (char **word = suite->actor.argv.items + 1; ok && *word; word++)
-        ok = take_along(suite, word);
+    for (char **word = suite->actor.argv.items + 1; ok && *word; word++) {
+        const char *equals = **word == '-' ? strchr(*word, '=') : NULL;
+        ok = take_along(suite, word, equals ? equals + 1 : *word);
+    }
     setenv("LC_ALL", "C", true);
     suite->actor.command.tty = false;
     ok = ok && (chdir(files) == 0 || FAIL(err, "cannot enter %s: %s", files, strerror(errno))) &&
@@ -95,6 +113,7 @@ static bool put_test(struct suite *suite, uint32_t index)
                       exhibit->name);
         return true;
     }
+    suite->strays += exhibit->status != strtol(behaviour->ending.text + strlen(exited), NULL, 10);
     char *expected = memory_format("expected/%s", basename(exhibit->name));
     char *status = memory_format("%s\n", behaviour->ending.text + strlen(exited));
     bool ok = put(suite, expected, "status", status, strlen(status));
@@ -124,7 +143,7 @@ static bool put_settings(const struct suite *suite)
     uint32_t symbolic = 0;
     for (char *const *word = suite->actor.argv.items + 1; *word; word++) {
         fputc(' ', out);
-        if (strncmp(*word, "@arg:", 5) == 0)
+        if (command_is_symbolic(*word))
             fprintf(out, "\"$arg%u\"", ++symbolic);
         else
             draft_shell_word(out, *word);
@@ -171,6 +190,11 @@ static bool write_suite(struct suite *suite)
     if (ok && !suite->shipment->count)
         return FAIL(suite->shipment->err, "no test makes %s exit; see `pathsmith replay %s`",
                     suite->actor.argv.items[0], dossier->commission.out_as_given);
+    if (suite->strays)
+        DOSSIER_LACKS(dossier,
+                      "%zu test%s ended otherwise than in the campaign; the program may "
+                      "need a file that its arguments do not name",
+                      suite->strays, label_plural(suite->strays));
     if (suite->unsteady)
         DOSSIER_LACKS(dossier,
                       "%zu stream%s of output varied from run to run, and will not be compared",

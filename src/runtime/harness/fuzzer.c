@@ -1,4 +1,5 @@
 #include "runtime/harness/fuzzer.h"
+#include "runtime/blocks.h"
 
 #include "runtime/harness/harness.h"
 #include "runtime/kernel.h"
@@ -40,6 +41,7 @@ static int run_on(fuzzer_test *test, struct content content, const struct source
     uint8_t *data = malloc(content.size); // NOLINT(clang-analyzer-optin.portability.UnixAPI)
     if (!data && content.size)
         return ENOMEM;
+    blocks_add((uintptr_t)data, content.size);
     bytes_copy(data, content.bytes, content.size);
     if (source)
         sources_label(source, 0, data, content.size);

@@ -1,4 +1,5 @@
 /* Copying strings. The source is measured, with a branch on each byte, and its shadows go along. */
+#include "runtime/blocks.h"
 #include "runtime/libc/fortified.h"
 #include "runtime/libc/text.h"
 
@@ -72,20 +73,24 @@ COPY_UP_TO(strncat, TERMINATED | APPENDED)
 
 // NOLINTEND(clang-analyzer-security.insecureAPI.strcpy)
 
+static char *duplicated(const struct copy *copy, char *to)
+{
+    blocks_add((uintptr_t)to, copy->length + 1);
+    return copied(copy, to, to);
+}
+
 MODEL(char *, strdup, (const char *from))
 {
     const struct call call = ENTER(strdup);
     const struct copy copy = plan(&call, NULL, from, SIZE_MAX, TERMINATED);
-    char *to = strdup(from);
-    return copied(&copy, to, to);
+    return duplicated(&copy, strdup(from));
 }
 
 MODEL(char *, strndup, (const char *from, size_t limit))
 {
     const struct call call = ENTER(strndup);
     const struct copy copy = plan(&call, NULL, from, limit, TERMINATED);
-    char *to = strndup(from, limit);
-    return copied(&copy, to, to);
+    return duplicated(&copy, strndup(from, limit));
 }
 
 MODEL(void *, memccpy, (void *to, const void *from, int last, size_t limit))

@@ -5,8 +5,10 @@
 #include "runtime/libc/reading.h"
 #include "runtime/libc/world.h"
 
+#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/uio.h>
+#include <termios.h>
 #include <unistd.h>
 
 static struct cursor cursor_of(int fd)
@@ -28,7 +30,9 @@ static struct cursor cursor_at(const struct call *call, int fd, off_t position)
 /* Nobody will ever type, so such a read ends at once. */
 static bool waits_for_user(const struct cursor *cursor, int fd)
 {
-    return !cursor->source && runtime.tracing && runtime.setup.has_tty && isatty(fd);
+    struct termios settings; /* isatty would set errno. */
+    return !cursor->source && runtime.tracing && runtime.setup.has_tty &&
+           KERNEL(ioctl, fd, TCGETS, &settings) == 0;
 }
 
 static ssize_t account(const struct call *call, int fd, const struct cursor *cursor, void *buffer,

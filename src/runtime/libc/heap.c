@@ -94,14 +94,14 @@ MODEL(void *, aligned_alloc, (size_t alignment, size_t size))
 {
     const struct call call = ENTER(aligned_alloc);
     void *block = is_over_limit(size) ? NULL : aligned_alloc(alignment, size);
-    return block || errno != ENOMEM ? block : noted(&call, NULL, size);
+    return block || errno == ENOMEM ? fresh(&call, block, size) : NULL;
 }
 
 MODEL(int, posix_memalign, (void **block, size_t alignment, size_t size))
 {
     const struct call call = ENTER(posix_memalign);
     const int failure = is_over_limit(size) ? ENOMEM : posix_memalign(block, alignment, size);
-    if (failure == ENOMEM)
-        noted(&call, NULL, size);
+    if (!failure || failure == ENOMEM)
+        fresh(&call, failure ? NULL : *block, size);
     return failure;
 }

@@ -5,16 +5,9 @@
 #include "runtime/kernel.h"
 #include "runtime/libc/fortified.h"
 #include "runtime/libc/text.h"
+#include "runtime/variadic.h"
 
 enum { MAX_FORMAT = 1024 };
-
-/* A va_list, as the x86-64 ABI has it. An argument's shadow is that of its place there. */
-struct places {
-    uint32_t integer_offset, float_offset;
-    const char *stack, *registers;
-};
-
-enum { WORD = 8, INTEGERS_END = 48, FLOATS_END = 176 };
 
 struct printing {
     uint32_t site;
@@ -36,31 +29,21 @@ struct directive {
     char conversion;
 };
 
-static const char *take_from_stack(struct places *places, size_t size)
+static struct term argument_at(uint64_t place, uint32_t size)
 {
-    places->stack += -(uintptr_t)places->stack % size + size;
-    return places->stack - size;
-}
-
-static struct term argument_at(const char *place, uint32_t size)
-{
-    return shadow_load((uintptr_t)place, 8 * size, *(const uint64_t *)place & width_mask(8 * size));
+    return shadow_load(place, 8 * size, *(const uint64_t *)place & width_mask(8 * size));
 }
 
 static struct term take_integer(struct places *places, uint32_t size)
 {
-    if (places->integer_offset >= INTEGERS_END)
-        return argument_at(take_from_stack(places, WORD), size);
-    places->integer_offset += WORD;
-    return argument_at(places->registers + places->integer_offset - WORD, size);
+    return argument_at(variadic_next_place(places, PASSED_INTEGER, WORD), size);
 }
 
 static struct term take_real(struct places *places, bool is_long)
 {
-    if (is_long || places->float_offset >= FLOATS_END)
-        return argument_at(take_from_stack(places, is_long ? 2 * WORD : WORD), WORD);
-    places->float_offset += 2 * WORD;
-    return argument_at(places->registers + places->float_offset - 2 * WORD, WORD);
+    return argument_at(is_long ? variadic_next_place(places, PASSED_LONG_DOUBLE, 2 * WORD)
+                               : variadic_next_place(places, PASSED_FLOAT, WORD),
+                       WORD);
 }
 
 static bool skip(struct printing *printing, char byte)

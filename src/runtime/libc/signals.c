@@ -13,21 +13,16 @@ MODEL(int, sigaction, (int number, const struct sigaction *action, struct sigact
     return status;
 }
 
-MODEL(sighandler_t, signal, (int number, sighandler_t handler))
-{
-    ENTER(signal);
-    fault_release(number);
-    const sighandler_t old = signal(number, handler);
-    fault_claim(number);
-    return old;
-}
+#define SIGNAL(name)                                              \
+    MODEL(sighandler_t, name, (int number, sighandler_t handler)) \
+    {                                                             \
+        ENTER(name);                                              \
+        fault_release(number);                                    \
+        const sighandler_t old = name(number, handler);           \
+        fault_claim(number);                                      \
+        return old;                                               \
+    }
 
+SIGNAL(signal)
 /* This is `signal` in a program that asks for strict ISO C. */
-MODEL(sighandler_t, __sysv_signal, (int number, sighandler_t handler))
-{
-    ENTER(__sysv_signal);
-    fault_release(number);
-    const sighandler_t old = __sysv_signal(number, handler);
-    fault_claim(number);
-    return old;
-}
+SIGNAL(__sysv_signal)

@@ -1,4 +1,5 @@
 /* Reading bytes, blocks and lines from streams. */
+#include "runtime/blocks.h"
 #include "runtime/libc/fortified.h"
 #include "runtime/libc/stream.h"
 #include "runtime/libc/text.h"
@@ -124,6 +125,8 @@ static ssize_t get_line(const struct call *call, char **line, size_t *size, int 
 {
     const struct cursor cursor = stream_cursor(stream);
     const ssize_t length = getdelim(line, size, delimiter, stream);
+    if (length > 0)
+        blocks_add((uintptr_t)*line, *size);
     if (cursor_is_traced(&cursor) && line)
         account_line(call->site, &cursor, *line, (uint64_t)MAX(length, 0), UINT64_MAX,
                      (char)delimiter);

@@ -26,6 +26,12 @@ static uint64_t now(void)
     return (uint64_t)START_SECONDS * MICROS + (elapsed += TICK_MICROS);
 }
 
+/* A thread may hand a clock's reading to the kernel as a deadline, so threads get the real ones. */
+static bool has_own_clock(void)
+{
+    return runtime.channel && __libc_single_threaded;
+}
+
 /* True if there is a child, or a timer that our clock has outrun. */
 static bool may_be_woken(void)
 {
@@ -50,7 +56,7 @@ static bool skip_wait(uint64_t micros)
 MODEL(time_t, time, (time_t * copy))
 {
     ENTER(time);
-    if (!runtime.channel)
+    if (!has_own_clock())
         return time(copy);
     const time_t seconds = (time_t)(now() / MICROS);
     if (copy)
@@ -62,23 +68,24 @@ MODEL(int, gettimeofday, (struct timeval * result, void *zone))
 {
     ENTER(gettimeofday);
     const int status = gettimeofday(result, zone);
-    if (runtime.channel && status == 0 && (uintptr_t)result) {
+    if (has_own_clock() && status == 0 && (uintptr_t)result) {
         const uint64_t micros = now();
         *result = (struct timeval){(time_t)(micros / MICROS), (suseconds_t)(micros % MICROS)};
     }
     return status;
 }
 
-/* A thread may hand this clock's reading to the kernel as a deadline, so threads get the real one.
- */
+static struct timespec span_of(uint64_t micros)
+{
+    return (struct timespec){(time_t)(micros / MICROS), (long)(micros % MICROS * 1000)};
+}
+
 MODEL(int, clock_gettime, (clockid_t clock, struct timespec *result))
 {
     ENTER(clock_gettime);
     const int status = clock_gettime(clock, result);
-    if (runtime.channel && status == 0 && __libc_single_threaded) {
-        const uint64_t micros = now();
-        *result = (struct timespec){(time_t)(micros / MICROS), (long)(micros % MICROS * 1000)};
-    }
+    if (has_own_clock() && status == 0)
+        *result = span_of(now());
     return status;
 }
 
@@ -100,13 +107,33 @@ MODEL(int, usleep, (useconds_t micros))
     return skip_wait(micros) ? 0 : usleep(micros);
 }
 
+static bool is_valid(const struct timespec *span)
+{
+    return span && span->tv_sec >= 0 && (uint64_t)span->tv_nsec / 1000 < MICROS;
+}
+
+static uint64_t micros_of(const struct timespec *span)
+{
+    return (uint64_t)span->tv_sec * MICROS + (uint64_t)span->tv_nsec / 1000;
+}
+
 MODEL(int, nanosleep, (const struct timespec *span, struct timespec *left))
 {
     ENTER(nanosleep);
-    const bool is_valid = span && span->tv_sec >= 0 && (uint64_t)span->tv_nsec / 1000 < MICROS;
-    return is_valid && skip_wait((uint64_t)span->tv_sec * MICROS + (uint64_t)span->tv_nsec / 1000)
-               ? 0
-               : nanosleep(span, left);
+    return is_valid(span) && skip_wait(micros_of(span)) ? 0 : nanosleep(span, left);
+}
+
+/* A moment on our clock would mean another to the kernel, so it becomes a span. */
+MODEL(int, clock_nanosleep,
+      (clockid_t clock, int flags, const struct timespec *moment, struct timespec *left))
+{
+    ENTER(clock_nanosleep);
+    if (!has_own_clock() || !is_valid(moment))
+        return clock_nanosleep(clock, flags, moment, left);
+    const uint64_t start = flags & TIMER_ABSTIME ? now() : 0;
+    const uint64_t micros = MAX(micros_of(moment), start) - start;
+    const struct timespec span = span_of(skip_wait(micros) ? 0 : micros);
+    return clock_nanosleep(clock, 0, &span, left);
 }
 
 /* True if a wait on descriptors is only a wait for the clock, or for a user who is not there. */

@@ -50,7 +50,7 @@ static bool is_due(uint64_t occasion, uint64_t density)
 static bool is_open(const struct leads *leads, uint32_t candidate)
 {
     const uint32_t branch = path_branch(&leads->path, candidate);
-    return !coverage_has(&leads->state->coverage, branch_opposite(branch)) &&
+    return coverage_is_open(&leads->state->coverage, branch) &&
            !path_is_pin(&leads->path, candidate);
 }
 

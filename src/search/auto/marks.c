@@ -40,7 +40,7 @@ void marks_list(const struct program *program, const struct trace *trace, index_
     }
     uint32_t previous = 0;
     ARRAY_EACH(condition, trace->conditions) {
-        if (condition->kind > CONDITION_PIN || condition->branch == previous)
+        if (!condition_has_branch(condition) || condition->branch == previous)
             continue;
         if (condition->branch >= program->branch_count)
             *next++ = condition->branch;

@@ -10,8 +10,11 @@ static struct heuristic offspring(struct team *team, const struct heuristic *par
 {
     struct random *random = &team->state->random;
     const bool is_stranger = random_below(random, STRANGER_ODDS) == 0;
-    return is_stranger ? heuristic_vary(&heuristic_builtin, STRANGER_SPREAD, random)
-                       : heuristic_vary(parent, CHILD_SPREAD, random);
+    struct heuristic child = is_stranger
+                                 ? heuristic_vary(&heuristic_builtin, STRANGER_SPREAD, random)
+                                 : heuristic_vary(parent, CHILD_SPREAD, random);
+    child.habits[HABIT_mutate] = parent->habits[HABIT_mutate]; /* No episode puts it to the test. */
+    return child;
 }
 
 void team_init(struct team *team, struct state *state, const struct heuristic *first, uint32_t size)

@@ -22,7 +22,9 @@ enum { KEY_IS_BOUND = 1, MOST_PUT_BACK = 32 };
 enum { MOST_PATIENCE = 1024 };
 static const double FAIR_DEARNESS = 2; /* Up to here, thrift has no objection to a run. */
 
-static const double MOST_MUTANTS = 0.8; /* Their share of the choices, at the full habit. */
+/* Their share of the choices, at the full habit. It is below 1 so that the choices do run out, even
+ * if every mutant has been run before. */
+static const double MOST_MUTANTS = 0.8;
 
 enum { SIEGE_LENGTH = 200, SIEGE_PERIOD = 256 }; /* In executions. */
 
@@ -119,8 +121,7 @@ static index_array list_leads(const struct learned *self)
     struct map listed = {0};
     ARRAY_EACH(key, self->queue) {
         const uint32_t branch = path_branch(&self->path, key_candidate(*key));
-        if (!coverage_has(&self->state->coverage, branch_opposite(branch)) &&
-            map_add(&listed, branch))
+        if (coverage_is_open(&self->state->coverage, branch) && map_add(&listed, branch))
             ARRAY_PUSH(leads, branch);
     }
     map_free(&listed);
@@ -143,11 +144,18 @@ static bool has_just_gained(const struct learned *self)
     return self->state->coverage.gained.count || self->state->coverage.gained_hidden;
 }
 
+static bool needs_archive(const double *habits)
+{
+    return habits[HABIT_follow_leads] + habits[HABIT_revisit] + habits[HABIT_besiege] +
+               habits[HABIT_mutate] >
+           0;
+}
+
 static void move_to(struct learned *self, struct path *path, struct arrival arrival)
 {
     path_swap(&self->path, path);
     rank_candidates(self, arrival);
-    if (has_just_gained(self) && self->habits[HABIT_follow_leads] + self->habits[HABIT_revisit] > 0)
+    if (has_just_gained(self) && needs_archive(self->habits))
         archive_add(&self->archive, &self->path, arrival,
                     (uint32_t)self->state->coverage.gained.count, expense(self), list_leads(self));
 }
@@ -259,7 +267,8 @@ static struct text borrow(void *context, const struct source *source)
 
 static bool choose_mutant(struct learned *self, struct choice *choice)
 {
-    if (!happens(self, HABIT_mutate) || random_unit(&self->state->random) >= MOST_MUTANTS)
+    if (self->state->broken || !happens(self, HABIT_mutate) ||
+        random_unit(&self->state->random) >= MOST_MUTANTS)
         return false;
     ARRAY_ASSIGN(self->mutant, self->path.trace.input.items, self->path.trace.input.count);
     mutation_apply(&self->mutator, &self->mutant, NO_ANCHOR);

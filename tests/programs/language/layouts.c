@@ -15,6 +15,7 @@ struct __attribute__((packed)) packet {
 };
 struct __attribute__((packed)) run {
     int64_t a : 45, b : 45, c : 45, d : 45;
+    bool last : 1;
 };
 union word {
     uint32_t whole;
@@ -43,6 +44,8 @@ int main(void)
     REQUIRE(packet.head == 99 && packet.tag == 200);
     run.c += 7;
     REQUIRE(run.b == -1234567890123 && run.c == 9876543210 && run.d == -2);
+    const bool both = run.a == 3 && run.last;
+    REQUIRE(both);
     word.bytes[1] ^= 0x55;
     REQUIRE(word.halves[0] == 0x1234 && word.whole >> 16 == 0x4049);
     copy.negative = *(loose *)(bytes + 1);

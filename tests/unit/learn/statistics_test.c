@@ -37,9 +37,8 @@ static void agrees_with_the_corn_example(void **state)
     (void)state;
     static const double d[] = {6, 8, 14, 16, 23, 24, 28, 29, 41, -48, 49, 56, 60, -67, 75};
     const struct signed_rank_test test = statistics_signed_rank(d, zeros, LENGTH(d));
-    assert_true(test.ranks_below == 24 && test.ranks_above == 96);
     assert_near(test.p_value, 0.041259765625, 1e-15);
-    assert_near(test.effect_size, 0.6, 1e-15);
+    assert_near(test.effect_size, (96.0 - 24) / (96 + 24), 1e-15);
 }
 
 /* A zero difference and a tie: SciPy's test_onesided, checked there against R, has the rank sum 27.
@@ -51,7 +50,7 @@ static void drops_a_zero_and_shares_a_rank(void **state)
     static const double y[] = {110, 122, 125, 120, 140, 124, 123, 137, 135, 145};
     const struct signed_rank_test test = statistics_signed_rank(x, y, LENGTH(x));
     assert_int_equal(test.pairs, 9);
-    assert_true(test.ranks_above == 27 && test.ranks_below == 18);
+    assert_near(test.effect_size, (27.0 - 18) / (27 + 18), 1e-15);
     assert_near(test.p_value, 324.0 / 512, 1e-15);
 }
 

@@ -154,6 +154,7 @@ static const struct recipe recipes[] = {
     {" getentropy ", "i:ub", WORDS, NULL},
     {" sleep usleep poll ", "i:000", WORDS, NULL},
     {" nanosleep ", "i:Z0", WORDS, NULL},
+    {" clock_nanosleep ", "i:00Z0", WORDS, NULL},
     {" select ", "i:0000u", WORDS, NULL},
     {" kill ", "i:K0", WORDS, NULL},
 };
