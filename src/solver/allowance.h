@@ -14,6 +14,7 @@ enum cost {
     COST_ROW = 50,          /* To evaluate or test a step in all lanes. */
     COST_Z3_TICK = 350,     /* One of the units in which Z3 counts its own work. */
     COST_Z3_TERM = 4000,    /* To make a term and simplify it. */
+    COST_Z3_ADDER = 5000,   /* To build one bit of one row of a multiplier. */
     COST_Z3_CALL = 4000000, /* What Z3 does not count of a query. */
 };
 

@@ -156,11 +156,30 @@ static uint64_t count_terms(const struct slice *slice)
     return count;
 }
 
+/* Roughly how many adders of one bit a step comes to, if that is many more than its width. */
+static uint64_t count_adders(const struct node *steps, const struct node *step)
+{
+    const uint64_t width = step->width;
+    if (step->op == OP_MUL && steps[step->b].op == OP_CONST)
+        return width * (uint64_t)__builtin_popcountll(steps[step->b].value);
+    const bool is_quadratic = (step->op >= OP_MUL && step->op <= OP_SREM) || step->op >= OP_FADD;
+    return is_quadratic ? width * width : 0;
+}
+
+/* Z3's own count stops it far too late while it builds a large circuit, and memory is gone. */
+static int64_t circuit_cost(const struct slice *slice)
+{
+    uint64_t adders = 0;
+    ARRAY_EACH(step, slice->tape.steps)
+        adders += count_adders(slice->tape.steps.items, step);
+    return (int64_t)adders * COST_Z3_ADDER;
+}
+
 enum verdict smt_solve(struct smt *smt, struct slice *slice, int64_t limit, int64_t *balance)
 {
     const uint64_t terms = count_terms(slice);
     const int64_t overhead = COST_Z3_CALL + (int64_t)terms * COST_Z3_TERM;
-    if (overhead > limit / 2)
+    if (overhead > limit / 2 || circuit_cost(slice) > limit)
         return VERDICT_UNKNOWN;
     if (smt->terms_made > MOST_TERMS)
         smt_reset(smt);
