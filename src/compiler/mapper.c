@@ -232,7 +232,7 @@ static void describe_test(struct mapper *mapper, const struct site *site,
     decision->next[0] = is_select ? links_from(mapper, LLVMGetNextInstruction(anchor))
                                   : links_of_edge(mapper, anchor, 0);
     decision->next[1] =
-        is_select || site->is_jump ? decision->next[0] : links_of_edge(mapper, anchor, 1);
+        is_select || site->merge ? decision->next[0] : links_of_edge(mapper, anchor, 1);
 }
 
 static void locate(struct mapper *mapper, const struct site *site, struct map_decision *decision)

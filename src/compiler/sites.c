@@ -27,12 +27,15 @@ static bool is_clangs_own(LLVMValueRef terminator)
            ir_name_starts(LLVMGetOperand(terminator, 0), "arrayinit.");
 }
 
-/* The last operand of && or ||, if `jump` carries one to a phi. */
-static LLVMValueRef last_operand(LLVMValueRef jump)
+/* The phi of && or || that `jump` leads to, or NULL. */
+static LLVMValueRef merge_after(LLVMValueRef jump)
 {
     LLVMValueRef phi = LLVMGetFirstInstruction(LLVMGetSuccessor(jump, 0));
-    if (!LLVMIsAPHINode(phi) || !is_truth_value(phi))
-        return NULL;
+    return LLVMIsAPHINode(phi) && is_truth_value(phi) ? phi : NULL;
+}
+
+static LLVMValueRef last_operand(LLVMValueRef jump, LLVMValueRef phi)
+{
     for (uint32_t i = 0; i < LLVMCountIncoming(phi); i++)
         if (LLVMGetIncomingBlock(phi, i) == LLVMGetInstructionParent(jump))
             return LLVMGetIncomingValue(phi, i);
@@ -51,8 +54,8 @@ static uint32_t examine(struct site *site)
     case LLVMBr:
         if (LLVMIsConditional(anchor))
             return !is_clangs_own(anchor) && is_undecided(site_condition(site));
-        site->is_jump = true;
-        return site_condition(site) && is_undecided(site_condition(site));
+        site->merge = merge_after(anchor);
+        return site->merge && is_undecided(site_condition(site));
     default:
         return 0;
     }
@@ -89,7 +92,7 @@ const struct site *sites_at(struct sites *sites, LLVMValueRef instruction)
 
 LLVMValueRef site_condition(const struct site *site)
 {
-    return site->is_jump ? last_operand(site->anchor) : LLVMGetOperand(site->anchor, 0);
+    return site->merge ? last_operand(site->anchor, site->merge) : LLVMGetOperand(site->anchor, 0);
 }
 
 LLVMValueRef site_label(const struct site *site, uint32_t index)

@@ -6,7 +6,7 @@
 /* A place where the program decides: one decision, or a switch with one for each label. */
 struct site {
     LLVMValueRef anchor; /* The branch, select or switch; or the jump that ends `a && b`. */
-    bool is_jump;
+    LLVMValueRef merge; /* For that jump, the phi that gets b. Later passes may replace b itself. */
     uint32_t first, count;
 };
 

@@ -21,5 +21,8 @@ int main(void)
     bool flags[2] = {in[1] - 987654, in[2] == 555555};
     REQUIRE(!flags[0] & flags[1]);
     REQUIRE(differ(in[3] ^ 0x7777777, true));
+    int32_t set = 0; /* It is merged where the operands of && are. */
+    const bool both = in[0] && (set = in[3]) > 0;
+    REQUIRE(both && set);
     abort();
 }
