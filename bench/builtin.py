@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """The mean of the heuristics in bench/heuristics, which is the built-in one.
 
-    bench/builtin.py                          prints the table for src/search/builtin.c
+    bench/builtin.py                          prints src/search/builtin.c
     bench/builtin.py --without grep > h.json  writes a heuristic that has never seen grep
 """
 
@@ -11,6 +11,12 @@ import statistics
 from pathlib import Path
 
 PARTS = {"weights": "FEATURE", "habits": "HABIT"}
+OPENING = """\
+/* The mean of the heuristics that were learned on six programs. bench/builtin.py writes it. */
+#include "search/feature_table.h"
+
+const struct heuristic heuristic_builtin = {
+    .failure_limit = 70,"""
 
 
 def mean_heuristic(without: str) -> dict[str, dict[str, float]]:
@@ -29,11 +35,11 @@ def main() -> None:
     if without:
         print(json.dumps({"format": 1, **mean}, indent=2))
         return
+    print(OPENING)
     for part, prefix in PARTS.items():
-        print(f"    .{part} = {{")
         for name, value in mean[part].items():
-            print(f"        [{prefix}_{name}] = {value + 0},")
-        print("    },")
+            print(f"    .{part}[{prefix}_{name}] = {value + 0},")
+    print("};")
 
 
 if __name__ == "__main__":
