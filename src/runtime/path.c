@@ -12,10 +12,6 @@ enum {
 static uint64_t easy_steps;    /* Up to here, a branch only goes into the path. 0 unless tracing. */
 static uint64_t watched_steps; /* From here on, the scene hears of it. */
 static uint32_t history;
-static struct {
-    uint32_t first, last; /* Input bytes. */
-    uint32_t count;       /* Of the conditions at that time. */
-} latest_softening;
 static uint32_t previous_pins[PIN_MEMORY];
 static struct {
     const char *place;
@@ -107,22 +103,28 @@ bool path_decide(uint32_t site, struct term condition)
     return condition.value;
 }
 
+/* How many of the `count` conditions have been softened for these bytes already. One word is often
+ * compared with a whole table of keywords. */
+static uint32_t count_softened(const struct note *bytes, uint32_t count)
+{
+    static struct softening {
+        uint32_t first, last, count;
+    } latest;
+    const bool is_within = bytes->first >= latest.first && bytes->last <= latest.last;
+    const uint32_t done = is_within ? latest.count : 0;
+    if (!is_within || (bytes->first == latest.first && bytes->last == latest.last))
+        latest = (struct softening){bytes->first, bytes->last, count};
+    return done;
+}
+
 void path_soften(struct term term)
 {
     if (!term.expr)
         return;
     const struct note *bytes = &term_notes[term.expr];
     const uint32_t count = MIN(runtime.channel->tally.condition_count, MAX_CONDITIONS);
-    uint32_t from = count - MIN(count, SOFTENING_REACH);
-    if (bytes->first >= latest_softening.first && bytes->last <= latest_softening.last) {
-        from = MAX(from, latest_softening.count);
-    } else {
-        latest_softening.first = bytes->first;
-        latest_softening.last = bytes->last;
-    }
-    if (bytes->first == latest_softening.first && bytes->last == latest_softening.last)
-        latest_softening.count = count;
-    for (uint32_t i = from; i < count; i++) {
+    const uint32_t done = count_softened(bytes, count);
+    for (uint32_t i = MAX(done, count - MIN(count, SOFTENING_REACH)); i < count; i++) {
         struct condition *condition = &runtime.channel->conditions[i];
         if (condition->branch < runtime.branch_count || condition->kind != CONDITION_BRANCH)
             continue;
