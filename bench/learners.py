@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """The default learner, given a fifth of the executions of the paper's Algorithm 2.
 
-    bench/learners.py [--seeds 3] [-n 2000] [xmlwf sed cjson]
+    bench/learners.py [--seeds 3] [-n 1000] [xmlwf sed cjson]
 
 Algorithm 2 has 40 samples a round, of which it checks 4 three times, for up to 3 rounds. Each
 result is judged by its mean coverage in ten trials, on seeds that learning never used.
@@ -48,7 +48,7 @@ class Lesson:
 def main() -> None:
     parser = common.parser(__doc__)
     parser.add_argument("--seeds", type=int, default=3)
-    parser.add_argument("-n", dest="executions", type=int, default=2000)
+    parser.add_argument("-n", dest="executions", type=int, default=1000)
     parser.add_argument("names", nargs="*", default=["xmlwf", "sed", "cjson"])
     options = parser.parse_args()
     for name in options.names:
