@@ -301,6 +301,8 @@ static int run_back_end(struct driver *driver, const char *bitcode, const char *
         ADD(driver, "-O0");
     else
         ADD(driver, "-O1", "-Xclang", "-disable-llvm-passes");
+    /* Otherwise the calls of abort in one function become one, and so do their findings. */
+    ADD(driver, "-mllvm", "-enable-tail-merge=false");
     ADD(driver, goal_flag(driver), "-x", "ir", bitcode, "-o", output);
     return finish(driver);
 }
