@@ -7,6 +7,8 @@
 #include "search/negation.h"
 #include "search/splice.h"
 
+#include <ctype.h>
+
 enum { BUDGET = 32 << 20, MOST_WAITING = 512, TRIES_A_DOUBLING = 4 };
 static const double SHIFT_CHANCE = 0.3;
 
@@ -30,6 +32,7 @@ void leads_free(struct leads *leads)
     ARRAY_FREE(leads->corrections);
     ARRAY_FREE(leads->input);
     map_free(&leads->misses);
+    map_free(&leads->endings);
     shelf_free(&leads->shelf);
     path_free(&leads->path);
     free(leads->records);
@@ -70,31 +73,49 @@ static void list_choices(struct leads *leads, bool alone)
     }
 }
 
-/* The word may have to grow, to make room for the letters that follow; or this may be its last. */
+static void add_correction(struct leads *leads, enum correction_kind kind,
+                           const struct spelling *spelling)
+{
+    ARRAY_PUSH(leads->corrections, (struct correction){kind, spelling->offset, spelling->letter});
+}
+
+/* Only the first run to match a letter is followed up. That must be the insertion, which leaves the
+ * word room for the letters to come. When the keyword is complete, the surplus has to go. */
 static void list_corrections(struct leads *leads)
 {
     const struct program *program = leads->state->program;
-    for (size_t i = 0; i < leads->path.trace.conditions.count; i++) {
-        struct spelling spelling;
-        if (!spelling_of(program, &leads->path.trace, i, &spelling))
-            continue;
+    for (struct spelling spelling = {0}; spelling_next(program, &leads->path.trace, &spelling);) {
         const uint32_t mark = marks_of_spelling(program, &spelling);
-        if (leads->stock->records[mark].runs || !is_due(++*map_insert(&leads->misses, mark), 1))
-            continue;
-        ARRAY_PUSH(leads->corrections,
-                   (struct correction){spelling.offset, spelling.letter, false});
-        ARRAY_PUSH(leads->corrections, (struct correction){spelling.offset, spelling.letter, true});
+        if (!leads->stock->records[mark].runs && is_due(++*map_insert(&leads->misses, mark), 1)) {
+            add_correction(leads, CORRECTION_OVERWRITE, &spelling);
+            add_correction(leads, CORRECTION_INSERT, &spelling);
+        } else if (spelling.matched && spelling.is_last && spelling.place > 0 &&
+                   is_due(++*map_insert(&leads->endings, mark), 1)) {
+            add_correction(leads, CORRECTION_END_WORD, &spelling);
+        }
     }
+}
+
+static uint32_t count_letters(const byte_array *input, size_t start)
+{
+    size_t end = start;
+    while (end < input->count && (isalnum(input->items[end]) || input->items[end] == '_'))
+        end++;
+    return (uint32_t)(end - start);
 }
 
 static struct choice correct(struct leads *leads, struct correction correction)
 {
-    const byte_array *input = &leads->path.trace.input;
-    ARRAY_ASSIGN(leads->input, input->items, input->count);
-    if (!correction.inserts ||
-        !splice_fill(&leads->input, leads->state->layout, correction.offset, 1, correction.letter))
-        leads->input.items[correction.offset] = correction.letter;
-    return (struct choice){.path = &leads->path, .input = &leads->input};
+    const struct layout *layout = leads->state->layout;
+    const uint32_t offset = correction.offset;
+    byte_array *input = &leads->input;
+    ARRAY_ASSIGN(*input, leads->path.trace.input.items, leads->path.trace.input.count);
+    if (correction.kind == CORRECTION_END_WORD)
+        splice_remove(input, layout, offset + 1, count_letters(input, offset + 1));
+    else if (correction.kind == CORRECTION_OVERWRITE ||
+             !splice_fill(input, layout, offset, 1, correction.letter))
+        input->items[offset] = correction.letter;
+    return (struct choice){.path = &leads->path, .input = input};
 }
 
 static void take_up(struct leads *leads, struct shelved *item)

@@ -12,11 +12,13 @@ struct lead_record {
     uint64_t serial;    /* Of the path on which it was last considered. */
 };
 
-/* A letter to put at an offset. */
+enum correction_kind { CORRECTION_OVERWRITE, CORRECTION_INSERT, CORRECTION_END_WORD };
+
+/* An edit at the letter that a test wanted. */
 struct correction {
+    enum correction_kind kind;
     uint32_t offset;
     uint8_t letter;
-    bool inserts; /* Otherwise it overwrites. */
 };
 
 struct leads {
@@ -28,6 +30,7 @@ struct leads {
     ARRAY(struct choice) choices;         /* On that path; the next one last. */
     ARRAY(struct correction) corrections; /* Likewise. */
     struct map misses;                    /* A mark -> how many paths have just missed it. */
+    struct map endings;                   /* A mark -> on how many a match has stopped with it. */
     byte_array input;
     struct lead_record *records; /* For each branch. */
 };

@@ -48,10 +48,8 @@ void marks_list(const struct program *program, const struct trace *trace, index_
             *next++ = pairs + hash_pair(previous, condition->branch);
         previous = condition->branch;
     }
-    for (size_t i = 0; i < trace->conditions.count; i++) {
-        struct spelling spelling;
-        if (spelling_of(program, trace, i, &spelling) && spelling.matched)
+    for (struct spelling spelling = {0}; spelling_next(program, trace, &spelling);)
+        if (spelling.matched)
             *next++ = marks_of_spelling(program, &spelling);
-    }
     marks->count = (size_t)(next - marks->items);
 }

@@ -1,32 +1,55 @@
 #include "search/auto/spelling.h"
 
-/* Fills all but the key. */
-static bool read_test(const struct node *nodes, const struct condition *condition,
+/* A longer row is no keyword but a run, such as of spaces, and its keys then stay the same. */
+enum { LONGEST_KEYWORD = 16 };
+
+/* Fills the offset, the letter, and whether it matched. False if the condition is no such test. */
+static bool read_test(const struct program *program, const struct trace *trace, size_t index,
                       struct spelling *spelling)
 {
-    const struct node *test = &nodes[condition->expr];
-    if ((test->op != OP_EQ && test->op != OP_NE) || nodes[test->b].op != OP_CONST)
+    const struct condition *condition = &trace->conditions.items[index];
+    const struct node *nodes = trace->nodes.items, *test = &nodes[condition->expr];
+    if (condition->kind != CONDITION_BRANCH || condition->branch >= program->branch_count ||
+        (test->op != OP_EQ && test->op != OP_NE) || nodes[test->b].op != OP_CONST)
         return false;
     const struct node *byte = &nodes[test->a];
     if (byte->op == OP_ZEXT || byte->op == OP_SEXT)
         byte = &nodes[byte->a];
-    const uint8_t letter = (uint8_t)nodes[test->b].value;
-    *spelling =
-        (struct spelling){.offset = byte->a, .letter = letter, .matched = byte->value == letter};
+    spelling->offset = byte->a;
+    spelling->letter = (uint8_t)nodes[test->b].value;
+    spelling->matched = byte->value == spelling->letter;
     return byte->op == OP_INPUT;
 }
 
-bool spelling_of(const struct program *program, const struct trace *trace, size_t index,
-                 struct spelling *spelling)
+static uint32_t decision_at(const struct trace *trace, size_t index)
 {
-    const struct condition *condition = &trace->conditions.items[index];
-    if (condition->kind != CONDITION_BRANCH || condition->branch >= program->branch_count ||
-        !read_test(trace->nodes.items, condition, spelling))
+    return trace->conditions.items[index].branch / 2;
+}
+
+static bool goes_on(const struct program *program, const struct trace *trace,
+                    const struct spelling *spelling)
+{
+    const size_t next = spelling->next;
+    struct spelling after;
+    return spelling->matched && next < trace->conditions.count &&
+           decision_at(trace, next) == decision_at(trace, next - 1) &&
+           read_test(program, trace, next, &after) && after.offset > spelling->offset;
+}
+
+bool spelling_next(const struct program *program, const struct trace *trace,
+                   struct spelling *spelling)
+{
+    spelling->place = spelling->next && !spelling->is_last ? spelling->place + 1 : 0;
+    size_t index = spelling->next;
+    while (index < trace->conditions.count && !read_test(program, trace, index, spelling))
+        index++;
+    if (index == trace->conditions.count)
         return false;
-    struct spelling before;
-    const uint32_t decision = condition->branch / 2;
-    const bool follows = index && condition[-1].branch / 2 == decision &&
-                         read_test(trace->nodes.items, condition - 1, &before) && before.matched;
-    spelling->key = decision << 16 | (follows ? before.letter : 0u) << 8 | spelling->letter;
+    if (spelling->place < LONGEST_KEYWORD) {
+        const uint32_t before = spelling->place ? spelling->key : decision_at(trace, index);
+        spelling->key = before * 0x9e3779b1 + spelling->letter + 1;
+    }
+    spelling->next = index + 1;
+    spelling->is_last = !goes_on(program, trace, spelling);
     return true;
 }

@@ -4,14 +4,18 @@
 
 #include "search/path.h"
 
-/* A test of one input byte against one constant. */
+/* A test of one input byte against one constant. A row of them is made by one decision, at rising
+ * offsets, and all but its last match. */
 struct spelling {
-    uint32_t key; /* A hash of its decision, its letter, and the letter that matched just before. */
+    uint32_t key; /* A hash of its decision, and of the row's letters up to its own. */
     uint32_t offset;
+    uint32_t place; /* In its row, from 0. */
     uint8_t letter;
     bool matched;
+    bool is_last; /* Of its row. */
+    size_t next;  /* The condition after it. */
 };
 
-/* False if the trace's condition `index` is no such test. */
-bool spelling_of(const struct program *program, const struct trace *trace, size_t index,
-                 struct spelling *spelling);
+/* Moves on to the trace's next such test; false if there is none. Start with zeros. */
+bool spelling_next(const struct program *program, const struct trace *trace,
+                   struct spelling *spelling);
