@@ -17,7 +17,7 @@ enum {
     SHORTEST_TRIAL = 50
 };
 
-static const double CHECK_SHARE = 0.1; /* Of a time limit. */
+static const double CHECK_SHARE = 0.1; /* The most of a time limit. */
 static const double PATIENCE = 3;      /* A timed trial may take this many times the usual. */
 
 struct evolver {
@@ -67,7 +67,8 @@ static void fit_to_time(const struct evolver *evolver, struct round_size *size)
            pace_seconds(pace, size->samples, size->executions) > share)
         size->executions /= 2;
     const double find = pace_seconds(pace, size->samples, size->executions);
-    if (!size->top && left > 2 * find + CHECK_SHARE * evolver->seconds)
+    const double check = pace_seconds(pace, FINALISTS * pace->full.checks, size->executions);
+    if (!size->top && left > 2 * find + fmin(check, CHECK_SHARE * evolver->seconds))
         return;
     size->top = FINALISTS;
     size->checks = pace->full.checks;
