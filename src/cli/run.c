@@ -17,50 +17,47 @@ static bool take_up_tests(struct search *search, struct error *err)
            initial_load(&search->subject, NULL, search->store.path, search->options->seed, err);
 }
 
-/* Does nothing unless `out` is the folder of a campaign that has learned something. */
-static bool take_up_team_of(struct subject *subject, const char *out, struct error *err)
+static bool has_heuristic(const char *out)
 {
-    char *path = folder_join(out, STORE_HEURISTIC);
-    const bool ok = subject->team.count || !store_exists(out) ||
-                    !folder_has(out, STORE_HEURISTIC) ||
-                    heuristic_load_team(&subject->team, path, err);
-    free(path);
-    return ok;
+    return store_exists(out) && folder_has(out, STORE_HEURISTIC);
 }
 
-/* The first there is of: that of a timed run that is resumed, of --heuristic, of an -i. */
-static bool take_up_team(struct search *search, struct error *err)
+/* The first campaign among the -i that has one; or else a timed run that is resumed; or NULL. */
+static const char *find_teacher(const struct options *options)
 {
-    const struct options *options = search->options;
-    struct subject *subject = &search->subject;
-    bool ok = options->executions || take_up_team_of(subject, options->out, err);
-    if (ok && options->heuristic && !subject->team.count)
-        ok = heuristic_load_team(&subject->team, options->heuristic, err);
     ARRAY_EACH(path, options->initial)
-        ok = ok && take_up_team_of(subject, *path, err);
-    return ok;
+        if (has_heuristic(*path))
+            return *path;
+    return !options->executions && has_heuristic(options->out) ? options->out : NULL;
 }
 
-/* A trial that is recalled brings no team: that was saved when it ran. */
-static bool save_team(const struct search *search, json_t *report, struct error *err)
+static bool take_up_heuristic(struct search *search, struct error *err)
 {
-    const heuristic_array *team = &search->campaign.team;
-    char *path = store_path(&search->store, STORE_HEURISTIC);
-    const bool ok = !team->count || heuristic_save_team(team, path, err);
-    if (folder_has(search->store.path, STORE_HEURISTIC))
-        json_object_set_new(report, "heuristic", json_text(path));
+    const char *teacher = search->options->heuristic ? NULL : find_teacher(search->options);
+    if (!teacher)
+        return true;
+    char *path = folder_join(teacher, STORE_HEURISTIC);
+    const bool ok = heuristic_load(&search->heuristic, path, err);
     free(path);
     return ok;
 }
 
-/* A trial that has finished answers for no other targets, and for no other team. */
+/* So what was learned once passes down a row of campaigns, along with their tests. */
+static bool hand_on_heuristic(const struct search *search, json_t *report, struct error *err)
+{
+    char *path = store_path(&search->store, STORE_HEURISTIC);
+    const bool ok = heuristic_save(&search->heuristic, NULL, path, err);
+    json_object_set_new(report, "heuristic", json_text(path));
+    free(path);
+    return ok;
+}
+
+/* A trial that has finished answers for no other targets. */
 static uint64_t hash_premises(const struct subject *subject)
 {
     uint64_t hash = 0;
     ARRAY_EACH(goal, subject->goals)
         hash = hash_combine(hash, hash_bytes(goal->items, goal->count * sizeof *goal->items));
-    ARRAY_EACH(member, subject->team)
-        hash = hash_combine(hash, heuristic_hash(member));
     return hash;
 }
 
@@ -94,8 +91,9 @@ static bool run(struct search *search, json_t *report, struct error *err)
     const struct options *options = search->options;
     const enum strategy_kind strategy = strategy_of_run(options);
     const bool ok = (options->executions || take_up_tests(search, err)) &&
-                    (strategy != STRATEGY_automatic || take_up_team(search, err)) &&
-                    run_trials(search, err) && save_team(search, report, err) &&
+                    (strategy != STRATEGY_automatic ||
+                     (take_up_heuristic(search, err) && hand_on_heuristic(search, report, err))) &&
+                    run_trials(search, err) &&
                     (!options->sync || sync_finish(&search->sync, &search->campaign, err));
     json_object_set_new(report, "strategy", json_string(strategy_name(strategy)));
     if (options->sync)

@@ -164,7 +164,6 @@ void setup_free(struct subject *subject)
     ARRAY_EACH(input, subject->initial)
         ARRAY_FREE(*input);
     ARRAY_FREE(subject->initial);
-    ARRAY_FREE(subject->team);
     ARRAY_EACH(goal, subject->goals)
         ARRAY_FREE(*goal);
     ARRAY_FREE(subject->goals);

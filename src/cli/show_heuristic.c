@@ -48,7 +48,7 @@ static void print_habits(const struct heuristic *heuristic)
     }
 }
 
-static void print_heuristic(const struct heuristic *heuristic, const json_t *learned, size_t others)
+static void print_heuristic(const struct heuristic *heuristic, const json_t *learned)
 {
     summary_print_rounds(learned);
     print_strongest(heuristic, 1, "It prefers to negate a branch when:");
@@ -56,8 +56,6 @@ static void print_heuristic(const struct heuristic *heuristic, const json_t *lea
     print_habits(heuristic);
     if (heuristic->failure_limit)
         printf("\nIt gives up on a branch after %u failed negations.\n", heuristic->failure_limit);
-    if (others)
-        printf("\nIt leads a team of %zu, which `run -s auto` takes up.\n", others + 1);
 }
 
 bool show_heuristic(const char *path, const byte_array *bytes, bool as_json, struct error *err)
@@ -66,16 +64,14 @@ bool show_heuristic(const char *path, const byte_array *bytes, bool as_json, str
     if (!heuristic_parse(&heuristic, path, bytes->items, bytes->count, err))
         return false;
     json_t *file = json_loadb((const char *)bytes->items, bytes->count, 0, NULL);
-    json_t *learned = json_object_get(file, "learned"), *team = json_object_get(file, "team");
+    json_t *learned = json_object_get(file, "learned");
     json_t *json = heuristic_json(&heuristic);
     if (learned)
         json_object_set(json, "learned", learned);
-    if (team)
-        json_object_set(json, "team", team);
     if (as_json)
         terminal_put_json(json);
     else
-        print_heuristic(&heuristic, learned, json_array_size(team));
+        print_heuristic(&heuristic, learned);
     json_decref(json);
     json_decref(file);
     return true;

@@ -61,7 +61,6 @@ void campaign_close(struct campaign *campaign)
     pool_close(campaign->pool);
     record_times(campaign);
     corpus_close(&campaign->corpus);
-    ARRAY_FREE(campaign->team);
 }
 
 double campaign_seconds_left(const struct campaign *campaign)
@@ -216,22 +215,6 @@ static void on_result(struct campaign *campaign, struct trial_record *record,
     record_times(campaign);
 }
 
-static void on_recap(struct campaign *campaign, struct trial_record *record)
-{
-    record->losses.count = 0;
-    if (campaign->teacher == record)
-        campaign->team.count = 0;
-}
-
-static void on_heuristic(struct campaign *campaign, const struct trial_record *record,
-                         const struct heuristic *heuristic)
-{
-    if (!campaign->teacher)
-        campaign->teacher = record;
-    if (campaign->teacher == record)
-        ARRAY_PUSH(campaign->team, *heuristic);
-}
-
 static void end_trial(struct batch *batch, struct trial_record *record)
 {
     batch->ended++;
@@ -255,13 +238,10 @@ static bool handle(struct campaign *campaign, struct batch *batch, const struct 
         on_progress(campaign, record, event->body);
         break;
     case MESSAGE_RECAP:
-        on_recap(campaign, record);
+        record->losses.count = 0;
         break;
     case MESSAGE_LOSS:
         ARRAY_PUSH(record->losses, *(const struct loss *)event->body);
-        break;
-    case MESSAGE_HEURISTIC:
-        on_heuristic(campaign, record, event->body);
         break;
     default:
         on_result(campaign, record, event->body);

@@ -40,13 +40,11 @@ struct campaign {
     struct trial_record *claimant; /* The trial that the open inquest is for, or NULL. */
     struct pool *pool;
     struct ledger_past past;
-    const struct batch *batch; /* The one that is running. */
-    uint64_t executions;       /* Those whose events have been handled. */
-    double trial_cpu_seconds;  /* Of this command's trials that have ended. */
-    double deadline;           /* INFINITY if there is none. */
-    double cutoff;             /* For inquests; INFINITY until the campaign is ending. */
-    heuristic_array team;      /* What the first trial to tell of any has learned. */
-    const struct trial_record *teacher;
+    const struct batch *batch;  /* The one that is running. */
+    uint64_t executions;        /* Those whose events have been handled. */
+    double trial_cpu_seconds;   /* Of this command's trials that have ended. */
+    double deadline;            /* INFINITY if there is none. */
+    double cutoff;              /* For inquests; INFINITY until the campaign is ending. */
     enum conclusion conclusion; /* Of a cooperative batch. */
     bool interrupted;
 };

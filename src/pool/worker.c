@@ -77,12 +77,6 @@ static void on_loss(void *context, const struct loss *loss)
     message_put(&mail->out, MESSAGE_LOSS, loss, sizeof *loss);
 }
 
-static void on_learned(void *context, const struct heuristic *heuristic)
-{
-    struct mail *mail = context;
-    message_put(&mail->out, MESSAGE_HEURISTIC, heuristic, sizeof *heuristic);
-}
-
 static bool take_offer(void *context, byte_array *input)
 {
     struct mail *mail = context;
@@ -122,8 +116,8 @@ static bool await_trial(struct mail *mail, struct trial *trial)
 static bool run_trial(struct engine *engine, const struct trial *trial, struct mail *mail,
                       struct error *err)
 {
-    const struct trial_observer observer = {mail,       on_discovery, on_progress, on_loss,
-                                            on_learned, take_offer,   on_recap};
+    const struct trial_observer observer = {mail,    on_discovery, on_progress,
+                                            on_loss, take_offer,   on_recap};
     struct trial_result result = {0};
     mail->stopped = false;
     message_put(&mail->out, MESSAGE_STARTED, NULL, 0);

@@ -47,11 +47,5 @@ struct heuristic {
     uint32_t failure_limit;
 };
 
-typedef ARRAY(struct heuristic) heuristic_array;
-
-/* Adds normal noise of deviation `spread` to each weight and habit. */
-struct heuristic heuristic_vary(const struct heuristic *heuristic, double spread,
-                                struct random *random);
-
 /* What `learned` uses when it is given nothing. */
 extern const struct heuristic heuristic_builtin;

@@ -43,9 +43,6 @@ static void recap(struct monitor *monitor)
     if (observer->lost)
         ARRAY_EACH(loss, monitor->losses)
             observer->lost(observer->context, loss);
-    if (observer->learned && monitor->trial->strategy == STRATEGY_automatic)
-        ARRAY_EACH(member, monitor->state->team)
-            observer->learned(observer->context, member);
 }
 
 void monitor_finish(struct monitor *monitor)

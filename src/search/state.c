@@ -23,7 +23,6 @@ void state_init(struct state *state, const struct subject *subject, struct runne
         .records = memory_new(path_branch_limit(&subject->program), sizeof *state->records),
         .err = err,
     };
-    ARRAY_ASSIGN(state->team, subject->team.items, subject->team.count);
     coverage_init(&state->coverage, state->program);
     solver_reset(solver);
     solver_economise(solver, 1 + state->program->branch_count / SMALL_PROGRAM);
@@ -35,7 +34,6 @@ void state_free(struct state *state)
     free(state->records);
     map_free(&state->inputs_run);
     map_free(&state->contexts);
-    ARRAY_FREE(state->team);
 }
 
 void state_trace(struct state *state, const byte_array *input, uint64_t seed, struct path *path)

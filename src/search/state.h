@@ -39,7 +39,6 @@ struct state {
     struct branch_record *records; /* For each branch, hidden ones too. */
     struct map inputs_run;         /* Their hashes. */
     struct map contexts;           /* Those in which a candidate has been negated. */
-    heuristic_array team;
     enum conclusion conclusion;
     double work;     /* An estimate of the time used, in nanoseconds, which repeats exactly. */
     double log_work; /* The sum of the logarithms of the work of all `runs`. */

@@ -8,7 +8,7 @@
 
 /* X(identifier, name, what it negates) */
 #define STRATEGIES(X)                                                                           \
-    X(automatic, "auto", "what a team of heuristics chooses, which it evolves; and it mutates") \
+    X(automatic, "auto", "as learned does, from many rare inputs in turn; and it mutates them") \
     X(learned, "learned", "the branch that scores highest under a heuristic's weights")         \
     X(cfds, "cfds", "the branch nearest to uncovered code in the control-flow graph")           \
     X(cgs, "cgs", "branches in new contexts, breadth first")                                    \
@@ -50,7 +50,6 @@ struct subject {
     struct command command;
     struct program program;
     ARRAY(byte_array) initial; /* Each trial runs these first. If none, it starts at random. */
-    heuristic_array team;      /* The heuristics that `auto` begins with; it makes up the rest. */
     goal_array goals;          /* What `auto` steers towards. */
 };
 
@@ -96,8 +95,6 @@ struct trial_observer {
     bool (*progressed)(void *context, const struct trial_totals *totals);
     /* Called in a recap, for each place where symbolic data was lost, with the trial's count. */
     void (*lost)(void *context, const struct loss *loss);
-    /* Called in a recap, for each heuristic that `auto` has come to, the most fruitful first. */
-    void (*learned)(void *context, const struct heuristic *heuristic);
     /* Gives the next input that has come from elsewhere, if there is one. */
     bool (*offer)(void *context, byte_array *input);
     /* Opens a recap, which replaces the one before. There is one at the end, and one each second in

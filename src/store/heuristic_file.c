@@ -140,33 +140,7 @@ static bool read_failure_limit(struct heuristic *heuristic, const json_t *root,
     return true;
 }
 
-static struct heuristic *add_blank(heuristic_array *team)
-{
-    ARRAY_PUSH(*team, (struct heuristic){.failure_limit = heuristic_builtin.failure_limit});
-    return &team->items[team->count - 1];
-}
-
-static bool read_member(heuristic_array *team, const json_t *root, const struct text *text,
-                        struct error *err)
-{
-    struct heuristic *heuristic = add_blank(team);
-    return read_weights(heuristic, root, text, err) && read_habits(heuristic, root, text, err) &&
-           read_failure_limit(heuristic, root, text, err);
-}
-
-static bool read_team(heuristic_array *team, const json_t *root, const struct text *text,
-                      struct error *err)
-{
-    const json_t *members = json_object_get(root, "team");
-    bool ok =
-        !members || json_is_array(members) ||
-        text_fail(text, line_of_key(text, "team"), err, "\"team\" must be a list of heuristics");
-    for (size_t i = 0; ok && i < json_array_size(members); i++)
-        ok = read_member(team, json_array_get(members, i), text, err);
-    return ok;
-}
-
-static bool parse_json(heuristic_array *team, const struct text *text, struct error *err)
+static bool parse_json(struct heuristic *heuristic, const struct text *text, struct error *err)
 {
     json_error_t fault;
     json_t *root = json_loads(text->characters, JSON_REJECT_DUPLICATES, &fault);
@@ -174,8 +148,9 @@ static bool parse_json(heuristic_array *team, const struct text *text, struct er
         return text_fail(text, (uint32_t)MAX(fault.line, 1), err,
                          "%s; write JSON, with finite weights and decimal points, such as -0.25",
                          fault.text);
-    const bool ok = read_format(root, text, err) && read_member(team, root, text, err) &&
-                    read_team(team, root, text, err);
+    const bool ok = read_format(root, text, err) && read_weights(heuristic, root, text, err) &&
+                    read_habits(heuristic, root, text, err) &&
+                    read_failure_limit(heuristic, root, text, err);
     json_decref(root);
     return ok;
 }
@@ -187,47 +162,29 @@ static bool looks_like_json(const char *characters)
     return *characters == '{' || *characters == '[';
 }
 
-static bool parse_team(heuristic_array *team, const char *name, const uint8_t *bytes, size_t size,
-                       struct error *err)
-{
-    struct text text;
-    const bool ok = text_open(&text, name, bytes, size, err) &&
-                    (looks_like_json(text.characters) ? parse_json(team, &text, err)
-                                                      : parse_list(add_blank(team), &text, err));
-    text_close(&text);
-    return ok;
-}
-
-static bool keep_first(struct heuristic *heuristic, heuristic_array *team, bool was_read)
-{
-    if (was_read && team->count)
-        *heuristic = team->items[0];
-    ARRAY_FREE(*team);
-    return was_read;
-}
-
 bool heuristic_parse(struct heuristic *heuristic, const char *name, const uint8_t *bytes,
                      size_t size, struct error *err)
 {
-    heuristic_array team = {0};
-    return keep_first(heuristic, &team, parse_team(&team, name, bytes, size, err));
-}
-
-bool heuristic_load_team(heuristic_array *team, const char *path, struct error *err)
-{
-    byte_array bytes = {0};
-    const bool ok =
-        (file_read(path, &bytes, err) ||
-         FAIL(err, "%s; name a heuristic, such as pathsmith-out/heuristic.json", err->message)) &&
-        parse_team(team, path, bytes.items, bytes.count, err);
-    ARRAY_FREE(bytes);
+    struct heuristic parsed = {.failure_limit = heuristic_builtin.failure_limit};
+    struct text text;
+    const bool ok = text_open(&text, name, bytes, size, err) &&
+                    (looks_like_json(text.characters) ? parse_json(&parsed, &text, err)
+                                                      : parse_list(&parsed, &text, err));
+    text_close(&text);
+    if (ok)
+        *heuristic = parsed;
     return ok;
 }
 
 bool heuristic_load(struct heuristic *heuristic, const char *path, struct error *err)
 {
-    heuristic_array team = {0};
-    return keep_first(heuristic, &team, heuristic_load_team(&team, path, err));
+    byte_array bytes = {0};
+    const bool ok =
+        (file_read(path, &bytes, err) ||
+         FAIL(err, "%s; name a heuristic, such as pathsmith-out/heuristic.json", err->message)) &&
+        heuristic_parse(heuristic, path, bytes.items, bytes.count, err);
+    ARRAY_FREE(bytes);
+    return ok;
 }
 
 static json_t *by_name(const struct feature_info *infos, const double *values, size_t count)
@@ -257,17 +214,6 @@ bool heuristic_save(const struct heuristic *heuristic, json_t *learned, const ch
     json_t *json = heuristic_json(heuristic);
     if (learned)
         json_object_set(json, "learned", learned);
-    const bool ok = json_write(path, json, err);
-    json_decref(json);
-    return ok;
-}
-
-bool heuristic_save_team(const heuristic_array *team, const char *path, struct error *err)
-{
-    json_t *json = heuristic_json(team->items), *members = json_array();
-    for (size_t i = 1; i < team->count; i++)
-        json_array_append_new(members, heuristic_json(&team->items[i]));
-    json_object_set_new(json, "team", members);
     const bool ok = json_write(path, json, err);
     json_decref(json);
     return ok;

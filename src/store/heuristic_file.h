@@ -10,11 +10,7 @@ enum { HEURISTIC_FORMAT = 1 };
 bool heuristic_parse(struct heuristic *heuristic, const char *name, const uint8_t *bytes,
                      size_t size, struct error *err);
 bool heuristic_load(struct heuristic *heuristic, const char *path, struct error *err);
-/* Appends the file's heuristic to `team`, and then those that it lists as its team. */
-bool heuristic_load_team(heuristic_array *team, const char *path, struct error *err);
 
-/* Saves the first, with the others as its team. There must be one. */
-bool heuristic_save_team(const heuristic_array *team, const char *path, struct error *err);
 /* `learned` says how it was made; it is borrowed, and may be NULL. */
 bool heuristic_save(const struct heuristic *heuristic, json_t *learned, const char *path,
                     struct error *err);

@@ -69,6 +69,39 @@ int main(void)
 }
 """
 
+# The scanner has sorted each letter before it is compared, so few can be solved for on the path.
+# The keywords share syllables, and must fill the word.
+KEYWORDS = r"""
+#include <stdio.h>
+#include <stdlib.h>
+static int is(const char *word, const char *end, const char *keyword)
+{
+    for (; *keyword; word++, keyword++)
+        if (word == end || *word != *keyword)
+            return 0;
+    return word == end;
+}
+int main(void)
+{
+    char text[33] = "", *end = text;
+    volatile int sorts[3] = {0};
+    fread(text, 1, 32, stdin);
+    for (; *end >= 'a' && *end <= 'z'; end++)
+        if (*end < 'i')
+            sorts[0]++;
+        else if (*end < 'q')
+            sorts[1]++;
+        else
+            sorts[2]++;
+    if (is(text, end, "tantamount"))
+        abort();
+    if (is(text, end, "mountain"))
+        abort();
+    if (is(text, end, "attainment"))
+        abort();
+}
+"""
+
 TWO_LINES = r"""#include <stdio.h>
 #include <stdlib.h>
 static void note(void) {
@@ -126,6 +159,13 @@ class Auto(CampaignCase):
         self.hashed(12345)
         self.assertFalse(self.run_auto("--stdin", 16, "-n", 400, "-o", "hash")["exhausted"])
 
+    def test_it_spells_out_keywords_that_the_program_compares_itself(self):
+        self.compile(KEYWORDS)
+        self.write("seed", "word word")
+        report = self.run_auto("--stdin", 32, "-i", "seed", "-n", 1000, "--without", "mutation")
+        self.assertCountEqual([finding["location"].split(":")[1] for finding in report["findings"]],
+                              ["24", "26", "28"])
+
     def test_it_tries_the_programs_own_words(self):
         self.hashed('hash("sesame")')
         [finding] = self.run_auto("--stdin", 16)["findings"]
@@ -140,16 +180,17 @@ class Auto(CampaignCase):
         self.assertEqual(self.figures(one), self.figures(three))
         self.assertEqual(self.kept("1"), self.kept("3"))
 
-    def test_the_next_campaign_takes_up_the_team(self):
+    def test_a_heuristic_passes_from_campaign_to_campaign(self):
         program = self.machine()
-        self.run_auto("--stdin", 24, "-n", 1500, "-o", "first", program=program)
-        saved = json.loads((self.dir / "first/heuristic.json").read_text())
-        self.assertEqual(len(saved["team"]), 7)
-        self.assertEqual(self.report("show", "first/heuristic.json"), saved)
-        for out, *options in (("a", "-i", "first"),
-                              ("b", "-s", "auto", "--heuristic", "first/heuristic.json")):
-            self.run_auto("--stdin", 24, "-n", 1, "-o", out, *options, program=program)
-            self.assertEqual(json.loads((self.dir / out / "heuristic.json").read_text()), saved)
+        self.write("given.json", '{"format": 1, "weights": {"path_end": 1}, "team": []}')
+        given = self.report("show", "given.json")
+        common = "--stdin", 24, "-n", 300
+        self.run_auto(*common, "-o", "plain", program=program)
+        self.run_auto(*common, "-o", "first", "-s", "auto", "--heuristic", "given.json",
+                      program=program)
+        self.assertNotEqual(self.kept("first"), self.kept("plain"))
+        report = self.run_auto(*common, "-o", "second", "-i", "first", program=program)
+        self.assertEqual(json.loads((self.dir / report["heuristic"]).read_text()), given)
 
     def test_it_starts_from_nothing_and_from_thousands(self):
         program = self.machine()

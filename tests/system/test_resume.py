@@ -91,7 +91,7 @@ class Resume(CampaignCase):
         self.assertEqual(more["history"][:3], first["history"])
         self.assertEqual(more["rounds"], 7)
 
-    def test_a_worker_that_outstays_the_time_limit_leaves_its_figures_and_its_team(self):
+    def test_a_worker_that_outstays_the_time_limit_leaves_its_figures(self):
         program = self.compile("""
             #include <stdio.h>
             #include <unistd.h>
@@ -112,7 +112,6 @@ class Resume(CampaignCase):
         report = self.report("show", "out")
         self.assertGreater(min(report["program_cpu_seconds"], report["peak_worker_bytes"]), 0)
         self.assertEqual(len(report["losses"]), 1)
-        self.assertEqual(len(self.weights("out")), 40)
 
     def test_a_full_disk_loses_nothing(self):
         program = self.machine()

@@ -1,15 +1,14 @@
-/* The default strategy: learning while testing, with nothing thrown away.
+/* The default strategy: a campaign that throws nothing away.
  *
- * The campaign is a row of short episodes. Each starts from a rare input of the stock, and goes on
- * in one of a few ways: as `learned` does, under a member of a team of heuristics; by mutation; by
- * a siege of libc's models; or with the census. Ways, members and kinds of start each get work by
- * what they have lately gained for it. Whatever shows something new has its leads followed first.
- */
+ * It is a row of short episodes. Each starts from a rare input of the stock, and goes on in one of
+ * a few ways: as `learned` does; by mutation; by a siege of libc's models; or with the census. Ways
+ * and kinds of start each get work by what they have lately gained for it. Whatever shows something
+ * new has its leads followed first. */
 #include "search/auto/aim.h"
 #include "search/auto/census.h"
 #include "search/auto/leads.h"
 #include "search/auto/prospects.h"
-#include "search/auto/team.h"
+#include "search/auto/shares.h"
 #include "search/mutation.h"
 #include "search/negation.h"
 #include "search/siege.h"
@@ -32,7 +31,6 @@ static const double MUTATED_OPENING_CHANCE = 0.2;
 struct episode {
     enum way way;
     enum start start;
-    uint32_t member;
     struct specimen *specimen; /* NULL between episodes. */
     bool is_open;              /* Its way has had the path of that input. */
     void *learned;
@@ -43,6 +41,7 @@ struct episode {
 struct automatic {
     struct state *state;
     uint32_t omitted; /* A bit for each enum part. */
+    struct heuristic heuristic;
     struct stock stock;
     struct prospects prospects;
     struct mutator mutator;
@@ -50,7 +49,6 @@ struct automatic {
     struct siege siege;
     struct census census;
     struct aim aim;
-    struct team team;
     struct shares ways;
     struct shares starts[WAY_COUNT]; /* Shared ones would fall into step with the ways. */
     struct episode episode;
@@ -65,10 +63,20 @@ static bool has_part(const struct automatic *self, enum part part)
 
 /* The ways */
 
+static struct heuristic draw_heuristic(struct random *random)
+{
+    struct heuristic heuristic = {.failure_limit = heuristic_builtin.failure_limit};
+    for (size_t i = 0; i < FEATURE_COUNT; i++)
+        heuristic.weights[i] = 2 * random_unit(random) - 1;
+    return heuristic;
+}
+
 static bool open_search(struct automatic *self, struct path *path)
 {
     struct episode *episode = &self->episode;
-    struct trial trial = {.heuristic = self->state->team.items[episode->member]};
+    struct trial trial = {.heuristic = has_part(self, PART_learning)
+                                           ? self->heuristic
+                                           : draw_heuristic(&self->state->random)};
     trial.heuristic.habits[HABIT_mutate] = 0; /* That is a way of its own here. */
     episode->learned = strategy_learned.create(self->state, &trial);
     strategy_learned.start(episode->learned, path);
@@ -172,7 +180,6 @@ static void begin_episode(struct automatic *self)
     *episode = (struct episode){
         .way = way,
         .start = shares_next(&self->starts[way]),
-        .member = shares_next(&self->team.shares),
         .began = self->state->work,
     };
     episode->specimen = draw_start(self, episode->start);
@@ -194,7 +201,6 @@ static void end_episode(struct automatic *self)
     }
     if (episode->learned) {
         strategy_learned.destroy(episode->learned);
-        team_record(&self->team, episode->member, gain, work);
         state_forget_some(self->state);
     }
     stock_release(&self->stock, episode->specimen);
@@ -274,18 +280,18 @@ static void *create(struct state *state, const struct trial *trial)
     struct automatic *self = memory_new(1, sizeof *self);
     self->state = self->siege.state = state;
     self->omitted = trial->omitted;
+    self->heuristic = trial->heuristic;
     self->mutator = (struct mutator){state, stock_borrow, .donors = &self->stock};
-    self->ways.count = WAY_COUNT;
+    const bool is_even = !has_part(self, PART_learning);
+    self->ways = (struct shares){.count = WAY_COUNT, .is_even = is_even};
     self->ways.items[WAY_MUTATE].is_closed = !has_part(self, PART_mutation);
     for (size_t way = 0; way < WAY_COUNT; way++)
-        self->starts[way].count = START_COUNT;
+        self->starts[way] = (struct shares){.count = START_COUNT, .is_even = is_even};
     stock_init(&self->stock, state);
     prospects_init(&self->prospects, state);
     leads_init(&self->leads, &self->stock);
     census_init(&self->census, state);
     aim_init(&self->aim, state);
-    team_init(&self->team, state, &trial->heuristic,
-              has_part(self, PART_learning) ? MAX_SHARES : 1);
     return self;
 }
 
@@ -293,7 +299,6 @@ static void destroy(void *context)
 {
     struct automatic *self = context;
     end_episode(self);
-    team_rank(&self->team);
     aim_free(&self->aim);
     census_free(&self->census);
     siege_free(&self->siege);

@@ -15,7 +15,8 @@ uint32_t shares_next(const struct shares *shares)
     return next;
 }
 
-double shares_yield(const struct shares *shares, uint32_t index)
+/* Its gain for a unit of work, drawn towards the mean of all while it has had little. */
+static double yield_of(const struct shares *shares, uint32_t index)
 {
     double gain = 1, work = 1;
     for (uint32_t i = 0; i < shares->count; i++) {
@@ -33,7 +34,7 @@ void shares_record(struct shares *shares, uint32_t index, double gain, double wo
     items[index].credit -= work;
     double merits[MAX_SHARES] = {0}, total = 0, open = 0;
     for (uint32_t i = 0; i < shares->count; i++) {
-        const double yield = items[i].is_closed ? 0 : shares_yield(shares, i);
+        const double yield = items[i].is_closed ? 0 : shares->is_even ? 1 : yield_of(shares, i);
         total += merits[i] = yield * yield;
         open += !items[i].is_closed;
     }
@@ -43,9 +44,4 @@ void shares_record(struct shares *shares, uint32_t index, double gain, double wo
         items[i].gain *= FADING;
         items[i].work *= FADING;
     }
-}
-
-void shares_reset(struct shares *shares, uint32_t index)
-{
-    shares->items[index].gain = shares->items[index].work = 0;
 }

@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { MAX_SHARES = 8 };
+enum { MAX_SHARES = 4 };
 
 struct share {
     double gain, work; /* Sums that fade. */
@@ -12,16 +12,13 @@ struct share {
     bool is_closed;    /* It gets no work. The first is never closed. */
 };
 
-/* Set `count`; the rest starts as zeros. */
+/* The items start as zeros. */
 struct shares {
     struct share items[MAX_SHARES];
     uint32_t count;
+    bool is_even; /* All get the same, whatever they gain. */
 };
 
 /* The one that is owed most. */
 uint32_t shares_next(const struct shares *shares);
 void shares_record(struct shares *shares, uint32_t index, double gain, double work);
-/* Its gain for a unit of work, drawn towards the mean of all while it has had little. */
-double shares_yield(const struct shares *shares, uint32_t index);
-/* Forgets what one has done. */
-void shares_reset(struct shares *shares, uint32_t index);
