@@ -17,28 +17,26 @@ static bool take_up_tests(struct search *search, struct error *err)
            initial_load(&search->subject, NULL, search->store.path, search->options->seed, err);
 }
 
-static bool has_heuristic(const char *out)
+/* Takes the heuristic of the campaign in `out`, if it has one and ours is still the built-in. */
+static bool take_up_heuristic_of(struct heuristic *heuristic, const char *out, struct error *err)
 {
-    return store_exists(out) && folder_has(out, STORE_HEURISTIC);
+    char *path = folder_join(out, STORE_HEURISTIC);
+    const bool ok = heuristic_hash(heuristic) != heuristic_hash(&heuristic_builtin) ||
+                    !store_exists(out) || !folder_has(out, STORE_HEURISTIC) ||
+                    heuristic_load(heuristic, path, err);
+    free(path);
+    return ok;
 }
 
-/* The first campaign among the -i that has one; or else a timed run that is resumed; or NULL. */
-static const char *find_teacher(const struct options *options)
-{
-    ARRAY_EACH(path, options->initial)
-        if (has_heuristic(*path))
-            return *path;
-    return !options->executions && has_heuristic(options->out) ? options->out : NULL;
-}
-
+/* The first there is of: that of --heuristic, of a timed run that is resumed, of an -i. */
 static bool take_up_heuristic(struct search *search, struct error *err)
 {
-    const char *teacher = search->options->heuristic ? NULL : find_teacher(search->options);
-    if (!teacher)
+    const struct options *options = search->options;
+    if (options->heuristic)
         return true;
-    char *path = folder_join(teacher, STORE_HEURISTIC);
-    const bool ok = heuristic_load(&search->heuristic, path, err);
-    free(path);
+    bool ok = options->executions || take_up_heuristic_of(&search->heuristic, options->out, err);
+    ARRAY_EACH(path, options->initial)
+        ok = ok && take_up_heuristic_of(&search->heuristic, *path, err);
     return ok;
 }
 
@@ -90,11 +88,13 @@ static bool run(struct search *search, json_t *report, struct error *err)
 {
     const struct options *options = search->options;
     const enum strategy_kind strategy = strategy_of_run(options);
-    const bool ok = (options->executions || take_up_tests(search, err)) &&
-                    (strategy != STRATEGY_automatic ||
-                     (take_up_heuristic(search, err) && hand_on_heuristic(search, report, err))) &&
-                    run_trials(search, err) &&
-                    (!options->sync || sync_finish(&search->sync, &search->campaign, err));
+    const bool inherits =
+        strategy == STRATEGY_automatic && !(options->omitted & 1u << PART_learning);
+    const bool ok =
+        (options->executions || take_up_tests(search, err)) &&
+        (!inherits || (take_up_heuristic(search, err) && hand_on_heuristic(search, report, err))) &&
+        run_trials(search, err) &&
+        (!options->sync || sync_finish(&search->sync, &search->campaign, err));
     json_object_set_new(report, "strategy", json_string(strategy_name(strategy)));
     if (options->sync)
         json_object_set_new(report, "imported", json_count(search->sync.imported));

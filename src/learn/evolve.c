@@ -67,8 +67,10 @@ static void fit_to_time(const struct evolver *evolver, struct round_size *size)
            pace_seconds(pace, size->samples, size->executions) > share)
         size->executions /= 2;
     const double find = pace_seconds(pace, size->samples, size->executions);
-    const double check = pace_seconds(pace, FINALISTS * pace->full.checks, size->executions);
-    if (!size->top && left > 2 * find + fmin(check, CHECK_SHARE * evolver->seconds))
+    const double stragglers = 2 * PATIENCE * pace_seconds(pace, 1, size->executions);
+    const double check =
+        pace_seconds(pace, (uint64_t)FINALISTS * pace->full.checks, size->executions);
+    if (!size->top && left > 2 * find + fmin(check + stragglers, CHECK_SHARE * evolver->seconds))
         return;
     size->top = FINALISTS;
     size->checks = pace->full.checks;

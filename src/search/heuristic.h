@@ -1,8 +1,7 @@
 /* A search heuristic: a weight for each feature of a branch. */
 #pragma once
 
-#include "base/memory.h"
-#include "base/random.h"
+#include <stdint.h>
 
 enum { FEATURE_COUNT = 40 }; /* The first STATIC_FEATURE_COUNT of them are static. */
 

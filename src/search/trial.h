@@ -7,13 +7,13 @@
 #include "solver/solver.h"
 
 /* X(identifier, name, what it negates) */
-#define STRATEGIES(X)                                                                           \
-    X(automatic, "auto", "as learned does, from many rare inputs in turn; and it mutates them") \
-    X(learned, "learned", "the branch that scores highest under a heuristic's weights")         \
-    X(cfds, "cfds", "the branch nearest to uncovered code in the control-flow graph")           \
-    X(cgs, "cgs", "branches in new contexts, breadth first")                                    \
-    X(random_branch, "random-branch", "a random branch of the latest path")                     \
-    X(generational, "generational", "every branch of the path that newly covered most")         \
+#define STRATEGIES(X)                                                                              \
+    X(automatic, "auto", "what learned would, from many rare inputs in turn; and it mutates them") \
+    X(learned, "learned", "the branch that scores highest under a heuristic's weights")            \
+    X(cfds, "cfds", "the branch nearest to uncovered code in the control-flow graph")              \
+    X(cgs, "cgs", "branches in new contexts, breadth first")                                       \
+    X(random_branch, "random-branch", "a random branch of the latest path")                        \
+    X(generational, "generational", "every branch of the path that newly covered most")            \
     X(dfs, "dfs", "branches depth first")
 
 enum strategy_kind {

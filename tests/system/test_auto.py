@@ -182,14 +182,15 @@ class Auto(CampaignCase):
 
     def test_a_heuristic_passes_from_campaign_to_campaign(self):
         program = self.machine()
-        self.write("given.json", '{"format": 1, "weights": {"path_end": 1}, "team": []}')
+        self.write("given.json", '{"format": 1, "weights": {"path_end": 1}}')
         given = self.report("show", "given.json")
         common = "--stdin", 24, "-n", 300
         self.run_auto(*common, "-o", "plain", program=program)
         self.run_auto(*common, "-o", "first", "-s", "auto", "--heuristic", "given.json",
                       program=program)
         self.assertNotEqual(self.kept("first"), self.kept("plain"))
-        report = self.run_auto(*common, "-o", "second", "-i", "first", program=program)
+        report = self.run_auto(*common, "-o", "second", "-i", "plain", "-i", "first",
+                               program=program)
         self.assertEqual(json.loads((self.dir / report["heuristic"]).read_text()), given)
 
     def test_it_starts_from_nothing_and_from_thousands(self):

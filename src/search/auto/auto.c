@@ -19,6 +19,8 @@ enum way { WAY_SEARCH, WAY_MUTATE, WAY_SIEGE, WAY_CENSUS, WAY_COUNT };
 enum start { START_RARE_BRANCH, START_RARE_MARK, START_PROSPECT, START_COUNT };
 enum author { AUTHOR_LEADS, AUTHOR_OPENING, AUTHOR_WAY };
 
+_Static_assert((int)WAY_COUNT <= MAX_SHARES && (int)START_COUNT <= MAX_SHARES, "each has a share");
+
 enum { MOST_REPEATS = 8 }; /* Mutants in a row that have been run before. */
 
 /* An episode ends after this many usual executions without a gain. */

@@ -1,7 +1,7 @@
 #include "search/auto/spelling.h"
 
-/* A longer row is no keyword but a run, such as of spaces, and its keys then stay the same. */
-enum { LONGEST_KEYWORD = 16 };
+/* From this place in a row, a letter that repeats keeps its key: that is a run, as of spaces. */
+enum { FIRST_RUN_PLACE = 16 };
 
 /* Fills the offset, the letter, and whether it matched. False if the condition is no such test. */
 static bool read_test(const struct program *program, const struct trace *trace, size_t index,
@@ -40,12 +40,13 @@ bool spelling_next(const struct program *program, const struct trace *trace,
                    struct spelling *spelling)
 {
     spelling->place = spelling->next && !spelling->is_last ? spelling->place + 1 : 0;
+    const uint8_t previous = spelling->letter;
     size_t index = spelling->next;
     while (index < trace->conditions.count && !read_test(program, trace, index, spelling))
         index++;
     if (index == trace->conditions.count)
         return false;
-    if (spelling->place < LONGEST_KEYWORD) {
+    if (spelling->place < FIRST_RUN_PLACE || spelling->letter != previous) {
         const uint32_t before = spelling->place ? spelling->key : decision_at(trace, index);
         spelling->key = before * 0x9e3779b1 + spelling->letter + 1;
     }
