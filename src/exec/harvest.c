@@ -62,6 +62,20 @@ static void adopt_stranger(struct condition *condition, uint32_t branch_count, u
     condition->branch = (branch_count + offset) & 0x1fffffff;
 }
 
+/* The inner loop has a fixed length, so that the compiler gives it vector instructions. */
+static void copy_steps(uint32_t *restrict to, const uint32_t *restrict from, size_t count,
+                       uint32_t highest)
+{
+    enum { BLOCK = 64 };
+    memcpy(to, from, count * sizeof *to);
+    size_t done = 0;
+    for (; done + BLOCK <= count; done += BLOCK)
+        for (size_t i = 0; i < BLOCK; i++)
+            to[done + i] = MIN(to[done + i], highest);
+    for (; done < count; done++)
+        to[done] = MIN(to[done], highest);
+}
+
 static void take_conditions(const struct channel *channel, const struct channel_tally *tally,
                             uint32_t branch_count, struct trace *trace)
 {
@@ -88,11 +102,7 @@ static void take_conditions(const struct channel *channel, const struct channel_
 
     const size_t length = valid && branch_count ? MIN(position + UINT64_C(1), steps) : 0;
     ARRAY_RESIZE(trace->path, length);
-    uint32_t *restrict path = trace->path.items;
-    for (size_t i = 0; i < length; i++) {
-        const uint32_t branch = channel->path[i];
-        path[i] = MIN(branch, branch_count - 1);
-    }
+    copy_steps(trace->path.items, channel->path, length, branch_count - 1);
 }
 
 static uint32_t branch_at(const struct channel *channel, uint64_t step)

@@ -3,9 +3,6 @@
 
 #include "base/hash.h"
 
-/* Looking further would be slow after a long loop whose every branch dominates the candidate. */
-enum { MAX_LOOK_BACK = 128 };
-
 struct contexts context_of(const struct program *program, const struct path *path,
                            uint32_t candidate)
 {

@@ -7,6 +7,9 @@
 
 enum { MAX_CONTEXT = 5 };
 
+/* In steps. Further would be slow after a long loop whose every branch dominates the candidate. */
+enum { MAX_LOOK_BACK = 128 };
+
 struct contexts {
     uint64_t hashes[MAX_CONTEXT]; /* Of the k-context at k - 1. Each covers the one before it. */
 };

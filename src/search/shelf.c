@@ -1,9 +1,13 @@
-/* Constraints and candidates are quick to rebuild, and the list of all branches taken, often the
- * largest part of a trace, is of no use to the solver. So those are kept only on request. */
+/* Constraints and candidates are quick to rebuild. The list of all branches taken is often the
+ * largest part of a trace, and the solver has no use for it. Contexts need only the steps just
+ * before each condition, so those are kept, on request. */
 #include "search/shelf.h"
 
+#include "search/context.h"
+
 struct shelved {
-    struct trace trace;
+    struct trace trace; /* Its `path` has only the windows, one after another. */
+    size_t path_length; /* With the gaps between them. */
     uint64_t seed;
     size_t size; /* What it takes of the budget; 0 if only the input is kept. */
 };
@@ -11,9 +15,61 @@ struct shelved {
 /* Leaves no spare room in an array that was empty. */
 #define COPY(to, from) ARRAY_ASSIGN(to, (from).items, (from).count)
 
+/* Steps of a path that contexts can see. */
+struct window {
+    size_t start, end;
+    size_t next; /* The first condition after it. */
+};
+
+/* Moves on to the next; false if there is none. Start with zeros. */
+static bool next_window(const struct trace *trace, size_t path_length, struct window *window)
+{
+    const size_t first = window->next;
+    for (; window->next < trace->conditions.count; window->next++) {
+        const size_t end = MIN(trace->conditions.items[window->next].position, path_length);
+        const size_t start = end - MIN(end, MAX_LOOK_BACK);
+        if (window->next == first)
+            window->start = start;
+        else if (start > window->end)
+            break;
+        window->end = end;
+    }
+    return window->next > first;
+}
+
+static size_t count_kept_steps(const struct trace *trace)
+{
+    size_t count = 0;
+    for (struct window window = {0}; next_window(trace, trace->path.count, &window);)
+        count += window.end - window.start;
+    return count;
+}
+
+static void pack_path(struct shelved *item, const struct trace *trace)
+{
+    item->path_length = trace->path.count;
+    const size_t count = count_kept_steps(trace);
+    ARRAY_RESIZE(item->trace.path, count);
+    uint32_t *next = item->trace.path.items;
+    for (struct window window = {0}; next_window(trace, item->path_length, &window);)
+        next = mempcpy(next, trace->path.items + window.start,
+                       (window.end - window.start) * sizeof *next);
+}
+
+static void unpack_path(struct trace *trace, const struct shelved *item)
+{
+    ARRAY_RESIZE(trace->path, item->path_length);
+    const uint32_t *next = item->trace.path.items;
+    for (struct window window = {0}; next_window(trace, item->path_length, &window);) {
+        memcpy(trace->path.items + window.start, next, (window.end - window.start) * sizeof *next);
+        next += window.end - window.start;
+    }
+}
+
 static size_t kept_size(const struct shelf *shelf, const struct trace *trace)
 {
-    const size_t branches = shelf->keeps_branches ? trace->path.count + trace->covered.count : 0;
+    const size_t branches =
+        shelf->keeps_branches ? count_kept_steps(trace) + trace->covered.count : 0;
     return trace->nodes.count * sizeof(struct node) + trace->tables.count +
            trace->conditions.count * sizeof(struct condition) + branches * sizeof(uint32_t);
 }
@@ -24,7 +80,6 @@ static void copy_kept(const struct shelf *shelf, struct trace *to, const struct 
     COPY(to->tables, from->tables);
     COPY(to->conditions, from->conditions);
     if (shelf->keeps_branches) {
-        COPY(to->path, from->path);
         COPY(to->covered, from->covered);
         COPY(to->counts, from->counts);
     }
@@ -45,11 +100,14 @@ struct shelved *shelf_put(struct shelf *shelf, const struct path *path)
     struct shelved *item = memory_new(1, sizeof *item);
     item->seed = path->seed;
     COPY(item->trace.input, path->trace.input);
-    if (kept_size(shelf, &path->trace) <= shelf->room) {
-        item->size = kept_size(shelf, &path->trace);
-        shelf->room -= item->size;
-        copy_kept(shelf, &item->trace, &path->trace);
-    }
+    const size_t size = kept_size(shelf, &path->trace);
+    if (size > shelf->room)
+        return item;
+    item->size = size;
+    shelf->room -= size;
+    copy_kept(shelf, &item->trace, &path->trace);
+    if (shelf->keeps_branches)
+        pack_path(item, &path->trace);
     return item;
 }
 
@@ -79,6 +137,8 @@ const struct path *shelf_fetch(struct shelf *shelf, const struct shelved *item)
     }
     COPY(path->trace.input, item->trace.input);
     copy_kept(shelf, &path->trace, &item->trace);
+    if (shelf->keeps_branches)
+        unpack_path(&path->trace, item);
     path->seed = item->seed;
     state_build_path(shelf->state, path);
     return path;

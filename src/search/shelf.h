@@ -15,7 +15,9 @@ struct shelf {
     size_t room;      /* The bytes that are left of its budget. */
     struct path path; /* The one last fetched. */
     const struct shelved *fetched;
-    bool keeps_branches; /* Of each trace, also `path`, `covered` and `counts`. */
+    /* Of each trace, also `covered`, `counts`, and the steps of `path` that contexts read. Its
+     * other steps come back unset. */
+    bool keeps_branches;
 };
 
 void shelf_init(struct shelf *shelf, struct state *state, size_t budget);

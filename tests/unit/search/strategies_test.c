@@ -1,4 +1,5 @@
 /* The order in which each strategy chooses. In a log, each word is one run's decisions. */
+#include "search/context.h"
 #include "search/features.h"
 #include "search/negation.h"
 #include "search/score.h"
@@ -253,6 +254,44 @@ static void learned_agrees_with_scoring_in_full(void **unused)
     toy_free(&toy);
 }
 
+static void tests_far_apart(struct toy *toy)
+{
+    static const uint32_t gaps[] = {0, 5000, 3, 127, 129, 5000};
+    for (uint32_t i = 0; i < LENGTH(gaps); i++) {
+        for (uint32_t k = 0; k < gaps[i]; k++)
+            toy_concrete(toy, (i + k) % 6, k % 7 < i);
+        toy_test(toy, i, i);
+    }
+}
+
+static void a_shelf_keeps_the_contexts_of_a_long_path_in_little_room(void **unused)
+{
+    (void)unused;
+    struct toy toy;
+    struct state state;
+    struct shelf shelf;
+    struct path path = {0};
+    toy_init_flat(&toy, tests_far_apart, 6);
+    toy_open_state(&toy, &state);
+    shelf_init(&shelf, &state, 4000);
+    shelf.keeps_branches = true;
+    toy_execute(&state, "x-x", &path);
+    struct shelved *item = shelf_put(&shelf, &path);
+    const struct path *kept = shelf_fetch(&shelf, item);
+    assert_int_equal(toy.runs, 1);
+    assert_int_equal(path_length(kept), 6);
+    for (uint32_t i = 0; i < 6; i++) {
+        const struct contexts before = context_of(state.program, &path, i);
+        const struct contexts after = context_of(state.program, kept, i);
+        assert_memory_equal(&before, &after, sizeof before);
+    }
+    shelf_drop(&shelf, item);
+    shelf_free(&shelf);
+    path_free(&path);
+    state_free(&state);
+    toy_free(&toy);
+}
+
 static void a_full_shelf_traces_again(void **unused)
 {
     (void)unused;
@@ -291,6 +330,7 @@ int main(void)
         cmocka_unit_test(cfds_takes_the_nearest_and_then_follows_the_cfg),
         cmocka_unit_test(random_branch_draws_without_replacement),
         cmocka_unit_test(learned_agrees_with_scoring_in_full),
+        cmocka_unit_test(a_shelf_keeps_the_contexts_of_a_long_path_in_little_room),
         cmocka_unit_test(a_full_shelf_traces_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
