@@ -166,10 +166,35 @@ static uint64_t count_adders(const struct node *steps, const struct node *step)
     return is_quadratic ? width * width : 0;
 }
 
+static bool is_sum(const struct node *step)
+{
+    return step->op == OP_ADD || step->op == OP_SUB;
+}
+
+/* Z3 shifts a sum by making a narrower copy of it, and of each sum that went into it. So a hash of
+ * shifts and sums grows with the square of its length. */
+static uint64_t count_copied_adders(const struct tape *tape)
+{
+    enum { COPIES = 16 };
+    const struct node *steps = tape->steps.items;
+    uint32_t *depths = memory_new(tape->steps.count, sizeof *depths); /* In shifted sums. */
+    uint64_t adders = 0;
+    for (size_t i = 1; i < tape->steps.count; i++) {
+        const struct node *step = &steps[i];
+        const bool shifts_sum = step->op == OP_SHL && is_sum(&steps[step->a]);
+        if (shifts_sum || is_sum(step))
+            depths[i] = MAX(depths[step->a], depths[step->b]) + shifts_sum;
+        if (shifts_sum)
+            adders += (uint64_t)COPIES * depths[i] * step->width;
+    }
+    free(depths);
+    return adders;
+}
+
 /* Z3's own count stops it far too late while it builds a large circuit, and memory is gone. */
 static int64_t circuit_cost(const struct slice *slice)
 {
-    uint64_t adders = 0;
+    uint64_t adders = count_copied_adders(&slice->tape);
     ARRAY_EACH(step, slice->tape.steps)
         adders += count_adders(slice->tape.steps.items, step);
     return (int64_t)adders * COST_Z3_ADDER;

@@ -320,6 +320,20 @@ static void a_spent_allowance_leaves_z3_to_important_queries(void **state)
     expect_of(*state, (struct query){hard, .important = true}, VERDICT_SAT, STAGE_z3);
 }
 
+static void long_hashes_of_shifts_and_sums_leave_z3_its_allowance(void **state)
+{
+    for (uint64_t i = 0; i < 10; i++) {
+        build_begin("abcdefghijklmnop", 16);
+        expr_id hash = cast(OP_SEXT, byte_at(0), 64);
+        for (uint32_t k = 1; k < 16; k++) {
+            const expr_id shifts = binary(OP_ADD, with(OP_SHL, hash, 6), with(OP_SHL, hash, 16));
+            hash = binary(OP_SUB, binary(OP_ADD, shifts, cast(OP_SEXT, byte_at(k), 64)), hash);
+        }
+        EXPECT(with(OP_EQ, hash, hash_mix(i + 1)), VERDICT_UNKNOWN, STAGE_gave_up);
+    }
+    expect_of(*state, (struct query){.negated = ask_for_hash("zq7K")}, VERDICT_SAT, STAGE_z3);
+}
+
 /* Each execution earns less after each query that Z3 could not answer. */
 static void misses_slow_the_earning_for_z3_alone(void **unused)
 {
@@ -367,6 +381,7 @@ int main(void)
         SOLVER_TEST(z3_inverts_a_hash_once),
         SOLVER_TEST(z3_leaves_ctrl_c_alone),
         SOLVER_TEST(a_spent_allowance_leaves_z3_to_important_queries),
+        SOLVER_TEST(long_hashes_of_shifts_and_sums_leave_z3_its_allowance),
         cmocka_unit_test(misses_slow_the_earning_for_z3_alone),
         SOLVER_TEST(long_paths_and_deep_expressions),
     };
