@@ -32,10 +32,10 @@ static bool list_outcomes(struct outcomes *outcomes, const struct node *lookup)
     /* More of the channel follows the tables, so a whole word can always be read. */
     const uint8_t *entry = runtime.channel->tables + lookup->b;
     const uint64_t mask = width_mask(lookup->width);
-    uint64_t previous = ~*(const uint64_t *)entry;
+    uint64_t previous = 0;
     for (uint32_t i = 0; i < lookup->c; i++, entry += lookup->width / 8) {
         const uint64_t value = *(const uint64_t *)entry & mask;
-        if (value != previous && !add_outcome(outcomes, value))
+        if ((i == 0 || value != previous) && !add_outcome(outcomes, value))
             return false;
         previous = value;
     }

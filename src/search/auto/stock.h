@@ -40,5 +40,5 @@ struct specimen *stock_draw_rare(struct stock *stock, const index_array *marks,
 /* The same, for any input. */
 struct specimen *stock_draw_any(struct stock *stock);
 /* From any input, until the next change. There must be one. */
-struct text stock_borrow(void *stock, const struct source *source);
+struct text stock_borrow(void *context, const struct source *source);
 void stock_release(struct stock *stock, struct specimen *specimen);
