@@ -55,7 +55,7 @@ static bool go_on(void *context, const struct trial_totals *totals)
     return true;
 }
 
-static void ignore_loss(void *context, const struct loss *loss)
+static void ignore_loss(void *context, const struct notice *loss)
 {
     (void)context, (void)loss;
 }

@@ -2,10 +2,9 @@
 #include "cli/summary.h"
 
 #include "base/memory.h"
+#include "cli/caveats.h"
 #include "cli/terminal.h"
 #include "store/store.h"
-
-enum { MOST_LOSSES = 5 };
 
 static struct label count(const json_t *object, const char *key)
 {
@@ -182,20 +181,6 @@ static void print_doubts(const json_t *report)
             "for results that repeat.");
 }
 
-static void print_losses(const json_t *losses)
-{
-    const size_t total = json_array_size(losses);
-    if (total > 0)
-        puts("\nSymbolic data was lost here, so branches that depend on it may be missed:");
-    for (size_t i = 0; i < MIN(total, MOST_LOSSES); i++) {
-        printf("%13s", count(json_array_get(losses, i), "count").text);
-        put_text("  ", json_array_get(losses, i), "site");
-        putchar('\n');
-    }
-    if (total > MOST_LOSSES)
-        printf("%13s  and %zu more, which --json lists\n", "", total - MOST_LOSSES);
-}
-
 void summary_print(const json_t *report)
 {
     summary_print_rounds(report);
@@ -204,10 +189,8 @@ void summary_print(const json_t *report)
     print_figures(report);
     print_findings(report);
     print_targets(json_object_get(report, "targets"));
-    if (json_flag_at(report, "exhausted"))
-        puts("\nStopped early: every feasible path has been run.");
     print_doubts(report);
-    print_losses(json_object_get(report, "losses"));
+    caveats_print(report);
     if (json_flag_at(report, "interrupted"))
         puts("\nInterrupted. The same command with --resume goes on from here.");
 }

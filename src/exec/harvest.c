@@ -105,6 +105,20 @@ static void take_conditions(const struct channel *channel, const struct channel_
     copy_steps(trace->path.items, channel->path, length, branch_count - 1);
 }
 
+static void take_notices(const struct channel *channel, const struct channel_tally *tally,
+                         struct trace *trace)
+{
+    trace->losses.count = trace->notices.count = 0;
+    for (uint32_t i = 0; i < MIN(tally->notice_count, MAX_NOTICES); i++) {
+        struct notice notice = channel->notices[i];
+        notice.site[sizeof notice.site - 1] = 0;
+        if (notice.kind == NOTICE_loss)
+            ARRAY_PUSH(trace->losses, notice);
+        else if (notice.kind < NOTICE_KIND_COUNT)
+            ARRAY_PUSH(trace->notices, notice);
+    }
+}
+
 static uint32_t branch_at(const struct channel *channel, uint64_t step)
 {
     return step < MAX_PATH_LENGTH ? channel->path[step] : channel->tail[step % TAIL_LENGTH];
@@ -138,10 +152,9 @@ bool harvest_discard_if_spoilt(struct channel *channel, uint32_t branch_count)
 void harvest(struct channel *channel, uint32_t branch_count, struct trace *trace)
 {
     const struct channel_tally tally = channel->tally;
-    trace->read_input = tally.read_input || tally.loss_count;
     trace->truncated = tally.truncated;
     trace->last_branch = last_branch(channel, &tally, trace->limit, branch_count);
-    trace->has_blind_spots = tally.forks || tally.read_elsewhere;
+    trace->saw_end = tally.saw_end;
     trace->steps = tally.steps;
     trace->calls = tally.calls;
     trace->fault_site = tally.fault_site;
@@ -149,7 +162,6 @@ void harvest(struct channel *channel, uint32_t branch_count, struct trace *trace
     take_input(channel, &tally, trace);
     take_nodes(channel, &tally, trace);
     take_conditions(channel, &tally, branch_count, trace);
-    ARRAY_ASSIGN(trace->losses, channel->losses, MIN(tally.loss_count, MAX_LOSSES));
-    ARRAY_EACH(loss, trace->losses)
-        loss->site[sizeof loss->site - 1] = 0;
+    take_notices(channel, &tally, trace);
+    trace->read_input = tally.read_input || trace->losses.count;
 }

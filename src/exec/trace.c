@@ -39,7 +39,7 @@ size_t trace_seek_covered(const struct trace *trace, uint32_t branch)
 }
 
 #define TRACE_ARRAYS(X) \
-    X(input) X(nodes) X(tables) X(conditions) X(path) X(covered) X(counts) X(losses)
+    X(input) X(nodes) X(tables) X(conditions) X(path) X(covered) X(counts) X(losses) X(notices)
 
 void trace_copy(struct trace *to, const struct trace *from)
 {

@@ -22,8 +22,7 @@ struct trace {
     enum limit limit;
     int32_t status;  /* The exit status, or the signal of a crash. */
     bool read_input; /* The program took at least one symbolic byte. */
-    /* Input may have had effects that no condition shows: in a child, or by way of a file. */
-    bool has_blind_spots;
+    bool saw_end;    /* The runtime saw the run end, as it does not after an exec. */
     bool truncated; /* A limit cut the conditions short. `covered` is whole all the same. */
     /* The program's own branch where the run ended; for a hang, one that stands for the loop that
      * it was in. UINT32_MAX if there was none. */
@@ -41,7 +40,7 @@ struct trace {
      * the last test is here: the false branches of the tests before it are implied. */
     ARRAY(uint32_t) covered;
     byte_array counts; /* How often each of those was taken, up to 255. */
-    ARRAY(struct loss) losses;
+    ARRAY(struct notice) losses, notices; /* The latter has those of the other kinds. */
     uint64_t steps; /* How many branches were taken in all. */
     uint32_t calls; /* And how many calls left the instrumented code. */
 };

@@ -219,7 +219,7 @@ static void end_trial(struct batch *batch, struct trial_record *record)
 {
     batch->ended++;
     ARRAY_FREE(record->curve);
-    ARRAY_FREE(record->losses);
+    ARRAY_FREE(record->notices);
     if (batch->scores_only)
         ARRAY_FREE(record->branches);
 }
@@ -238,10 +238,10 @@ static bool handle(struct campaign *campaign, struct batch *batch, const struct 
         on_progress(campaign, record, event->body);
         break;
     case MESSAGE_RECAP:
-        record->losses.count = 0;
+        record->notices.count = 0;
         break;
-    case MESSAGE_LOSS:
-        ARRAY_PUSH(record->losses, *(const struct loss *)event->body);
+    case MESSAGE_NOTICE:
+        ARRAY_PUSH(record->notices, *(const struct notice *)event->body);
         break;
     default:
         on_result(campaign, record, event->body);

@@ -7,7 +7,7 @@
 
 #include "search/trial.h"
 
-enum { MESSAGE_VERSION = 3 };
+enum { MESSAGE_VERSION = 4 };
 
 enum message_kind {
     MESSAGE_TRIAL,     /* To a worker: a struct trial. */
@@ -16,8 +16,8 @@ enum message_kind {
     MESSAGE_STARTED,   /* The trial begins, perhaps anew. No body. */
     MESSAGE_DISCOVERY, /* A struct sighting. */
     MESSAGE_PROGRESS,  /* A struct trial_totals. */
-    MESSAGE_RECAP,     /* The losses follow, in place of all those before. No body. */
-    MESSAGE_LOSS,      /* A struct loss. */
+    MESSAGE_RECAP,     /* The notices follow, in place of all those before. No body. */
+    MESSAGE_NOTICE,    /* A struct notice. */
     MESSAGE_RESULT,    /* A struct trial_result. It is a trial's last message, unless this is: */
     MESSAGE_FAILURE,   /* A struct error. */
     MESSAGE_EXAMINE,   /* These three are between the coordinator and its examiner. */

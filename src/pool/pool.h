@@ -7,7 +7,7 @@ struct pool;
 
 struct event {
     void *tag; /* As submitted with the trial. */
-    /* STARTED, then any of DISCOVERY, PROGRESS, LOSS and HEURISTIC, then RESULT. A trial whose
+    /* STARTED, then any of DISCOVERY, PROGRESS, RECAP and NOTICE, then RESULT. A trial whose
      * worker died or was overtaken is STARTED again, and then repeats what it said. */
     enum message_kind kind;
     const void *body; /* It lasts until the next call on the pool. */

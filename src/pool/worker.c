@@ -71,10 +71,10 @@ static void on_recap(void *context)
     message_put(&mail->out, MESSAGE_RECAP, NULL, 0);
 }
 
-static void on_loss(void *context, const struct loss *loss)
+static void on_notice(void *context, const struct notice *notice)
 {
     struct mail *mail = context;
-    message_put(&mail->out, MESSAGE_LOSS, loss, sizeof *loss);
+    message_put(&mail->out, MESSAGE_NOTICE, notice, sizeof *notice);
 }
 
 static bool take_offer(void *context, byte_array *input)
@@ -117,7 +117,7 @@ static bool run_trial(struct engine *engine, const struct trial *trial, struct m
                       struct error *err)
 {
     const struct trial_observer observer = {mail,    on_discovery, on_progress,
-                                            on_loss, take_offer,   on_recap};
+                                            on_notice, take_offer,   on_recap};
     struct trial_result result = {0};
     mail->stopped = false;
     message_put(&mail->out, MESSAGE_STARTED, NULL, 0);

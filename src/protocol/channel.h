@@ -14,7 +14,7 @@
 /* Names the file that marked variables are read from when no engine is there. */
 #define VARIABLES_VARIABLE "PATHSMITH_VARIABLES"
 
-enum { CHANNEL_VERSION = 5 };
+enum { CHANNEL_VERSION = 6 };
 enum { CHANNEL_FD = 250, REQUEST_FD, REPLY_FD };
 
 /* The engine puts this before the tally and the hits, where a run of stray writes would break it.
@@ -31,7 +31,8 @@ enum {
     MAX_MAPS_SIZE = 1 << 28,
     MAX_VARIABLES_SIZE = 1 << 20,
     MAX_NUMBERS = 1 << 20,
-    MAX_LOSSES = 32,
+    MAX_NOTICES_OF_A_KIND = 32,
+    MAX_NOTICES = MAX_NOTICES_OF_A_KIND * NOTICE_KIND_COUNT,
     MAX_FORKS = 256, /* Of one run. */
     TAIL_LENGTH = 1 << 12,
 };
@@ -91,11 +92,11 @@ struct channel_tally {
     uint64_t steps; /* Branches taken. */
     uint32_t calls; /* Of functions that are not instrumented. */
     uint32_t input_size;
-    uint32_t node_count, condition_count, tables_size, loss_count, variable_count;
+    uint32_t node_count, condition_count, tables_size, notice_count, variable_count;
     uint32_t stop, forks;
     uint32_t fault_site; /* The same for the same instruction that faulted, or call that failed. */
     uint32_t read_input, truncated, out_of_memory;
-    uint32_t read_elsewhere; /* After some input, from what is none: that may have been a copy. */
+    uint32_t saw_end; /* The run did not slip away from the runtime, as it does by exec. */
 };
 
 struct channel {
@@ -103,7 +104,7 @@ struct channel {
     struct channel_order order;
     struct channel_tally tally;
     uint32_t maps_size;
-    struct loss losses[MAX_LOSSES];
+    struct notice notices[MAX_NOTICES];
     uint32_t tail[TAIL_LENGTH]; /* A ring of the latest branches, once `path` is full. */
     uint64_t seal;
     _Alignas(64) uint8_t hits[MAX_BRANCHES]; /* Counts that stop at 255; the engine clears them. */

@@ -39,11 +39,32 @@ static inline bool condition_has_branch(const struct condition *condition)
     return condition->kind == CONDITION_BRANCH || condition->kind == CONDITION_PIN;
 }
 
-/* A place where symbolic data went on as concrete. */
-struct loss {
-    char site[124]; /* "FUNCTION at FILE:LINE" */
+/* What a run may have to say of a place. X(name, its list in the JSON) */
+#define NOTICE_KINDS(X)                                                                     \
+    X(loss, "losses")           /* Symbolic data went on as concrete. */                    \
+    X(unfollowed, "unfollowed") /* The run's first step that its path may not describe. */  \
+    X(rejection, "rejections")  /* The input broke an assumption. */                        \
+    X(withheld, "withheld")     /* It asked for this variable, which it is not given. */
+
+enum notice_kind {
+#define X(name, key) NOTICE_##name,
+    NOTICE_KINDS(X)
+#undef X
+        NOTICE_KIND_COUNT
+};
+
+struct notice {
+    char site[123]; /* Mostly "FUNCTION at FILE:LINE". */
+    uint8_t kind;
     uint32_t count;
 };
+
+static inline const char *notice_kind_key(enum notice_kind kind)
+{
+#define X(name, key) key,
+    return (const char *const[]){NOTICE_KINDS(X)}[kind];
+#undef X
+}
 
 /* A variable that the program marked as input. */
 struct mark {

@@ -1,4 +1,5 @@
 /* The hooks for calls, and for other ways out of sight. */
+#include "runtime/notices.h"
 #include "runtime/path.h"
 #include "runtime/shadow.h"
 #include "runtime/variadic.h"
@@ -45,13 +46,13 @@ void __pathsmith_answer(expr_id expr, uint64_t order)
 void __pathsmith_lose(expr_id expr, const char *place, uint32_t line)
 {
     if (expr && runtime.tracing)
-        path_lose(place, line);
+        notices_lose(place, line);
 }
 
 void __pathsmith_lose_memory(uint64_t address, uint64_t size, const char *place, uint32_t line)
 {
     if (runtime.tracing && shadow_concrete_span(address, size) < size)
-        path_lose(place, line);
+        notices_lose(place, line);
 }
 
 void __pathsmith_escaped(uint32_t unclaimed, const char *place, uint32_t line, uint32_t arguments,
@@ -69,5 +70,5 @@ void __pathsmith_escaped(uint32_t unclaimed, const char *place, uint32_t line, u
         path_prefer(argument);
     }
     if (is_lost)
-        path_lose(place, line);
+        notices_lose(place, line);
 }

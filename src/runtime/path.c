@@ -13,10 +13,6 @@ static uint64_t easy_steps;    /* Up to here, a branch only goes into the path. 
 static uint64_t watched_steps; /* From here on, the scene hears of it. */
 static uint32_t history;
 static uint32_t previous_pins[PIN_MEMORY];
-static struct {
-    const char *place;
-    uint32_t line;
-} loss_places[MAX_LOSSES];
 
 void path_begin_run(void)
 {
@@ -173,46 +169,4 @@ void path_assume(struct term term)
 void __pathsmith_pin(expr_id expr, uint32_t width, uint64_t value)
 {
     path_pin(GATE_SITE(), term_checked(expr, width, value));
-}
-
-static char *put_text(char *to, const char *end, const char *text)
-{
-    while (*text && to < end)
-        *to++ = *text++;
-    return to;
-}
-
-static char *put_number(char *to, const char *end, uint32_t number)
-{
-    if (number >= 10)
-        to = put_number(to, end, number / 10);
-    return put_text(to, end, (const char[]){(char)('0' + number % 10), 0});
-}
-
-static void describe_loss(struct loss *loss, const char *place, uint32_t line)
-{
-    const char *end = loss->site + sizeof loss->site - 1;
-    char *to = put_text(loss->site, end, place);
-    if (line)
-        to = put_number(put_text(to, end, ":"), end, line);
-    *to = 0;
-    loss->count = 1;
-}
-
-void path_lose(const char *place, uint32_t line)
-{
-    struct channel *channel = runtime.channel;
-    const uint32_t count = MIN(channel->tally.loss_count, MAX_LOSSES);
-    for (uint32_t i = 0; i < count; i++) {
-        if (loss_places[i].place == place && loss_places[i].line == line) {
-            channel->losses[i].count++;
-            return;
-        }
-    }
-    if (count == MAX_LOSSES)
-        return;
-    loss_places[count].place = place;
-    loss_places[count].line = line;
-    describe_loss(&channel->losses[count], place, line);
-    channel->tally.loss_count = count + 1;
 }

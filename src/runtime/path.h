@@ -24,7 +24,4 @@ uint64_t path_prefer(struct term term);
 /* No input may give `term` another value. */
 void path_assume(struct term term);
 
-/* Counts a place where symbolic data went on as concrete. `line` is 0 if it is not known. */
-void path_lose(const char *place, uint32_t line);
-
 #pragma GCC visibility pop

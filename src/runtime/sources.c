@@ -1,6 +1,7 @@
 #include "runtime/sources.h"
 
 #include "runtime/kernel.h"
+#include "runtime/notices.h"
 #include "runtime/path.h"
 #include "runtime/shadow.h"
 
@@ -86,7 +87,8 @@ const struct source *sources_behind(int32_t fd)
     const struct source *source = has_files && KERNEL(fstat, fd, &status) == 0
                                       ? sources_identify(status.st_dev, status.st_ino)
                                       : NULL;
-    runtime.channel->tally.read_elsewhere |= !source && runtime.channel->tally.read_input;
+    if (!source && runtime.channel->tally.read_input)
+        notices_unfollowed("a read of what is no symbolic input", 0);
     return source;
 }
 

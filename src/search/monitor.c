@@ -5,7 +5,7 @@
 
 static const double PROGRESS_SECONDS = 0.05, RECAP_SECONDS = 1;
 
-enum { MAX_LOSS_SITES = 4096 };
+enum { MAX_NOTICE_SITES = 4096 };
 
 void monitor_start(struct monitor *monitor, const struct trial *trial,
                    const struct trial_observer *observer, const struct state *state,
@@ -40,9 +40,9 @@ static void recap(struct monitor *monitor)
         runner->account(runner->context, monitor->totals);
     if (observer->recapping)
         observer->recapping(observer->context);
-    if (observer->lost)
-        ARRAY_EACH(loss, monitor->losses)
-            observer->lost(observer->context, loss);
+    if (observer->noticed)
+        ARRAY_EACH(notice, monitor->notices)
+            observer->noticed(observer->context, notice);
 }
 
 void monitor_finish(struct monitor *monitor)
@@ -52,8 +52,8 @@ void monitor_finish(struct monitor *monitor)
     monitor->totals->conclusion = monitor->state->conclusion;
     ARRAY_FREE(monitor->untested);
     ARRAY_FREE(monitor->news);
-    ARRAY_FREE(monitor->losses);
-    map_free(&monitor->loss_numbers);
+    ARRAY_FREE(monitor->notices);
+    map_free(&monitor->notice_numbers);
     map_free(&monitor->findings);
 }
 
@@ -88,16 +88,16 @@ bool monitor_take_offer(const struct monitor *monitor, byte_array *input)
     return monitor->observer->offer && monitor->observer->offer(monitor->observer->context, input);
 }
 
-static void add_loss(struct monitor *monitor, const struct loss *loss)
+static void add_notice(struct monitor *monitor, const struct notice *notice)
 {
-    const uint64_t site = hash_bytes(loss->site, strnlen(loss->site, sizeof loss->site));
-    const uint64_t *number = map_find(&monitor->loss_numbers, site);
+    const uint64_t site = hash_combine(notice->kind, hash_bytes(notice->site, strlen(notice->site)));
+    const uint64_t *number = map_find(&monitor->notice_numbers, site);
     if (number) {
-        uint32_t *count = &monitor->losses.items[*number - 1].count;
-        *count += MIN(loss->count, UINT32_MAX - *count);
-    } else if (monitor->losses.count < MAX_LOSS_SITES) {
-        ARRAY_PUSH(monitor->losses, *loss);
-        *map_insert(&monitor->loss_numbers, site) = monitor->losses.count;
+        uint32_t *count = &monitor->notices.items[*number - 1].count;
+        *count += MIN(notice->count, UINT32_MAX - *count);
+    } else if (monitor->notices.count < MAX_NOTICE_SITES) {
+        ARRAY_PUSH(monitor->notices, *notice);
+        *map_insert(&monitor->notice_numbers, site) = monitor->notices.count;
     }
 }
 
@@ -145,7 +145,9 @@ void monitor_count(struct monitor *monitor, const struct trace *trace)
     totals->truncations += trace->truncated;
     totals->covered = monitor->state->coverage.count;
     ARRAY_EACH(loss, trace->losses)
-        add_loss(monitor, loss);
+        add_notice(monitor, loss);
+    ARRAY_EACH(notice, trace->notices)
+        add_notice(monitor, notice);
     gather_news(monitor, trace);
     if (monitor->observer->discovered && is_worth_telling(monitor, trace))
         tell(monitor, trace);

@@ -14,8 +14,8 @@ struct monitor {
     struct map findings;  /* Of each finding told, its outcome and last branch. */
     index_array untested; /* The branches that only runs which went wrong have taken. */
     index_array news;     /* The branches to tell of for the latest run. */
-    ARRAY(struct loss) losses;
-    struct map loss_numbers; /* The hash of a site -> its index in `losses`, plus 1. */
+    ARRAY(struct notice) notices;
+    struct map notice_numbers; /* The hash of a kind and a site -> its index in `notices`, plus 1. */
 };
 
 void monitor_start(struct monitor *monitor, const struct trial *trial,

@@ -93,8 +93,8 @@ struct trial_observer {
     void (*discovered)(void *context, const struct discovery *discovery);
     /* Called about twenty times a second. False ends the trial early. */
     bool (*progressed)(void *context, const struct trial_totals *totals);
-    /* Called in a recap, for each place where symbolic data was lost, with the trial's count. */
-    void (*lost)(void *context, const struct loss *loss);
+    /* Called in a recap, for each place that runs have given notice of, with the trial's count. */
+    void (*noticed)(void *context, const struct notice *notice);
     /* Gives the next input that has come from elsewhere, if there is one. */
     bool (*offer)(void *context, byte_array *input);
     /* Opens a recap, which replaces the one before. There is one at the end, and one each second in

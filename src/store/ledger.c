@@ -18,7 +18,7 @@ void trial_record_clear(struct trial_record *record)
     ARRAY_FREE(record->branches);
     ARRAY_FREE(record->findings);
     ARRAY_FREE(record->curve);
-    ARRAY_FREE(record->losses);
+    ARRAY_FREE(record->notices);
     record->finished = record->has_loose_ends = false;
     record->totals = (struct trial_totals){0};
 }
@@ -64,6 +64,17 @@ static int64_t insert_trial(struct database *db, const struct trial_record *reco
     return id;
 }
 
+static void insert_notice(struct database *db, int64_t id, const struct notice *notice)
+{
+    if (notice->kind == NOTICE_loss)
+        database_execute(db, "INSERT INTO losses VALUES (?, ?, ?)",
+                         VALUES(INTEGER(id), TEXT(notice->site), INTEGER(notice->count)));
+    else
+        database_execute(db, "INSERT INTO notices VALUES (?, ?, ?, ?)",
+                         VALUES(INTEGER(id), TEXT(notice_kind_key(notice->kind)),
+                                TEXT(notice->site), INTEGER(notice->count)));
+}
+
 static void insert_details(struct database *db, int64_t id, const struct trial_record *record)
 {
 #define X(name, help) #name,
@@ -77,11 +88,8 @@ static void insert_details(struct database *db, int64_t id, const struct trial_r
         database_execute(db, "REPLACE INTO curves VALUES (?, ?, ?, ?)",
                          VALUES(INTEGER(id), INTEGER(point->executions), REAL(point->seconds),
                                 INTEGER(point->covered)));
-    ARRAY_EACH(loss, record->losses)
-        database_execute(db,
-                         "INSERT INTO losses VALUES (?, ?, ?)"
-                         " ON CONFLICT DO UPDATE SET count = count + excluded.count",
-                         VALUES(INTEGER(id), TEXT(loss->site), INTEGER(loss->count)));
+    ARRAY_EACH(notice, record->notices)
+        insert_notice(db, id, notice);
     ARRAY_EACH(finding, record->findings)
         database_execute(db, "INSERT INTO trial_findings VALUES (?, ?)",
                          VALUES(INTEGER(id), INTEGER(*finding)));

@@ -33,7 +33,7 @@ struct trial_record {
     ARRAY(uint64_t) branches; /* A bitset. */
     ARRAY(uint32_t) findings; /* Their ids, each once. */
     ARRAY(struct curve_point) curve;
-    ARRAY(struct loss) losses;
+    ARRAY(struct notice) notices;
 };
 
 /* Frees and clears all but what says which trial it is. */

@@ -2,6 +2,8 @@
  * described alike. The names of the columns selected here are the keys of the JSON. */
 #include "store/overview.h"
 
+#include "protocol/record.h"
+
 static const char FIGURES[] =
     "SELECT"
     " (SELECT CAST(value AS INTEGER) FROM settings WHERE name = '" SETTING_SEED "') AS seed,"
@@ -25,6 +27,8 @@ static const char FINDINGS[] = "SELECT kind, location, ? || name AS test, functi
                                " detail, executions FROM findings ORDER BY id";
 static const char LOSSES[] =
     "SELECT site, sum(count) AS count FROM losses GROUP BY site ORDER BY 2 DESC, site";
+static const char NOTICES[] = "SELECT site, sum(count) AS count FROM notices WHERE kind = ?"
+                              " GROUP BY site ORDER BY 2 DESC, site";
 static const char QUERIES[] = "SELECT stage, sum(count) FROM queries GROUP BY stage";
 
 static const char REACH[] =
@@ -103,6 +107,9 @@ json_t *overview_json(struct store *store)
     json_object_set_new(overview, "varies", flag_json(store, SETTING_VARIES));
     json_object_set_new(overview, "needs_forks", flag_json(store, SETTING_NEEDS_FORKS));
     json_object_set_new(overview, "losses", rows_json(db, LOSSES, NULL));
+    for (enum notice_kind kind = NOTICE_loss + 1; kind < NOTICE_KIND_COUNT; kind++)
+        json_object_set_new(overview, notice_kind_key(kind),
+                            rows_json(db, NOTICES, VALUES(TEXT(notice_kind_key(kind)))));
     json_decref(figures);
     free(prefix);
     return overview;

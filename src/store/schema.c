@@ -34,6 +34,29 @@ static const char TABLES[] =
     "CREATE TABLE trial_findings (trial INTEGER REFERENCES trials ON DELETE CASCADE,"
     "  finding INTEGER REFERENCES findings, PRIMARY KEY (trial, finding)) WITHOUT ROWID;";
 
+/* Tables that the first release did not have. Its campaigns get them, empty, when they are opened. */
+static const struct {
+    const char *name, *definition;
+} later_tables[] = {
+    {"notices", "(trial INTEGER REFERENCES trials ON DELETE CASCADE, kind TEXT, site TEXT,"
+                "  count INTEGER, PRIMARY KEY (trial, kind, site)) WITHOUT ROWID"},
+};
+
+/* A reader changes nothing, so its tables are temporary. */
+static void add_later_tables(struct database *db, bool is_writer)
+{
+    for (size_t i = 0; i < LENGTH(later_tables); i++) {
+        const char *name = later_tables[i].name;
+        if (database_integer(db, "SELECT count(*) FROM sqlite_schema WHERE name = ?",
+                             VALUES(TEXT(name))))
+            continue;
+        char *script = memory_format("CREATE %s TABLE %s %s", is_writer ? "" : "TEMP", name,
+                                     later_tables[i].definition);
+        database_script(db, script);
+        free(script);
+    }
+}
+
 static void create_tables(struct database *db)
 {
     char *script =
@@ -61,5 +84,6 @@ bool schema_prepare(struct database *db, bool create, struct error *err)
                             "PRAGMA foreign_keys = ON");
     if (empty)
         create_tables(db);
+    add_later_tables(db, create);
     return database_check(db, err);
 }

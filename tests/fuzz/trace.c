@@ -60,7 +60,7 @@ static void add_condition(struct reader *reader)
 
 static void scribble(struct reader *reader)
 {
-    void *const places[] = {&channel->tally, channel->losses, channel->hits,
+    void *const places[] = {&channel->tally, channel->notices, channel->hits,
                             channel->input,  channel->nodes,  channel->conditions,
                             channel->path,   channel->tables, channel->tail};
     uint8_t *place = places[take_byte(reader) % LENGTH(places)];
@@ -143,7 +143,7 @@ static bool on_progress(void *context, const struct trial_totals *totals)
     return totals->executions <= EXECUTIONS;
 }
 
-static void on_loss(void *context, const struct loss *loss)
+static void on_loss(void *context, const struct notice *loss)
 {
     (void)context;
     assert(strlen(loss->site) < sizeof loss->site);

@@ -5,6 +5,7 @@
  * where the function's behaviour turned on the input. */
 #pragma once
 
+#include "runtime/notices.h"
 #include "runtime/path.h"
 #include "runtime/shadow.h"
 #include "runtime/table.h"

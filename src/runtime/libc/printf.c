@@ -205,7 +205,7 @@ static void print_integer(struct printing *printing, const struct directive *dir
 static void print_concretely(struct term argument)
 {
     if (argument.expr)
-        path_lose("sprintf of a float, a pointer or a wide character", 0);
+        notices_lose("sprintf of a float, a pointer or a wide character", 0);
     path_prefer(argument);
 }
 
@@ -263,7 +263,7 @@ static void follow(struct printing *printing)
         const struct directive directive = parse_directive(printing);
         if (printing->at - printing->format >= MAX_FORMAT ||
             !print_directive(printing, &directive)) {
-            path_lose("sprintf with a format that has no model", 0);
+            notices_lose("sprintf with a format that has no model", 0);
             return;
         }
     }

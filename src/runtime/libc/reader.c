@@ -209,7 +209,7 @@ static struct number give_up(struct reader *reader, struct term mantissa)
     }
     path_prefer(mantissa);
     if (is_symbolic)
-        path_lose("a real number that is hexadecimal, very long, huge or tiny", 0);
+        notices_lose("a real number that is hexadecimal, very long, huge or tiny", 0);
     return (struct number){true, term_constant(64, 0)};
 }
 

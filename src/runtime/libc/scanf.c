@@ -66,7 +66,7 @@ static void *take_target(struct scan *scan, const struct directive *directive)
 
 static bool give_up(void)
 {
-    path_lose("scanf with a directive that has no model", 0);
+    notices_lose("scanf with a directive that has no model", 0);
     return false;
 }
 
@@ -221,7 +221,7 @@ static void follow(uint32_t site, struct cursor cursor, const char *format, va_l
         scan.reader.left = UINT64_MAX;
     }
     if (scan.assignments > 0)
-        path_lose("scanf of a field that has no model", 0);
+        notices_lose("scanf of a field that has no model", 0);
 }
 
 static int scan_string(const struct call *call, __typeof__(vsscanf) *real, const char *text,

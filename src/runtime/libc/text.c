@@ -58,7 +58,7 @@ bool text_prefer(const void *text, size_t count)
 void text_give_up(const char *place, const void *text, size_t count)
 {
     if (text_prefer(text, count))
-        path_lose(place, 0);
+        notices_lose(place, 0);
 }
 
 void text_map_members(struct byte_map *map, const char *members)

@@ -34,7 +34,7 @@ static bool tells_all(const struct trace *trace)
     ARRAY_EACH(condition, trace->conditions)
         if (condition->kind == CONDITION_PIN || condition->kind == CONDITION_PREFERENCE)
             return false;
-    return !trace->truncated && !trace->has_blind_spots && !trace->losses.count &&
+    return !trace->truncated && !trace->notices.count && !trace->losses.count &&
            !negation_ran_away(trace->outcome);
 }
 

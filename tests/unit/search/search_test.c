@@ -21,7 +21,7 @@ static void discovered(void *context, const struct discovery *discovery)
     assert_int_equal(heard->gained, discovery->totals->covered);
 }
 
-static void lost(void *context, const struct loss *loss)
+static void noticed(void *context, const struct notice *loss)
 {
     struct heard *heard = context;
     heard->losses++;
@@ -42,7 +42,7 @@ static struct result search_flat(void (*body)(struct toy *toy), struct trial tri
 {
     struct toy toy;
     struct result result = {0};
-    const struct trial_observer observer = {&result.heard, .discovered = discovered, .lost = lost};
+    const struct trial_observer observer = {&result.heard, .discovered = discovered, .noticed = noticed};
     toy_init_flat(&toy, body, DECISIONS);
     result.totals = toy_search(&toy, &trial, &observer);
     toy_free(&toy);
@@ -54,7 +54,7 @@ static struct result search_flat(void (*body)(struct toy *toy), struct trial tri
 static void no_candidates(struct toy *toy)
 {
     toy_concrete(toy, 0, true);
-    ARRAY_PUSH(toy->trace->losses, (struct loss){"sqrt at a.c:1", 2});
+    ARRAY_PUSH(toy->trace->losses, (struct notice){"sqrt at a.c:1", NOTICE_loss, 2});
 }
 
 static void a_program_without_candidates_uses_up_its_budget(void **unused)

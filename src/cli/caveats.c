@@ -1,0 +1,124 @@
+#include "cli/caveats.h"
+
+#include "base/memory.h"
+#include "cli/terminal.h"
+
+enum { MOST_SITES = 5 };
+
+/* Of the CPU time, from which on the solver is said to have held the search back. */
+static const double SOLVER_SHARE = 0.8;
+static const double LEAST_SOLVER_SECONDS = 1;
+
+static double sum_counts(const json_t *sites)
+{
+    double sum = 0;
+    for (size_t i = 0; i < json_array_size(sites); i++)
+        sum += json_number_at(json_array_get(sites, i), "count");
+    return sum;
+}
+
+static const char *site_at(const json_t *sites, size_t index)
+{
+    return json_text_at(json_array_get(sites, index), "site");
+}
+
+static void print_sites(const json_t *sites)
+{
+    const size_t total = json_array_size(sites);
+    for (size_t i = 0; i < MIN(total, MOST_SITES); i++) {
+        const double count = json_number_at(json_array_get(sites, i), "count");
+        printf("%13s  ", label_count((uint64_t)count).text);
+        terminal_put_safely(site_at(sites, i), stdout);
+        putchar('\n');
+    }
+    if (total > MOST_SITES)
+        printf("%13s  and %zu more, which --json lists\n", "", total - MOST_SITES);
+}
+
+static bool looks_clean(const json_t *report)
+{
+    return json_array_size(json_object_get(report, "findings")) == 0 &&
+           json_array_size(json_object_get(report, "losses")) == 0;
+}
+
+static void print_claim(const json_t *report)
+{
+    const char *obstacle = site_at(json_object_get(report, "unfollowed"), 0);
+    if (json_flag_at(report, "exhausted")) {
+        puts("\nStopped early: every feasible path has been run. That assumes input of up to the "
+             "given sizes,\nthese arguments and this environment, that output and allocation "
+             "succeed, and no undefined\nbehaviour other than the findings.");
+    } else if (obstacle && looks_clean(report)) {
+        fputs("\nOther paths may exist. One thing that is not followed: ", stdout);
+        terminal_put_safely(obstacle, stdout);
+        puts(".");
+    }
+}
+
+static void print_rejections(const json_t *report)
+{
+    const json_t *sites = json_object_get(report, "rejections");
+    const double rejected = sum_counts(sites), executions = json_number_at(report, "executions");
+    if (2 * rejected <= executions || json_flag_at(report, "exhausted"))
+        return;
+    printf("\n%.0f%% of the executions broke an assumption, and so tested nothing:\n",
+           100 * rejected / executions);
+    print_sites(sites);
+}
+
+static void print_solver_share(const json_t *report)
+{
+    const double solver = json_number_at(report, "solver_cpu_seconds");
+    const double all = MAX(solver, json_number_at(report, "cpu_seconds"));
+    if (solver >= LEAST_SOLVER_SECONDS && solver >= SOLVER_SHARE * all)
+        printf("\nThe solver took %.0f%% of the CPU time, so few inputs were tried. Hashes, "
+               "checksums and\nproducts of input do that; try a build or a harness without them.\n",
+               100 * solver / all);
+}
+
+static void print_withheld(const json_t *names)
+{
+    if (json_array_size(names) == 0)
+        return;
+    fputs("\nThe program asked for variables that it is not given; --pass-env NAME gives one:\n ",
+          stdout);
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        putchar(' ');
+        terminal_put_safely(site_at(names, i), stdout);
+    }
+    putchar('\n');
+}
+
+static void print_losses(const json_t *sites)
+{
+    if (json_array_size(sites) > 0)
+        puts("\nSymbolic data was lost here, so branches that depend on it may be missed:");
+    print_sites(sites);
+}
+
+void caveats_print(const json_t *report)
+{
+    print_claim(report);
+    print_rejections(report);
+    print_solver_share(report);
+    print_withheld(json_object_get(report, "withheld"));
+    print_losses(json_object_get(report, "losses"));
+}
+
+bool caveats_check(const json_t *report, struct error *err)
+{
+    if (json_number_at(report, "tests") > 0 || json_number_at(report, "unconfirmed") > 0 ||
+        json_array_size(json_object_get(report, "findings")) > 0 ||
+        json_flag_at(report, "interrupted"))
+        return true;
+    const char *assumption = site_at(json_object_get(report, "rejections"), 0);
+    if (assumption)
+        return FAIL(err,
+                    "nothing was tested: %s the assumptions, and most failed %s; check that it can "
+                    "hold",
+                    json_flag_at(report, "exhausted") ? "no input meets"
+                                                      : "no input that was tried met",
+                    assumption);
+    return FAIL(err,
+                "nothing was tested: no execution ended in time; raise -t, or lower --timeout");
+}
