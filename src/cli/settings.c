@@ -3,15 +3,16 @@
  * cores, may change: -t, -j, --rounds, --trials, and any search option of `run`. */
 #include "cli/settings.h"
 
+#include "base/path.h"
 #include "store/heuristic_file.h"
 #include "store/overview.h"
+#include "store/relocation.h"
 
 #include <inttypes.h>
 #include <sys/random.h>
 #include <unistd.h>
 
 #define SETTING_PROGRAM "program"
-#define SETTING_FOLDER "working folder"
 
 struct setting {
     const char *name;
@@ -159,6 +160,53 @@ char *settings_find_campaign(const char *path)
     return NULL;
 }
 
+/* The recorded command is to run in `folder`. Replaces a path in it that would then go astray. */
+static void relocate_word(struct recorded_command *recorded, const char **word,
+                          const struct relocation *relocation, const char *folder)
+{
+    char *old = folder_resolve(recorded->folder, *word), *meant = folder_resolve(folder, *word);
+    char *now = relocation_apply(relocation, old), *normal = path_normalise(meant);
+    ARRAY_PUSH(recorded->relocated, now);
+    if (strcmp(now, normal) != 0 && access(now, F_OK) == 0)
+        *word = now;
+    free(normal);
+    free(meant);
+    free(old);
+}
+
+/* ARGS may be anything, so only a path from the root that is gone counts as one that has moved. */
+static void relocate(struct recorded_command *recorded, struct store *store)
+{
+    struct options *options = &recorded->options;
+    char *here = getcwd(NULL, 0);
+    struct relocation relocation = relocation_find(store, recorded->folder, options->out,
+                                                   options->program[0], here ? here : "");
+    free(here);
+    if (!relocation.from)
+        return;
+    char *folder = relocation_apply(&relocation, recorded->folder);
+    for (const char *const *word = options->program; *word; word++)
+        ARRAY_PUSH(recorded->program, *word);
+    ARRAY_EACH(word, recorded->program)
+        if (word == recorded->program.items ? strchr(*word, '/') != NULL
+                                            : **word == '/' && access(*word, F_OK) != 0)
+            relocate_word(recorded, word, &relocation, folder);
+    ARRAY_EACH(path, options->writable)
+        relocate_word(recorded, path, &relocation, folder);
+    ARRAY_PUSH(recorded->program, NULL);
+    options->program = recorded->program.items;
+    free(recorded->folder);
+    recorded->folder = folder;
+    relocation_free(&relocation);
+}
+
+static bool parse(struct recorded_command *recorded, const char *out, struct error *err)
+{
+    return (options_parse(&recorded->options, (const char *const *)recorded->words.items, err) &&
+            recorded->options.program && recorded->folder) ||
+           FAIL(err, "%s records no command that this Pathsmith can read; resume it first", out);
+}
+
 bool settings_recall(struct recorded_command *recorded, const char *out, struct error *err)
 {
     struct store store;
@@ -168,19 +216,18 @@ bool settings_recall(struct recorded_command *recorded, const char *out, struct 
     store_arguments(&store, &recorded->words);
     ARRAY_PUSH(recorded->words, NULL);
     recorded->folder = store_setting(&store, SETTING_FOLDER);
-    const bool ok = database_check(&store.db, err);
+    const bool ok = database_check(&store.db, err) && parse(recorded, out, err);
+    if (ok)
+        relocate(recorded, &store);
     store_close(&store);
-    if (!ok)
-        return false;
-    if (options_parse(&recorded->options, (const char *const *)recorded->words.items, err) &&
-        recorded->options.program && recorded->folder)
-        return true;
-    return FAIL(err, "%s records no command that this Pathsmith can read; resume it first", out);
+    return ok;
 }
 
 void settings_free(struct recorded_command *recorded)
 {
     options_free(&recorded->options);
     strings_free(&recorded->words);
+    ARRAY_FREE(recorded->program);
+    strings_free(&recorded->relocated);
     free(recorded->folder);
 }

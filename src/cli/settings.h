@@ -11,16 +11,20 @@ bool settings_record(struct store *store, const struct options *options,
                      const struct subject *subject, const struct heuristic *heuristic,
                      struct error *err);
 
-/* The command that a campaign last ran with. */
+/* The command that a campaign last ran with. If its tree has moved since, the working folder, the
+ * program, and the paths in ARGS and of --allow are as they are now. */
 struct recorded_command {
     string_array words;
     struct options options;
     char *folder; /* Where it ran. */
+    /* What `options` points into after a move. */
+    word_list program;
+    string_array relocated;
 };
 
 /* The nearest campaign at or above `path`, or NULL. The caller frees it. */
 char *settings_find_campaign(const char *path);
 
-/* Free it even after a failure. */
+/* `out` is a real path. Free the command even after a failure. */
 bool settings_recall(struct recorded_command *recorded, const char *out, struct error *err);
 void settings_free(struct recorded_command *recorded);

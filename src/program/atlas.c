@@ -4,6 +4,9 @@
 
 #include "base/hash.h"
 #include "base/map.h"
+#include "base/path.h"
+
+#include <unistd.h>
 
 struct survey {
     struct atlas *atlas;
@@ -20,10 +23,9 @@ static char *resolve(const char *directory, const char *name)
     char *joined = name[0] == '/' || !*directory ? memory_format("%s", name)
                                                  : memory_format("%s/%s", directory, name);
     char *real = realpath(joined, NULL);
-    if (!real)
-        return joined;
+    char *path = real ? real : path_normalise(joined);
     free(joined);
-    return real;
+    return path;
 }
 
 static void add_file(struct survey *survey, uint32_t name, const char *directory, uint64_t hash)
@@ -35,7 +37,7 @@ static void add_file(struct survey *survey, uint32_t name, const char *directory
     if (*index) {
         free(path);
     } else {
-        ARRAY_PUSH(atlas->files, (struct atlas_file){text, path, hash});
+        ARRAY_PUSH(atlas->files, (struct atlas_file){text, path, memory_format("%s", path), hash});
         *index = atlas->files.count;
     }
     *map_insert(&survey->by_name, name) = *index;
@@ -116,12 +118,47 @@ void atlas_init(struct atlas *atlas, const struct program *program)
 
 void atlas_free(struct atlas *atlas)
 {
-    ARRAY_EACH(file, atlas->files)
+    ARRAY_EACH(file, atlas->files) {
+        free(file->built_path);
         free(file->path);
+    }
     ARRAY_FREE(atlas->files);
     free(atlas->places);
     free(atlas->entries);
     free(atlas->stretches);
     free(atlas->origins);
     free(atlas->decision_files);
+}
+
+/* 0 if `name` cannot mean the file. A path that is gone is known by how it ends. */
+static size_t likeness(const struct atlas_file *file, const char *name, bool is_gone)
+{
+    if (strcmp(file->name, name) == 0 || strcmp(file->path, name) == 0 ||
+        strcmp(file->built_path, name) == 0)
+        return SIZE_MAX;
+    return is_gone ? path_shared_end(file->path, name) : 0;
+}
+
+bool atlas_find(const struct atlas *atlas, const char *name, uint32_t *file)
+{
+    const bool is_gone = name[0] == '/' && access(name, F_OK) != 0;
+    size_t best = 1, matches = 0;
+    for (uint32_t i = 0; i < atlas->files.count; i++) {
+        const size_t score = likeness(&atlas->files.items[i], name, is_gone);
+        if (score < best)
+            continue;
+        matches = score > best ? 1 : matches + 1;
+        best = score;
+        *file = i;
+    }
+    return matches == 1;
+}
+
+bool atlas_file_is_at(const struct atlas_file *file, const char *path)
+{
+    byte_array text = {0};
+    const bool is_same =
+        file_read_regular(path, &text) && hash_bytes(text.items, text.count) == file->hash;
+    ARRAY_FREE(text);
+    return is_same;
 }

@@ -5,7 +5,8 @@
 
 struct atlas_file {
     const char *name; /* As it was named to the compiler. */
-    char *path;       /* From the root, unless the build hid that. */
+    char *built_path; /* From the root, unless the build hid that. */
+    char *path;       /* The same, until the file is found to have moved. */
     uint64_t hash;    /* Of its text as it was compiled. */
 };
 
@@ -34,3 +35,8 @@ struct atlas {
 /* The program must outlive the atlas. */
 void atlas_init(struct atlas *atlas, const struct program *program);
 void atlas_free(struct atlas *atlas);
+
+/* The one file that `name` means in a finding's location, which may be from before a move. */
+bool atlas_find(const struct atlas *atlas, const char *name, uint32_t *file);
+/* True if `path` has the file's text as it was compiled. */
+bool atlas_file_is_at(const struct atlas_file *file, const char *path);
