@@ -2,6 +2,7 @@
 #include "cli/search.h"
 
 #include "base/clock.h"
+#include "cli/caveats.h"
 #include "cli/ranks.h"
 #include "cli/settings.h"
 #include "cli/setup.h"
@@ -93,6 +94,7 @@ static enum status coordinate(struct options *options, const struct cluster *clu
 
     if (ok)
         (options->json ? terminal_put_json : summary_print)(report);
+    ok = ok && caveats_check(report, err);
     const bool found = json_array_size(json_object_get(report, "findings")) > 0;
     json_decref(report);
     return !ok ? STATUS_ERROR : found ? STATUS_FINDINGS : STATUS_DONE;

@@ -5,6 +5,7 @@
 #include "base/map.h"
 #include "store/finding.h"
 #include "store/overview.h"
+#include "store/relocation.h"
 
 static bool load_program(struct dossier *dossier, struct error *err)
 {
@@ -145,6 +146,8 @@ bool dossier_open(struct dossier *dossier, const struct commission *commission, 
     bool ok = load_program(dossier, err);
     if (ok) {
         atlas_init(&dossier->atlas, &dossier->program);
+        relocation_update_atlas(&dossier->atlas, &dossier->store, commission->folder,
+                                commission->here);
         load_results(dossier);
         ok = database_check(&dossier->store.db, err);
     }
@@ -184,14 +187,7 @@ bool dossier_locate(const struct dossier *dossier, const char *location, uint32_
     if (!colon)
         return false;
     char *name = memory_format("%.*s", (int)(colon - location), location);
-    size_t matches = 0;
-    for (uint32_t i = 0; i < dossier->atlas.files.count; i++) {
-        const struct atlas_file *candidate = &dossier->atlas.files.items[i];
-        if (strcmp(candidate->name, name) == 0 || strcmp(candidate->path, name) == 0) {
-            *file = i;
-            matches++;
-        }
-    }
+    const bool is_found = atlas_find(&dossier->atlas, name, file);
     free(name);
-    return matches == 1;
+    return is_found;
 }
