@@ -20,3 +20,50 @@ void harness_add_main(LLVMModuleRef module)
     LLVMBuildRet(builder, LLVMBuildCall2(builder, driver_type, driver, arguments, 3, ""));
     LLVMDisposeBuilder(builder);
 }
+
+static bool is_verification_task(LLVMModuleRef module)
+{
+    EACH_FUNCTION(function, module)
+        if (ir_name_starts(function, "__VERIFIER_nondet_"))
+            return true;
+    return false;
+}
+
+static LLVMTypeRef hook_type(void)
+{
+    return LLVMFunctionType(LLVMVoidType(), NULL, 0, false);
+}
+
+static void call_before(LLVMModuleRef module, LLVMValueRef instruction, const char *name)
+{
+    LLVMValueRef hook = LLVMGetNamedFunction(module, name);
+    LLVMBuilderRef builder = LLVMCreateBuilder();
+    LLVMPositionBuilderBefore(builder, instruction);
+    LLVMBuildCall2(builder, hook_type(), hook ? hook : LLVMAddFunction(module, name, hook_type()),
+                   NULL, 0, "");
+    LLVMDisposeBuilder(builder);
+}
+
+static void announce_calls(LLVMValueRef caller, LLVMValueRef callee, const char *hook)
+{
+    EACH_BLOCK(block, caller)
+        EACH_INSTRUCTION(call, block)
+            if (callee && ir_is_call(call) && ir_callee(call) == callee)
+                call_before(LLVMGetGlobalParent(caller), call, hook);
+}
+
+/* A program without reach_error may well mark its bugs with abort(), so there only the usual
+ * function for assumptions counts. */
+void harness_redirect_aborts(LLVMModuleRef module)
+{
+    if (!is_verification_task(module))
+        return;
+    LLVMValueRef error = LLVMGetNamedFunction(module, "reach_error");
+    LLVMValueRef assume = LLVMGetNamedFunction(module, "assume_abort_if_not");
+    LLVMValueRef aborter = LLVMGetNamedFunction(module, "abort");
+    EACH_FUNCTION(function, module) {
+        announce_calls(function, error, HOOK_PREFIX "task_fails");
+        if (error ? function != error : function == assume)
+            announce_calls(function, aborter, HOOK_PREFIX "task_aborts");
+    }
+}

@@ -1,7 +1,11 @@
-/* Makes a program of a libFuzzer harness. */
+/* Adapts harnesses that were written for other tools. */
 #pragma once
 
 #include "compiler/ir.h"
 
 /* If the module defines LLVMFuzzerTestOneInput, gives it a main that any other main overrides. */
 void harness_add_main(LLVMModuleRef module);
+
+/* In a task of Test-Comp or SV-COMP the error is a call of reach_error, and abort() before that
+ * only drops the run. This sends such calls to the runtime, which tells the two apart. */
+void harness_redirect_aborts(LLVMModuleRef module);

@@ -155,6 +155,7 @@ void harvest(struct channel *channel, uint32_t branch_count, struct trace *trace
     trace->truncated = tally.truncated;
     trace->last_branch = last_branch(channel, &tally, trace->limit, branch_count);
     trace->saw_end = tally.saw_end;
+    trace->wants_no_test = tally.wants_no_test && trace->outcome == OUTCOME_EXIT;
     trace->steps = tally.steps;
     trace->calls = tally.calls;
     trace->fault_site = tally.fault_site;

@@ -20,10 +20,11 @@ enum limit { LIMIT_NONE, LIMIT_BRANCHES, LIMIT_TIME, LIMIT_MEMORY, LIMIT_PROCESS
 struct trace {
     enum outcome outcome;
     enum limit limit;
-    int32_t status;  /* The exit status, or the signal of a crash. */
-    bool read_input; /* The program took at least one symbolic byte. */
-    bool saw_end;    /* The runtime saw the run end, as it does not after an exec. */
-    bool truncated; /* A limit cut the conditions short. `covered` is whole all the same. */
+    int32_t status;     /* The exit status, or the signal of a crash. */
+    bool read_input;    /* The program took at least one symbolic byte. */
+    bool saw_end;       /* The runtime saw the run end, as it does not after an exec. */
+    bool wants_no_test; /* It ended well, but the program asks not to keep its input. */
+    bool truncated;     /* A limit cut the conditions short. `covered` is whole all the same. */
     /* The program's own branch where the run ended; for a hang, one that stands for the loop that
      * it was in. UINT32_MAX if there was none. */
     uint32_t last_branch;
@@ -39,10 +40,10 @@ struct trace {
     /* Each of the program's own branches that was taken, once, in rising order. Of a switch only
      * the last test is here: the false branches of the tests before it are implied. */
     ARRAY(uint32_t) covered;
-    byte_array counts; /* How often each of those was taken, up to 255. */
+    byte_array counts;                    /* How often each of those was taken, up to 255. */
     ARRAY(struct notice) losses, notices; /* The latter has those of the other kinds. */
-    uint64_t steps; /* How many branches were taken in all. */
-    uint32_t calls; /* And how many calls left the instrumented code. */
+    uint64_t steps;                       /* How many branches were taken in all. */
+    uint32_t calls;                       /* And how many calls left the instrumented code. */
 };
 
 /* "exit", "rejected", "crash", "hang" or "memory". */

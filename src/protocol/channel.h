@@ -13,6 +13,8 @@
 #define CHANNEL_VARIABLE "PATHSMITH_CHANNEL"
 /* Names the file that marked variables are read from when no engine is there. */
 #define VARIABLES_VARIABLE "PATHSMITH_VARIABLES"
+/* The name of a marked variable that forms one 128-bit number with the one before it. */
+#define UPPER_HALF "(upper half)"
 
 enum { CHANNEL_VERSION = 6 };
 enum { CHANNEL_FD = 250, REQUEST_FD, REPLY_FD };
@@ -94,7 +96,10 @@ struct channel_tally {
     uint32_t input_size;
     uint32_t node_count, condition_count, tables_size, notice_count, variable_count;
     uint32_t stop, forks;
-    uint32_t fault_site; /* The same for the same instruction that faulted, or call that failed. */
+    uint32_t last_call;  /* Tells apart the places of the latest of `calls`. */
+    uint32_t fault_site; /* The same for the same fault of one instruction, or call that failed. */
+    uint32_t fault_signal;  /* Of a fault that the run has not recovered from, however it ends. */
+    uint32_t wants_no_test; /* A libFuzzer harness returned -1. */
     uint32_t read_input, truncated, out_of_memory;
     uint32_t saw_end; /* The run did not slip away from the runtime, as it does by exec. */
 };

@@ -1,5 +1,6 @@
 /* The functions of the SV-COMP and Test-Comp tasks, which declare them without a header. */
 #include "runtime/harness/harness.h"
+#include "runtime/notices.h"
 
 #include <stdlib.h>
 
@@ -53,7 +54,7 @@ HARNESS(uint128, __VERIFIER_nondet_uint128, (void))
 {
     const struct call call = HARNESS_ENTER(__VERIFIER_nondet_uint128);
     const struct term low = harness_variable(8, (struct draw){.count = SMALL_NUMBERS});
-    const struct term high = harness_variable(8, (struct draw){.count = 1});
+    const struct term high = harness_variable(8, (struct draw){.count = 1, .name = UPPER_HALF});
     __pathsmith_call.results[1] = high.expr; /* It returns as a pair of words. */
     model_return(&call, low);
     return (uint128)high.value << 64 | low.value;
@@ -82,4 +83,23 @@ HARNESS(void, __VERIFIER_assume, (int condition))
 HARNESS(void, __VERIFIER_error, (void))
 {
     abort();
+}
+
+static bool has_failed;
+
+/* The compiler puts this before each call of reach_error... */
+EXPORT void __pathsmith_task_fails(void);
+void __pathsmith_task_fails(void)
+{
+    has_failed = true;
+}
+
+/* ...and this before each of abort. */
+EXPORT void __pathsmith_task_aborts(void);
+void __pathsmith_task_aborts(void)
+{
+    if (has_failed || !runtime.tracing || runtime.channel->tally.fault_signal)
+        return;
+    notices_add(NOTICE_rejection, "abort() before reach_error(), in a verification task", 0);
+    runtime_stop(STOP_REJECTED);
 }
