@@ -73,6 +73,8 @@ const struct option_row option_rows[] = {
      "fork for every execution, instead of restoring a snapshot"},
     {"allow", "PATH", 0, EXECUTES | RERUNS, INTO(words, writable), NULL,
      "let the program change this path; may repeat"},
+    {"pass-env", "NAME", 0, EXECUTES | RERUNS | FOR(show), INTO(names, passed), NULL,
+     "let the program see this variable of yours, beside a small fixed set; may repeat"},
     {"unconfined", NULL, 0, EXECUTES | RERUNS | FOR(show), INTO(flag, unconfined), NULL,
      "let the program do all that you can"},
     {"gdb", NULL, 0, FOR(replay), INTO(flag, gdb), NULL,
@@ -233,4 +235,5 @@ void options_free(struct options *options)
     ARRAY_FREE(options->initial);
     ARRAY_FREE(options->targets);
     ARRAY_FREE(options->writable);
+    ARRAY_FREE(options->passed);
 }

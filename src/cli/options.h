@@ -32,7 +32,8 @@ struct options {
 
     struct limits limits;
     bool tty, always_fork, unconfined, gdb, check;
-    word_list writable;
+    word_list writable, passed;
+    const char *libraries; /* The LD_LIBRARY_PATH of a recorded command, or NULL. */
 
     enum export_format format;
     const char *out;

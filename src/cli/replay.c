@@ -8,6 +8,7 @@
 #include "cli/settings.h"
 #include "cli/setup.h"
 #include "cli/terminal.h"
+#include "exec/environment.h"
 #include "store/finding.h"
 #include "store/overview.h"
 #include "store/test.h"
@@ -57,7 +58,7 @@ static void allow(struct replay *replay, const word_list *paths, const char *bas
 }
 
 /* The recorded command runs as it did, but for what the user says now. Another program gets only
- * its terminal and limits, and none of its freedoms. */
+ * its terminal, limits and variables, and none of its freedoms. */
 static bool inherit(struct replay *replay, struct error *err)
 {
     struct options *options = replay->options;
@@ -68,6 +69,8 @@ static bool inherit(struct replay *replay, struct error *err)
         options->limits.seconds = recorded->limits.seconds;
     if (!options_given(options, "memory"))
         options->limits.memory = recorded->limits.memory;
+    ARRAY_EACH(name, recorded->passed)
+        ARRAY_PUSH(options->passed, *name);
     if (options->program)
         return true;
 
@@ -78,6 +81,8 @@ static bool inherit(struct replay *replay, struct error *err)
     ARRAY_ASSIGN(options->writable, replay->writable.items, replay->writable.count);
     options->unconfined |= recorded->unconfined;
     options->program = recorded->program;
+    options->libraries = recorded->libraries;
+    environment_anchor();
     return chdir(replay->recorded.folder) == 0 ||
            FAIL(err, "cannot enter %s, where the campaign ran: %s; name the program after `--`",
                 replay->recorded.folder, strerror(errno));

@@ -60,6 +60,8 @@ static bool make_commands(struct session *session, struct error *err)
     ARRAY_EACH(path, options->writable)
         ARRAY_PUSH(session->writable, folder_resolve(session->here, *path));
     ARRAY_ASSIGN(recorded->writable, session->writable.items, session->writable.count);
+    ARRAY_EACH(name, options->passed)
+        ARRAY_PUSH(recorded->passed, *name);
     recorded->unconfined = options->unconfined;
     recorded->tty |= options->tty;
     recorded->out = session->out;
@@ -72,6 +74,7 @@ static bool make_commands(struct session *session, struct error *err)
     if (!options->program)
         return true;
     recorded->program = options->program;
+    recorded->libraries = NULL;
     const struct layout *layout = &session->command.layout;
     return (setup_command(&session->other, recorded, err) &&
             memcmp(&session->other.layout, layout, sizeof *layout) == 0) ||

@@ -7,6 +7,7 @@
 #include "cli/initial.h"
 #include "cli/targets.h"
 #include "cli/terminal.h"
+#include "exec/environment.h"
 #include "exec/replay.h"
 
 #include <errno.h>
@@ -62,22 +63,29 @@ static bool build_layout(struct layout *layout, const struct options *options, s
     return ok;
 }
 
+static const char *const *ended_by_null(word_list *list)
+{
+    ARRAY_RESERVE(*list, list->count + 1);
+    list->items[list->count] = NULL;
+    return list->items;
+}
+
 bool setup_command(struct command *command, struct options *options, struct error *err)
 {
-    word_list *writable = &options->writable;
-    ARRAY_EACH(path, *writable)
+    ARRAY_EACH(path, options->writable)
         if (access(*path, F_OK) != 0)
             return FAIL(err, "--allow %s: %s; create it first", *path, strerror(errno));
-    ARRAY_RESERVE(*writable, writable->count + 1);
-    writable->items[writable->count] = NULL;
+    environment_anchor();
     *command = (struct command){
         .argv = options->program,
         .limits = options->limits,
         .tty = options->tty,
         .always_fork = options->always_fork,
         .unconfined = options->unconfined,
-        .writable = writable->items,
+        .writable = ended_by_null(&options->writable),
         .hidden = options->out,
+        .passed = ended_by_null(&options->passed),
+        .libraries = options->libraries,
     };
     return build_layout(&command->layout, options, err);
 }
@@ -147,6 +155,7 @@ bool setup_subject(struct subject *subject, struct options *options, struct erro
 {
     if (!setup_command(&subject->command, options, err))
         return false;
+    subject->command.build = memory_new(1, sizeof(struct build));
     struct target *probe = target_open(&subject->command, NULL, err);
     bool ok = probe != NULL;
     ARRAY_EACH(path, options->initial)
@@ -167,6 +176,7 @@ void setup_free(struct subject *subject)
     ARRAY_EACH(goal, subject->goals)
         ARRAY_FREE(*goal);
     ARRAY_FREE(subject->goals);
+    build_free(subject->command.build);
     if (subject->program.maps.items)
         program_free(&subject->program);
 }

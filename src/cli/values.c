@@ -37,6 +37,14 @@ bool value_words(const char *text, void *field, struct error *err)
     return true;
 }
 
+/* A campaign stores its command, so a value has no place there. */
+bool value_names(const char *text, void *field, struct error *err)
+{
+    return (!strpbrk(text, "=, ") ||
+            FAIL(err, "give one variable's name alone; its value comes from your environment")) &&
+           value_words(text, field, err);
+}
+
 static bool parse_whole(const char *text, uint64_t least, uint64_t most, uint64_t *number,
                         struct error *err)
 {

@@ -21,6 +21,7 @@ typedef bool value_parser(const char *text, void *field, struct error *err);
 value_parser value_flag;        /* bool */
 value_parser value_word;        /* const char * */
 value_parser value_words;       /* word_list; appends */
+value_parser value_names;       /* word_list, of variables; appends */
 value_parser value_count;       /* uint32_t, from 1 */
 value_parser value_jobs;        /* uint32_t */
 value_parser value_large_count; /* uint64_t, from 1 */

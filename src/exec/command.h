@@ -1,6 +1,7 @@
 /* How to run the program under test. */
 #pragma once
 
+#include "exec/build.h"
 #include "exec/input.h"
 
 struct limits {
@@ -35,4 +36,7 @@ struct command {
     bool unconfined;
     const char *const *writable; /* More paths that it may change; ends with NULL. May be NULL. */
     const char *hidden;          /* A folder to leave out of its working folder, or NULL. */
+    const char *const *passed;   /* Names of more variables that it sees; like `writable`. */
+    const char *libraries;       /* Folders to add to LD_LIBRARY_PATH, or NULL. */
+    struct build *build;         /* What it must stay, from its first start on; or NULL. */
 };

@@ -56,6 +56,15 @@ static void reset_signals(void)
     signal(SIGPIPE, SIG_IGN);
 }
 
+/* Only the soft limit, which the runtime raises for the larger stacks of its threads. */
+static void limit_memory(uint64_t bytes)
+{
+    struct rlimit limit = {0};
+    getrlimit(RLIMIT_DATA, &limit);
+    limit.rlim_cur = MIN(bytes, limit.rlim_max);
+    setrlimit(RLIMIT_DATA, &limit);
+}
+
 static _Noreturn void become_program(const struct launch *launch, int32_t complaints)
 {
     struct error err;
@@ -79,7 +88,7 @@ static _Noreturn void become_program(const struct launch *launch, int32_t compla
         debugger_await();
     }
     if (launch->memory_limit)
-        setrlimit(RLIMIT_DATA, &(struct rlimit){launch->memory_limit, launch->memory_limit});
+        limit_memory(launch->memory_limit);
     execvpe(launch->argv[0], launch->argv, launch->environment);
     error_set(&err, "cannot run %s: %s; check the path after --, or build it with CC=pathsmith-cc",
               launch->argv[0], strerror(errno));

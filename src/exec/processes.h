@@ -1,6 +1,8 @@
 /* The tree of processes below one, as /proc shows it. */
 #pragma once
 
+#include "base/memory.h"
+
 #include <stdint.h>
 #include <sys/types.h>
 
@@ -16,3 +18,5 @@ void processes_end_all(void);
 double processes_cpu_seconds(pid_t root);
 /* What all below `root` hold. */
 struct holdings processes_holdings(pid_t root);
+/* Appends the paths of the files that those below `root` have mapped as code. */
+void processes_list_code(pid_t root, string_array *paths);

@@ -10,8 +10,7 @@
 bool relay_open(struct relay *relay, int32_t to, struct error *err)
 {
     int ends[2] = {-1, -1};
-    const bool ok =
-        to < 0 || (pipe2(ends, O_CLOEXEC) == 0 && fcntl(ends[0], F_SETFL, O_NONBLOCK) == 0);
+    const bool ok = pipe2(ends, O_CLOEXEC) == 0 && fcntl(ends[0], F_SETFL, O_NONBLOCK) == 0;
     *relay = (struct relay){.from = ends[0], .inlet = ends[1], .to = to};
     return ok || FAIL(err, "cannot make a pipe: %s", strerror(errno));
 }
@@ -41,7 +40,12 @@ bool relay_carry(struct relay *relay)
     if (got <= 0)
         return false;
     const size_t kept = MIN((size_t)got, MAX_RELAYED - MIN(relay->total, MAX_RELAYED));
+    if (relay->total < sizeof relay->start)
+        memcpy(relay->start + relay->total, bytes,
+               MIN((size_t)got, sizeof relay->start - 1 - relay->total));
     relay->total += (size_t)got;
+    if (relay->to < 0)
+        return true;
     if (isatty(relay->to))
         mask_controls(bytes, kept);
     file_write_all(relay->to, bytes, kept);

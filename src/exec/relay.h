@@ -10,11 +10,12 @@ enum { MAX_RELAYED = 64 << 20 };
 
 struct relay {
     int32_t from, inlet; /* The ends of the pipe; -1 if there is nothing to carry. */
-    int32_t to;
-    uint64_t total; /* What the program wrote. Past MAX_RELAYED it is dropped. */
+    int32_t to;          /* -1 discards. */
+    uint64_t total;      /* What the program wrote. Past MAX_RELAYED it is dropped. */
+    char start[1024];    /* The first of it, and a NUL. */
 };
 
-/* `to` may be -1. Close the relay even after a failure. */
+/* Close the relay even after a failure. */
 bool relay_open(struct relay *relay, int32_t to, struct error *err);
 /* Carries what is left, and closes the pipe. */
 void relay_close(struct relay *relay);

@@ -1,7 +1,7 @@
 #include "exec/replay.h"
 
-#include "base/process.h"
 #include "exec/debugger.h"
+#include "exec/executable.h"
 #include "exec/relay.h"
 #include "exec/stage.h"
 #include "exec/watchdog.h"
@@ -13,31 +13,8 @@
 struct performance {
     struct stage stage;
     struct keeper keeper;
-    struct relay out, errors;
+    struct relay out, errors; /* `out` is not open if that stream is discarded or shares a pipe. */
 };
-
-static bool links_address_sanitizer(const char *path)
-{
-    static const char mark[] = "__asan_version_mismatch_check";
-    byte_array file = {0};
-    const bool found =
-        file_read_regular(path, &file) && memmem(file.items, file.count, mark, strlen(mark));
-    ARRAY_FREE(file);
-    return found;
-}
-
-/* AddressSanitizer maps terabytes, so the limit is left to it and to the watchdog. What libtool
- * leaves under a program's name is a script, which runs the one in .libs. */
-static bool has_address_sanitizer(const char *program)
-{
-    char *path = process_locate(program);
-    const char *name = basename(path);
-    char *wrapped = memory_format("%.*s.libs/%s", (int)(name - path), path, name);
-    const bool found = links_address_sanitizer(path) || links_address_sanitizer(wrapped);
-    free(wrapped);
-    free(path);
-    return found;
-}
 
 static struct replay_result result_of(int32_t status)
 {
@@ -97,13 +74,13 @@ static bool connect_output(struct performance *run, struct replay_setting settin
                            struct error *err)
 {
     const bool is_shared = is_same_file(setting.out, setting.errors);
-    if (!relay_open(&run->out, setting.out, err) ||
-        !relay_open(&run->errors, is_shared ? -1 : setting.errors, err))
+    const bool has_own = setting.out >= 0 && !is_shared;
+    if (!relay_open(&run->errors, setting.errors, err) ||
+        (has_own && !relay_open(&run->out, setting.out, err)))
         return false;
     if (setting.out >= 0)
-        stage_hand_over(&run->stage, run->out.inlet, STDOUT_FILENO);
-    if (setting.errors >= 0)
-        stage_hand_over(&run->stage, (is_shared ? run->out : run->errors).inlet, STDERR_FILENO);
+        stage_hand_over(&run->stage, (has_own ? run->out : run->errors).inlet, STDOUT_FILENO);
+    stage_hand_over(&run->stage, run->errors.inlet, STDERR_FILENO);
     return true;
 }
 
@@ -114,9 +91,26 @@ static bool set_stage(struct stage *stage, const struct command *command, const 
     const bool ok = stage_open(stage, command, input, err) && stage_prepare(stage, input, err) &&
                     file_write(stage->scratch.variables_path, input->items + variables->offset,
                                input_length(input, variables), err);
-    stage->launch.memory_limit =
-        has_address_sanitizer(command->argv[0]) ? 0 : command->limits.memory;
+    stage->launch.memory_limit = executable_memory_limit(command->argv[0], command->limits.memory);
     return ok;
+}
+
+/* Nobody reads a terminal, so what the loader said there takes a run without one. */
+static bool check_start(const struct command *command, const byte_array *input, int32_t status,
+                        char *errors, struct error *err)
+{
+    if (command->tty && (status == CANNOT_EXECUTE || status == PROCESS_CANNOT_RUN)) {
+        struct command plain = *command;
+        plain.tty = false;
+        return replay_run(&plain, input, (struct replay_setting){.out = -1, .errors = -1},
+                          &(struct replay_result){0}, err);
+    }
+    errors[strcspn(errors, "\n")] = 0;
+    return !executable_never_started(command->argv, status, errors) ||
+           FAIL(err,
+                "%s did not start (%s); see that it runs by itself, and set LD_LIBRARY_PATH if it "
+                "needs that",
+                command->argv[0], errors);
 }
 
 bool replay_run(const struct command *command, const byte_array *input,
@@ -132,7 +126,9 @@ bool replay_run(const struct command *command, const byte_array *input,
     keeper_dismiss(&run.keeper);
     relay_close(&run.out);
     relay_close(&run.errors);
-    result->is_output_cut = MAX(run.out.total, run.errors.total) > MAX_RELAYED;
+    result->is_output_cut =
+        setting.errors >= 0 && MAX(run.out.total, run.errors.total) > MAX_RELAYED;
     stage_close(&run.stage);
-    return ok;
+    return ok && (result->outcome != OUTCOME_EXIT ||
+                  check_start(command, input, result->status, run.errors.start, err));
 }

@@ -20,8 +20,9 @@ struct scratch {
     char *file_path;      /* The symbolic file, as the program finds it. */
     string_array entries; /* The names from `origin`, sorted. */
     bool is_mounted;
-    bool is_clean; /* As scratch_inspect found it, with no run since. */
-    uint64_t room; /* In bytes, for the files of a run. */
+    bool is_clean;      /* As scratch_inspect found it, with no run since. */
+    bool needs_restart; /* The last run can be undone only once the program has been stopped. */
+    uint64_t room;      /* In bytes, for the files of a run. */
     const struct layout *layout;
     int32_t root_fd; /* Locked, to show that the folder is in use. */
     int32_t work_fd;

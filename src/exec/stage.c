@@ -1,5 +1,7 @@
 #include "exec/stage.h"
 
+#include "exec/environment.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/ioctl.h>
@@ -44,29 +46,6 @@ static void make_arguments(struct stage *stage, const struct command *command,
     ARRAY_PUSH(stage->argv, NULL);
 }
 
-/* Takes over `entry`, NAME=VALUE, unless NAME is set already. */
-static void set_variable(string_array *environment, char *entry)
-{
-    const size_t length = strcspn(entry, "=") + 1;
-    ARRAY_EACH(known, *environment) {
-        if (strncmp(*known, entry, length) == 0) {
-            free(entry);
-            return;
-        }
-    }
-    ARRAY_PUSH(*environment, entry);
-}
-
-/* The user's own options come later, and so win. */
-static char *sanitizer_options(const char *name, const struct command *command, bool symbolises)
-{
-    const char *own = getenv(name);
-    return memory_format("%s=abort_on_error=1:halt_on_error=1:detect_leaks=0:symbolize=%d:"
-                         "allocator_may_return_null=1:max_allocation_size_mb=%llu:%s",
-                         name, symbolises, (unsigned long long)(command->limits.memory >> 20),
-                         own ? own : "");
-}
-
 static void make_environment(struct stage *stage, const struct command *command,
                              const byte_array *input)
 {
@@ -76,22 +55,24 @@ static void make_environment(struct stage *stage, const struct command *command,
         if (source->kind != SOURCE_ENV)
             continue;
         char *value = input ? text_of(input, source) : NULL;
-        set_variable(environment,
-                     memory_format("%s=%s", source->name + strlen(ENV_PREFIX), value ? value : ""));
+        environment_set(environment, memory_format("%s=%s", source->name + strlen(ENV_PREFIX),
+                                                   value ? value : ""));
         free(value);
     }
-    set_variable(environment,
-                 input ? memory_format(VARIABLES_VARIABLE "=%s", stage->scratch.variables_path)
-                       : memory_format(CHANNEL_VARIABLE "=1"));
-    set_variable(environment, memory_format("TMPDIR=%s", stage->scratch.view));
-    set_variable(environment, sanitizer_options("ASAN_OPTIONS", command, input != NULL));
-    set_variable(environment, sanitizer_options("UBSAN_OPTIONS", command, input != NULL));
-    if (!input) /* Or every run would look its symbols up again. */
-        set_variable(environment, memory_format("LD_BIND_NOW=1"));
+    environment_set(environment, memory_format("TMPDIR=%s", stage->scratch.view));
+    environment_set(
+        environment,
+        memory_format("PWD=%s", command->unconfined ? stage->scratch.origin : stage->scratch.view));
     if (command->tty) /* Not the user's kind: our terminal answers no questions about itself. */
-        set_variable(environment, memory_format("TERM=screen"));
-    for (char **entry = environ; *entry; entry++)
-        set_variable(environment, memory_format("%s", *entry));
+        environment_set(environment, memory_format("TERM=screen"));
+    if (input)
+        environment_set(environment,
+                        memory_format(VARIABLES_VARIABLE "=%s", stage->scratch.variables_path));
+    else /* Or every run would look its symbols up again. */
+        environment_set(environment, memory_format("LD_BIND_NOW=1"));
+    environment_inherit(environment, command, !input);
+    if (!input)
+        environment_pad(environment, CHANNEL_VARIABLE, stage->argv.items);
     ARRAY_PUSH(*environment, NULL);
 }
 
@@ -152,6 +133,9 @@ void stage_hand_over(struct stage *stage, int32_t from, int32_t to)
 
 bool stage_prepare(struct stage *stage, const byte_array *input, struct error *err)
 {
+    enum { RUNS_BETWEEN_CHECKS = 256 }; /* A library may be overwritten under a server. */
+    if (stage->runs++ % RUNS_BETWEEN_CHECKS == 0 && !build_check(stage->launch.command->build, err))
+        return false;
     if (stage->stdin_fd >= 0) {
         lseek(stage->stdin_fd, 0, SEEK_SET);
         fcntl(stage->stdin_fd, F_SETFL, 0);

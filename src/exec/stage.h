@@ -12,6 +12,7 @@ struct stage {
     string_array argv, environment;
     int32_t stdin_fd, terminal_fd; /* The program's ends, or -1. */
     struct termios terminal_modes;
+    uint64_t runs;
 };
 
 /* With `input`, symbolic arguments and variables of the environment get its values, for a program

@@ -7,6 +7,7 @@
 #include <sys/syscall.h>
 
 enum { PAGE_BYTES = 4096 };
+enum { STACK_GAP = 120 << 20 }; /* The kernel keeps at least this much free below the stack. */
 
 /* What rt_sigaction takes. */
 struct kernel_sigaction {

@@ -8,7 +8,6 @@
 enum {
     MAX_SIZE = 8 << 20, /* Beyond this a fork is quicker. */
     MAX_SPANS = MAX_SIZE / PAGE_BYTES,
-    STACK_GAP = 120 << 20, /* The kernel keeps at least this much free below the stack. */
 };
 
 struct span {

@@ -1,5 +1,6 @@
 /* Joins the program to the engine, before its own constructors run. */
 #include "runtime/blocks.h"
+#include "runtime/budget.h"
 #include "runtime/fault.h"
 #include "runtime/kernel.h"
 #include "runtime/path.h"
@@ -14,7 +15,6 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 struct runtime runtime;
@@ -24,6 +24,8 @@ EXPORT extern struct runtime *__pathsmith_runtime;
 struct runtime *__pathsmith_runtime = &runtime;
 
 static uint32_t stranger_count; /* Branches of modules that the engine has no map for. */
+
+static bool is_instrumented; /* Else this is an ordinary build of a harness. */
 
 static void attach(void)
 {
@@ -59,6 +61,7 @@ static bool find_map(uint64_t hash, uint32_t *first_branch)
 
 uint32_t __pathsmith_enrol(const struct map_header *map)
 {
+    is_instrumented = true;
     attach();
     struct channel *channel = runtime.channel;
     uint32_t first = 0;
@@ -72,14 +75,6 @@ uint32_t __pathsmith_enrol(const struct map_header *map)
     channel->maps_size += map->size;
     runtime.branch_count = first + 2 * map->decision_count;
     return first;
-}
-
-/* AddressSanitizer maps terabytes, so under it the models of the heap keep the limit. */
-static void limit_memory(void)
-{
-    const uint64_t bytes = runtime.setup.memory_limit + WORKSPACE_SIZE;
-    if (!__asan_init && runtime.setup.memory_limit)
-        KERNEL(setrlimit, RLIMIT_DATA, (&(struct rlimit){bytes, bytes}));
 }
 
 /* This ends a fork bomb, which could outrun the engine's watch on the number of processes. */
@@ -103,7 +98,7 @@ static void leave_trace(void)
 static void begin_examination(void)
 {
     runtime.setup.memory_limit = runtime.order.memory_limit;
-    limit_memory();
+    budget_limit_memory(runtime.setup.memory_limit);
     if (runtime.order.garbage)
         mallopt(M_PERTURB, runtime.order.garbage);
     scene_begin_run();
@@ -148,14 +143,19 @@ static void start(int argc, char **argv)
     if (__pathsmith_runtime != &runtime)
         return;
     attach();
-    if (!runtime.channel)
+    if (!runtime.channel) {
+        /* A replay goes as deep as the campaign did. */
+        if (is_instrumented && getenv(VARIABLES_VARIABLE))
+            budget_setup();
         return;
+    }
     find_map(0, &runtime.branch_count);
     term_setup();
     shadow_setup();
     blocks_setup();
     sources_setup(argv);
-    limit_memory();
+    budget_setup();
+    budget_limit_memory(runtime.setup.memory_limit);
     snapshot_setup();
     fault_setup();
     pthread_atfork(count_fork, NULL, leave_trace);

@@ -63,6 +63,14 @@ static void on_signal(int number, siginfo_t *info, void *context)
         current_handler(info->si_code > 0 ? info->si_syscall : -1, (const uint64_t *)arguments);
 }
 
+int64_t trap_perform(int64_t number, const uint64_t *arguments)
+{
+    return kernel_call(number, arguments[0], arguments[1], arguments[2], arguments[3], arguments[4],
+                       arguments[5]);
+}
+
+enum { LOAD = BPF_LD | BPF_W | BPF_ABS, LENGTH_OF_END = 6 };
+
 struct filter {
     struct sock_filter code[COUNT(harmless) + COUNT(on_descriptors) + 11];
     uint16_t length;
@@ -82,37 +90,60 @@ static void add_jump(struct filter *filter, uint16_t test, uint32_t operand, siz
                                                                   (uint8_t)(no ? no - next : 0));
 }
 
-static void write_filter(struct filter *filter)
+/* Ends the filter with a trap for all but kernel_call, and then the place that allows a call. */
+static bool install(struct filter *filter, trap_handler *handler)
 {
-    const size_t allow = COUNT(filter->code) - 1, trap = allow - 1, caller = trap - 4,
-                 descriptor = caller - 3;
+    const size_t allow = filter->length + LENGTH_OF_END - 1u, trap = allow - 1;
     const uint64_t site = (uintptr_t)kernel_call_site;
-    const uint16_t load = BPF_LD | BPF_W | BPF_ABS;
-    filter->length = 0;
-    add_statement(filter, load, FIELD(nr));
-    for (size_t i = 0; i < COUNT(on_descriptors); i++)
-        add_jump(filter, BPF_JEQ, on_descriptors[i], descriptor, 0);
-    for (size_t i = 0; i < COUNT(harmless); i++)
-        add_jump(filter, BPF_JEQ, harmless[i], allow, 0);
-    add_jump(filter, BPF_JEQ, 0, caller, caller);
-    add_statement(filter, load, FIELD(args[0]));
-    add_jump(filter, BPF_JSET, 1u << 31, allow, 0);
-    add_jump(filter, BPF_JGE, CHANNEL_FD, caller, allow);
-    add_statement(filter, load, FIELD(instruction_pointer));
+    add_statement(filter, LOAD, FIELD(instruction_pointer));
     add_jump(filter, BPF_JEQ, (uint32_t)site, 0, trap);
-    add_statement(filter, load, FIELD(instruction_pointer) + 4);
+    add_statement(filter, LOAD, FIELD(instruction_pointer) + 4);
     add_jump(filter, BPF_JEQ, (uint32_t)(site >> 32), allow, trap);
     add_statement(filter, BPF_RET | BPF_K, SECCOMP_RET_TRAP);
     add_statement(filter, BPF_RET | BPF_K, SECCOMP_RET_ALLOW);
+    const struct sock_fprog program = {filter->length, filter->code};
+    current_handler = handler;
+    return kernel_catch(SIGSYS, on_signal, 0, UINT64_MAX) &&
+           KERNEL(prctl, PR_SET_NO_NEW_PRIVS, 1) == 0 &&
+           KERNEL(seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_SPEC_ALLOW, &program) == 0;
 }
 
 bool trap_start(trap_handler *handler)
 {
     struct filter filter;
-    write_filter(&filter);
-    const struct sock_fprog program = {filter.length, filter.code};
-    current_handler = handler;
-    return kernel_catch(SIGSYS, on_signal, 0, UINT64_MAX) &&
-           KERNEL(prctl, PR_SET_NO_NEW_PRIVS, 1) == 0 &&
-           KERNEL(seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_SPEC_ALLOW, &program) == 0;
+    const size_t allow = COUNT(filter.code) - 1, end = allow + 1 - LENGTH_OF_END,
+                 descriptor = end - 3;
+    filter.length = 0;
+    add_statement(&filter, LOAD, FIELD(nr));
+    for (size_t i = 0; i < COUNT(on_descriptors); i++)
+        add_jump(&filter, BPF_JEQ, on_descriptors[i], descriptor, 0);
+    for (size_t i = 0; i < COUNT(harmless); i++)
+        add_jump(&filter, BPF_JEQ, harmless[i], allow, 0);
+    add_jump(&filter, BPF_JEQ, 0, end, end);
+    add_statement(&filter, LOAD, FIELD(args[0]));
+    add_jump(&filter, BPF_JSET, 1u << 31, allow, 0);
+    add_jump(&filter, BPF_JGE, CHANNEL_FD, end, allow);
+    return install(&filter, handler);
+}
+
+bool trap_only(const struct trap_rule *rules, size_t count, trap_handler *handler)
+{
+    struct filter filter;
+    size_t end = count + 2;
+    for (size_t i = 0; i < count; i++)
+        end += rules[i].flags < 0 ? 0 : 2;
+    const size_t allow = end + LENGTH_OF_END - 1;
+    filter.length = 0;
+    add_statement(&filter, LOAD, FIELD(nr));
+    for (const struct trap_rule *rule = rules; rule < rules + count; rule++) {
+        if (rule->flags < 0) {
+            add_jump(&filter, BPF_JEQ, (uint32_t)rule->number, end, 0);
+            continue;
+        }
+        add_jump(&filter, BPF_JEQ, (uint32_t)rule->number, 0, filter.length + 3u);
+        add_statement(&filter, LOAD, FIELD(args) + 8 * (uint32_t)rule->flags);
+        add_jump(&filter, BPF_JSET, rule->bits, end, allow);
+    }
+    add_jump(&filter, BPF_JEQ, 0, allow, allow);
+    return install(&filter, handler);
 }

@@ -8,11 +8,21 @@
  * for a SIGSYS that somebody sent. */
 typedef int64_t trap_handler(int64_t number, const uint64_t *arguments);
 
+/* Catches a call if its argument at `flags` has any of `bits`, or always if `flags` is negative. */
+struct trap_rule {
+    int32_t number, flags;
+    uint32_t bits;
+};
+
 #pragma GCC visibility push(hidden)
 
 void trap_setup(void);
 /* There is no way back. False if the kernel refuses. */
 bool trap_start(trap_handler *handler);
+/* In its place: catches only these calls, of which there are at most 32. */
+bool trap_only(const struct trap_rule *rules, size_t count, trap_handler *handler);
+/* Makes a caught call. */
+int64_t trap_perform(int64_t number, const uint64_t *arguments);
 /* Handles calls on a stack of our own again, should the program have set another for signals. */
 void trap_claim_stack(void);
 

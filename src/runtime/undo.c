@@ -65,20 +65,14 @@ static void forget_if_whole(struct mapping *mapping, uint64_t start, uint64_t si
         *mapping = journal->mappings[--journal->mapping_count];
 }
 
-static int64_t perform(int64_t number, const uint64_t *arguments)
-{
-    return kernel_call(number, arguments[0], arguments[1], arguments[2], arguments[3], arguments[4],
-                       arguments[5]);
-}
-
 static int64_t change_mapping(int64_t number, const uint64_t *arguments)
 {
     if (number == SYS_mmap && !(arguments[3] & MAP_FIXED))
-        return note_mapping(perform(number, arguments), arguments[1]);
+        return note_mapping(trap_perform(number, arguments), arguments[1]);
     struct mapping *mapping = own_mapping(arguments[0], arguments[1]);
     if (number == SYS_mremap && arguments[3] & ~(uint64_t)MREMAP_MAYMOVE)
         give_up();
-    const int64_t result = perform(number, arguments);
+    const int64_t result = trap_perform(number, arguments);
     if (result >= 0 && (number == SYS_munmap || number == SYS_mremap))
         forget_if_whole(mapping, arguments[0], arguments[1]);
     return number == SYS_mremap ? note_mapping(result, arguments[2]) : result;
@@ -104,12 +98,12 @@ static int64_t change_action(const uint64_t *arguments)
     if (index < SIGNALS && arguments[1] && !(journal->changed_signals >> index & 1) &&
         KERNEL(rt_sigaction, index + 1, 0, &journal->actions[index], sizeof(uint64_t)) == 0)
         journal->changed_signals |= UINT64_C(1) << index;
-    return perform(SYS_rt_sigaction, arguments);
+    return trap_perform(SYS_rt_sigaction, arguments);
 }
 
 static int64_t change_umask(const uint64_t *arguments)
 {
-    const int64_t old = perform(SYS_umask, arguments);
+    const int64_t old = trap_perform(SYS_umask, arguments);
     if (journal->umask == NO_MASK)
         journal->umask = old;
     return old;
@@ -135,16 +129,16 @@ static int64_t on_call(int64_t number, const uint64_t *arguments)
     case SYS_chdir:
     case SYS_fchdir:
         journal->has_moved = true;
-        return perform(number, arguments);
+        return trap_perform(number, arguments);
     case SYS_prlimit64:
         if (arguments[2])
             give_up();
-        return perform(number, arguments);
+        return trap_perform(number, arguments);
     case SYS_dup2:
     case SYS_dup3:
         if ((uint32_t)arguments[0] >= CHANNEL_FD || (uint32_t)arguments[1] >= CHANNEL_FD)
             give_up();
-        return perform(number, arguments);
+        return trap_perform(number, arguments);
     default:
         give_up();
     }

@@ -1,0 +1,48 @@
+#include "exec/build.h"
+
+#include "base/process.h"
+#include "exec/processes.h"
+
+void build_record(struct build *build, const char *program, pid_t root)
+{
+    if (!build || build->files.count)
+        return;
+    string_array paths = {0};
+    ARRAY_PUSH(paths, process_locate(program));
+    processes_list_code(root, &paths);
+    ARRAY_EACH(path, paths) {
+        struct stat status;
+        if (stat(*path, &status) == 0)
+            ARRAY_PUSH(build->files, (struct build_file){memory_format("%s", *path), status});
+    }
+    strings_free(&paths);
+}
+
+static bool is_unchanged(const struct build_file *file)
+{
+    struct stat now;
+    return stat(file->path, &now) == 0 && now.st_ino == file->status.st_ino &&
+           now.st_size == file->status.st_size && now.st_mtime == file->status.st_mtime &&
+           now.st_mtim.tv_nsec == file->status.st_mtim.tv_nsec;
+}
+
+bool build_check(const struct build *build, struct error *err)
+{
+    for (size_t i = 0; build && i < build->files.count; i++)
+        if (!is_unchanged(&build->files.items[i]))
+            return FAIL(err,
+                        "%s was rebuilt, replaced or removed during the campaign; test a copy "
+                        "that stays as it is",
+                        build->files.items[i].path);
+    return true;
+}
+
+void build_free(struct build *build)
+{
+    if (!build)
+        return;
+    ARRAY_EACH(file, build->files)
+        free(file->path);
+    ARRAY_FREE(build->files);
+    free(build);
+}

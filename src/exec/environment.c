@@ -1,0 +1,121 @@
+#include "exec/environment.h"
+
+#include "base/process.h"
+
+#include <inttypes.h>
+#include <unistd.h>
+
+/* A suite's run.sh has this list too. */
+// clang-format off
+static const char *const inherited[] = {
+    "PATH", "HOME", "GCOV_PREFIX", "GCOV_PREFIX_STRIP", "LLVM_PROFILE_FILE",
+    "LD_LIBRARY_PATH", "LD_PRELOAD",
+    "LANG", "LANGUAGE", "LC_ALL", "LC_COLLATE", "LC_CTYPE", "LC_MESSAGES", "LC_MONETARY",
+    "LC_NUMERIC", "LC_TIME", "LOCPATH", "TZ",
+    "ASAN_SYMBOLIZER_PATH",
+};
+// clang-format on
+
+static const char *const sanitizers[] = {"ASAN_OPTIONS", "UBSAN_OPTIONS", "MSAN_OPTIONS",
+                                         "TSAN_OPTIONS"};
+
+void environment_set(string_array *environment, char *entry)
+{
+    const size_t length = strcspn(entry, "=") + 1;
+    ARRAY_EACH(known, *environment) {
+        if (strncmp(*known, entry, length) == 0) {
+            free(entry);
+            return;
+        }
+    }
+    ARRAY_PUSH(*environment, entry);
+}
+
+static const char *value_of(const char *name)
+{
+    const char *value = getenv(name);
+    return value ? value : "";
+}
+
+/* Later options win, and all of these win over the program's own defaults. So the user may choose
+ * what is checked, but not what a report does. The check for leaks needs ptrace, which is refused.
+ * With handle_abort a report is fatal in a replay, whatever handler the program has set. */
+static char *sanitizer_options(const char *name, const struct command *command, bool is_traced)
+{
+    return memory_format("%s=allocator_may_return_null=1:max_allocation_size_mb=%" PRIu64
+                         ":detect_leaks=0:%s:%sabort_on_error=1:halt_on_error=1:log_path=stderr:"
+                         "sleep_before_dying=0:start_deactivated=0:print_summary=1:color=never:"
+                         "handle_segv=1:handle_sigbus=1:handle_sigfpe=1:handle_sigill=0:"
+                         "handle_sigtrap=0:%s",
+                         name, command->limits.memory >> 20, value_of(name),
+                         command->unconfined ? "" : "detect_leaks=0:",
+                         is_traced ? "handle_abort=0:symbolize=0" : "handle_abort=1");
+}
+
+static void inherit(string_array *environment, const char *name)
+{
+    if (getenv(name))
+        environment_set(environment, memory_format("%s=%s", name, value_of(name)));
+}
+
+void environment_inherit(string_array *environment, const struct command *command, bool is_traced)
+{
+    const char *own = value_of("LD_LIBRARY_PATH");
+    if (command->libraries && *command->libraries)
+        environment_set(environment, memory_format("LD_LIBRARY_PATH=%s%s%s", own, *own ? ":" : "",
+                                                   command->libraries));
+    for (size_t i = 0; i < LENGTH(sanitizers); i++)
+        environment_set(environment, sanitizer_options(sanitizers[i], command, is_traced));
+    for (size_t i = 0; i < LENGTH(inherited); i++)
+        inherit(environment, inherited[i]);
+    for (const char *const *name = command->passed; name && *name; name++)
+        inherit(environment, *name);
+}
+
+/* The kernel puts the program's path and all strings at the top of the stack, and below them a
+ * pointer to each. It aligns both parts to two pointers. */
+void environment_pad(string_array *environment, const char *name, char *const *argv)
+{
+    enum { ROOM = 8 << 10 };
+    char *path = process_locate(argv[0]);
+    size_t size = strlen(path) + strlen(name), pointers = environment->count;
+    for (; *argv; argv++, pointers++)
+        size += strlen(*argv) + 1;
+    ARRAY_EACH(entry, *environment)
+        size += strlen(*entry) + 1;
+    size += pointers / 2 * 2 * sizeof(char *);
+    ARRAY_PUSH(*environment, memory_format("%s=%*s", name, (int)(ROOM - size % ROOM), ""));
+    free(path);
+}
+
+/* In a list of folders, any name is a path and none is the current folder. In a list of libraries,
+ * the loader searches for a name without a slash. */
+static void anchor(const char *name, const char *here, bool are_folders)
+{
+    char *anchored = memory_format("%s", "");
+    for (const char *rest = value_of(name); *value_of(name); rest++) {
+        const size_t length = strcspn(rest, are_folders ? ":" : ": ");
+        const bool is_relative =
+            *rest != '/' && *rest != '$' && (are_folders || memchr(rest, '/', length));
+        char *longer = memory_format("%s%s%s%.*s", anchored, is_relative ? here : "",
+                                     is_relative ? "/" : "", (int)length + 1, rest);
+        free(anchored);
+        anchored = longer;
+        rest += length;
+        if (!*rest)
+            break;
+    }
+    if (*anchored)
+        setenv(name, anchored, true);
+    free(anchored);
+}
+
+void environment_anchor(void)
+{
+    char *here = getcwd(NULL, 0);
+    if (here && !strpbrk(here, ":;"))
+        anchor("LD_LIBRARY_PATH", here, true);
+    if (here && !strpbrk(here, ": "))
+        anchor("LD_PRELOAD", here, false);
+    free(here);
+}

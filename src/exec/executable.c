@@ -1,0 +1,81 @@
+#include "exec/executable.h"
+
+#include <elf.h>
+
+static bool holds(const byte_array *file, const char *text)
+{
+    return file->count && memmem(file->items, file->count, text, strlen(text));
+}
+
+static bool is_script(const byte_array *file)
+{
+    return file->count >= 2 && memcmp(file->items, "#!", 2) == 0;
+}
+
+/* What libtool leaves under a program's name is a script, which runs the one in .libs. */
+static byte_array read_program(const char *program, bool looks_behind)
+{
+    char *path = process_locate(program);
+    const char *name = basename(path);
+    char *wrapped = memory_format("%.*s.libs/%s", (int)(name - path), path, name);
+    byte_array file = {0};
+    if (file_read_regular(path, &file) && looks_behind && is_script(&file))
+        file_read_regular(wrapped, &file);
+    free(wrapped);
+    free(path);
+    return file;
+}
+
+static uint64_t static_bytes(const byte_array *file)
+{
+    Elf64_Ehdr header;
+    Elf64_Phdr segment;
+    if (file->count < sizeof header || memcmp(file->items, ELFMAG, SELFMAG) != 0)
+        return 0;
+    memcpy(&header, file->items, sizeof header);
+    uint64_t bytes = 0;
+    for (uint64_t i = 0, at = header.e_phoff;
+         i < header.e_phnum && at <= file->count - sizeof segment; i++, at += sizeof segment) {
+        memcpy(&segment, file->items + at, sizeof segment);
+        if (segment.p_type == PT_LOAD && segment.p_flags & PF_W)
+            bytes += segment.p_memsz;
+    }
+    return bytes;
+}
+
+/* AddressSanitizer maps terabytes, so the limit is left to it and to the watchdog. */
+uint64_t executable_memory_limit(const char *program, uint64_t bytes)
+{
+    byte_array file = read_program(program, true);
+    const uint64_t limit =
+        holds(&file, "__asan_version_mismatch_check") ? 0 : bytes + static_bytes(&file);
+    ARRAY_FREE(file);
+    return limit;
+}
+
+static bool is_loaders(int32_t status, const char *said)
+{
+    if (status == PROCESS_CANNOT_RUN)
+        return strstr(said, ": error while loading shared libraries: ") ||
+               strstr(said, ": symbol lookup error: ");
+    return status == 1 && strstr(said, "' not found (required by ");
+}
+
+/* A shell under test ends in the same way if its input names no command. So a wrapper that is no
+ * script, such as env, must name a path among its own arguments as what it could not find. */
+static bool is_wrappers(const char *const *argv, const char *said)
+{
+    byte_array file = read_program(argv[0], false);
+    const char *name = strstr(said, basename(argv[0])), *colon = strchr(said, ':');
+    bool names_it = is_script(&file);
+    for (const char *const *word = argv + 1; *word; word++)
+        names_it |= colon && strchr(*word, '/') && strstr(colon, *word);
+    ARRAY_FREE(file);
+    return names_it && name && name + strlen(basename(argv[0])) == colon;
+}
+
+bool executable_never_started(const char *const *argv, int32_t status, const char *said)
+{
+    return is_loaders(status, said) ||
+           ((status == PROCESS_CANNOT_RUN || status == CANNOT_EXECUTE) && is_wrappers(argv, said));
+}

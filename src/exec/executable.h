@@ -1,0 +1,13 @@
+/* What can be told of a program that may not be ours, from its file and from how it ends. */
+#pragma once
+
+#include "base/process.h"
+
+enum { CANNOT_EXECUTE = 126 }; /* As a shell exits; for a missing file, with PROCESS_CANNOT_RUN. */
+
+/* The limit on private memory that leaves `bytes` beside its static data; 0 if it can have none. */
+uint64_t executable_memory_limit(const char *program, uint64_t bytes);
+
+/* True if a run that exited with `status`, and whose errors began with the line `said`, was ended
+ * by the loader, or by a wrapper that could not execute the program proper. */
+bool executable_never_started(const char *const *argv, int32_t status, const char *said);

@@ -1,0 +1,89 @@
+#include "runtime/budget.h"
+
+#include "runtime/kernel.h"
+
+#include <fcntl.h>
+#include <sys/resource.h>
+
+/* Instrumented frames are mostly two to four times as large as gcc's. */
+enum { STACK_FACTOR = 8 };
+
+static bool is_on;
+static uint64_t initial_bytes;
+
+/* The sixth number is the pages of private, writable memory. */
+static uint64_t data_bytes(void)
+{
+    char text[160] = {0};
+    const int64_t fd = KERNEL(open, "/proc/self/statm", O_RDONLY);
+    KERNEL(read, fd, text, sizeof text - 1);
+    KERNEL(close, fd);
+    uint64_t pages = 0;
+    for (uint32_t i = 0, field = 1; text[i]; i++) {
+        if (text[i] == ' ')
+            field++;
+        else if (field == 6)
+            pages = 10 * pages + (uint64_t)(text[i] - '0');
+    }
+    return pages * PAGE_BYTES;
+}
+
+static uint64_t limit_of(int32_t resource)
+{
+    struct rlimit limit = {0};
+    KERNEL(prlimit64, 0, resource, 0, &limit);
+    return limit.rlim_cur;
+}
+
+static void set_limit(int32_t resource, uint64_t bytes)
+{
+    struct rlimit limit = {0};
+    KERNEL(prlimit64, 0, resource, 0, &limit);
+    limit.rlim_cur = MIN(bytes, limit.rlim_max);
+    KERNEL(prlimit64, 0, resource, &limit, 0);
+}
+
+static void raise_limit(int32_t resource, uint64_t bytes)
+{
+    const uint64_t old = limit_of(resource);
+    if (old + bytes > old)
+        set_limit(resource, old + bytes);
+}
+
+/* glibc has read the limit by now, so the size that threads get by default stays as it was. */
+void budget_setup(void)
+{
+    is_on = true;
+    const uint64_t measured = data_bytes(), stack = limit_of(RLIMIT_STACK);
+    initial_bytes = MAX(measured, WORKSPACE_SIZE);
+    if (stack < STACK_GAP)
+        set_limit(RLIMIT_STACK, MIN(STACK_FACTOR * stack, STACK_GAP));
+}
+
+/* AddressSanitizer maps terabytes, so under it the models of the heap keep the limit. */
+void budget_limit_memory(uint64_t bytes)
+{
+    if (!__asan_init && bytes)
+        set_limit(RLIMIT_DATA, initial_bytes + bytes);
+}
+
+const pthread_attr_t *budget_for_thread(const pthread_attr_t *asked, pthread_attr_t *room)
+{
+    if (!is_on)
+        return asked;
+    if (asked)
+        bytes_copy(room, asked, sizeof *room);
+    else
+        pthread_getattr_default_np(room);
+    /* glibc keeps the top of a stack that the program has given, and 0 if there is none. */
+    void *bottom;
+    size_t given, size;
+    pthread_attr_getstack(room, &bottom, &given);
+    pthread_attr_getstacksize(room, &size);
+    if ((uintptr_t)bottom + given != 0)
+        return asked;
+    const size_t extra = (STACK_FACTOR - 1) * MIN(size, STACK_GAP);
+    pthread_attr_setstacksize(room, size + extra);
+    raise_limit(RLIMIT_DATA, extra);
+    return room;
+}
