@@ -53,6 +53,10 @@ static double executions_left(const struct batch *batch)
 
 static void describe_phase(const struct batch *batch, char text[PHASE_SIZE])
 {
+    if (!batch) {
+        snprintf(text, PHASE_SIZE, "earlier findings");
+        return;
+    }
     const struct trial_record *first = batch->records;
     int length = first->round ? snprintf(text, PHASE_SIZE, "round %u, ", first->round) : 0;
     length += snprintf(text + length, PHASE_SIZE - (size_t)length, "%s", phase_name(first->phase));
@@ -72,7 +76,7 @@ static char *describe_time(const struct progress *progress, const struct campaig
 {
     const struct label spent = label_duration(now - campaign->settings.started);
     const bool has_deadline = isfinite(campaign->deadline);
-    if (!has_deadline && progress->rate < 1)
+    if (!has_deadline && (progress->rate < 1 || !campaign->batch))
         return memory_format("%s", spent.text);
     const double left = has_deadline ? campaign_seconds_left(campaign)
                                      : fmax(executions_left(campaign->batch), 0) / progress->rate;

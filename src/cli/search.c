@@ -45,6 +45,19 @@ static bool watch(void *context, struct campaign *campaign)
     return !terminal_interrupted() && !is_lost(campaign->settings.cluster);
 }
 
+/* The trials of learn and compare are measured against each other, and start only from tests. */
+static bool look_back(struct search *search, json_t *results, struct error *err)
+{
+    struct subject *subject = search->options->verb == VERB_run ? &search->subject : NULL;
+    struct review review;
+    review_begin(&review, &search->campaign);
+    const bool ok = review_loose_ends(&review, err) &&
+                    earlier_review(&search->earlier, &review, subject, results, err) &&
+                    review_minimise(&review, err);
+    review_end(&review);
+    return ok;
+}
+
 static bool work_in_store(struct search *search, search_work *work, double started, json_t *report,
                           struct error *err)
 {
@@ -56,7 +69,7 @@ static bool work_in_store(struct search *search, search_work *work, double start
     setup_warn_of_gaps(options);
     progress_begin(&search->progress);
     campaign_open(&search->campaign, &search->subject, &search->store, &settings);
-    const bool ok = work(search, results, err);
+    const bool ok = look_back(search, results, err) && work(search, results, err);
     campaign_close(&search->campaign);
     progress_end(&search->progress);
 
@@ -72,6 +85,8 @@ static bool prepare(struct search *search, struct options *options, struct error
     return store_check_unused(options->out, options->resume, err) &&
            (!options->heuristic || heuristic_load(&search->heuristic, options->heuristic, err)) &&
            settings_choose_seed(options, err) && setup_subject(&search->subject, options, err) &&
+           earlier_load(&search->earlier, &options->initial, &search->subject.command.layout,
+                        options->seed, err) &&
            (!options->sync || sync_open(&search->sync, options->sync, err)) &&
            (!search->cluster || ranks_brief(search->cluster, options, &search->subject, err));
 }
@@ -89,13 +104,14 @@ static enum status coordinate(struct options *options, const struct cluster *clu
              work_in_store(&search, work, started, report, err);
         store_close(&search.store);
     }
+    earlier_free(&search.earlier);
     sync_free(&search.sync);
     setup_free(&search.subject);
 
     if (ok)
         (options->json ? terminal_put_json : summary_print)(report);
-    ok = ok && caveats_check(report, err);
-    const bool found = json_array_size(json_object_get(report, "findings")) > 0;
+    const bool found = overview_has_failed(report);
+    ok = ok && (found || caveats_check(report, err));
     json_decref(report);
     return !ok ? STATUS_ERROR : found ? STATUS_FINDINGS : STATUS_DONE;
 }

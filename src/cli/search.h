@@ -1,6 +1,7 @@
 /* What run, learn and compare share: all that comes before their trials, and after. */
 #pragma once
 
+#include "cli/earlier.h"
 #include "cli/options.h"
 #include "cli/progress.h"
 #include "cli/sync.h"
@@ -11,6 +12,7 @@ struct search {
     const struct cluster *cluster; /* NULL without --mpi. */
     struct heuristic heuristic;    /* That of --heuristic, or the built-in one. */
     struct subject subject;
+    struct earlier earlier;
     struct store store;
     struct campaign campaign;
     struct progress progress;

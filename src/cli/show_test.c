@@ -56,8 +56,7 @@ static void put_test_json(const struct test *test, json_t *finding)
 bool show_test(const char *path, bool as_json, struct error *err)
 {
     struct test test;
-    char *finding_path = folder_join(path, FINDING_FILE);
-    json_t *finding = json_load_file(finding_path, 0, NULL);
+    json_t *finding = finding_load(path);
     const bool ok = test_read(&test, path, err);
     if (ok && as_json)
         put_test_json(&test, finding);
@@ -65,6 +64,5 @@ bool show_test(const char *path, bool as_json, struct error *err)
         print_test(&test, finding, path);
     test_release(&test);
     json_decref(finding);
-    free(finding_path);
     return ok;
 }

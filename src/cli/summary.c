@@ -110,10 +110,12 @@ static void print_hits(json_t *strategies, const char *name)
 
 void summary_print_finding(const json_t *finding)
 {
-    put_text("", finding, json_text_at(finding, "signal") ? "signal" : "kind");
-    put_text(" at ", finding, "location");
+    put_text("", finding, "heading");
+    put_text(json_is_false(json_object_get(finding, "confirmed")) ? " near " : " at ", finding,
+             "location");
     put_text(" in ", finding, "function");
-    put_text(": ", finding, "detail");
+    if (!json_equal(json_object_get(finding, "heading"), json_object_get(finding, "detail")))
+        put_text(": ", finding, "detail");
     putchar('\n');
 }
 
@@ -131,23 +133,62 @@ void summary_print_stack(const json_t *stack)
     }
 }
 
+static void print_entry(const json_t *finding)
+{
+    put_text("  ", finding, "test");
+    fputs(": ", stdout);
+    summary_print_finding(finding);
+}
+
 static void print_findings(const json_t *report)
 {
     const json_t *findings = json_object_get(report, "findings");
     json_t *strategies = json_object_get(report, "strategies");
     const size_t total = json_array_size(findings);
     if (total == 0)
-        puts("Findings    none");
+        puts(json_number_at(report, "unconfirmed") > 0 ? "Findings    none confirmed"
+                                                       : "Findings    none");
     else
         printf("\n%zu finding%s; `pathsmith show FOLDER` explains one, and `replay` repeats it:\n",
                total, label_plural(total));
     for (size_t i = 0; i < total; i++) {
         const json_t *finding = json_array_get(findings, i);
-        put_text("  ", finding, "test");
-        fputs(": ", stdout);
-        summary_print_finding(finding);
+        print_entry(finding);
+        if (json_is_false(json_object_get(finding, "minimised")))
+            puts("    not minimised; the same command with --resume finishes that");
         if (strategies)
             print_hits(strategies, basename(json_text_at(finding, "test")));
+    }
+}
+
+static void print_unconfirmed(const json_t *inputs)
+{
+    const size_t total = json_array_size(inputs);
+    if (total > 0)
+        printf("\n%zu input%s went wrong, unconfirmed; `pathsmith replay FOLDER` tries one, and "
+               "--resume all:\n",
+               total, label_plural(total));
+    for (size_t i = 0; i < total; i++)
+        print_entry(json_array_get(inputs, i));
+}
+
+static void print_earlier(const json_t *findings)
+{
+    if (json_array_size(findings) > 0)
+        puts("\nEarlier findings:");
+    for (size_t i = 0; i < json_array_size(findings); i++) {
+        const json_t *finding = json_array_get(findings, i);
+        put_text("  ", finding, "test");
+        put_text(" (", finding, "heading");
+        put_text(" at ", finding, "location");
+        if (json_text_at(finding, "now"))
+            put_text(") still fails, as ", finding, "now");
+        else if (json_flag_at(finding, "mended"))
+            fputs(") is mended", stdout);
+        else
+            fputs(") is in doubt: it was cut to fit, never did repeat, or had no time to run",
+                  stdout);
+        putchar('\n');
     }
 }
 
@@ -165,13 +206,6 @@ static void print_targets(const json_t *targets)
 
 static void print_doubts(const json_t *report)
 {
-    const uint64_t unconfirmed = (uint64_t)json_number_at(report, "unconfirmed");
-    if (unconfirmed) {
-        printf("\n%s input%s went wrong too late to be examined; try `pathsmith replay ",
-               label_count(unconfirmed).text, label_plural(unconfirmed));
-        put_text("", report, "out");
-        puts("/" STORE_UNCONFIRMED "`.");
-    }
     if (json_flag_at(report, "varies"))
         puts("\nThe program varies: it ran differently twice on one input, so results will not "
              "repeat.");
@@ -188,6 +222,8 @@ void summary_print(const json_t *report)
         print_comparison(report);
     print_figures(report);
     print_findings(report);
+    print_unconfirmed(json_object_get(report, "unconfirmed_inputs"));
+    print_earlier(json_object_get(report, "earlier_findings"));
     print_targets(json_object_get(report, "targets"));
     print_doubts(report);
     caveats_print(report);

@@ -2,9 +2,11 @@
 #include "cli/sync.h"
 
 #include "base/clock.h"
+#include "cli/terminal.h"
 
 #include <errno.h>
 #include <stdio.h>
+#include <sys/stat.h>
 
 #define OUR_NAME "pathsmith"
 #define QUEUE "queue"
@@ -80,6 +82,13 @@ static bool give(struct sync *sync, const struct campaign *campaign)
     return !*sync->err.message;
 }
 
+/* A pipe, say, or a link that leads nowhere. A file that has just gone is none. */
+static bool is_special(const char *path)
+{
+    struct stat status;
+    return lstat(path, &status) == 0 && (stat(path, &status) != 0 || !S_ISREG(status.st_mode));
+}
+
 /* A fuzzer may rewrite or remove a file at any time. One that is empty may be about to be filled.
  */
 static void take_file(struct sync *sync, struct campaign *campaign, const char *path)
@@ -87,7 +96,12 @@ static void take_file(struct sync *sync, struct campaign *campaign, const char *
     const struct layout *layout = &campaign->subject->command.layout;
     const uint64_t key = hash_bytes(path, strlen(path));
     byte_array bytes = {0}, input = {0};
-    if (!map_find(&sync->taken, key) && file_read_regular(path, &bytes) && bytes.count) {
+    if (map_find(&sync->taken, key))
+        return;
+    if (is_special(path)) {
+        map_add(&sync->taken, key);
+        terminal_note("warning: %s is skipped: it is no plain file", path);
+    } else if (file_read_regular(path, &bytes) && bytes.count) {
         map_add(&sync->taken, key);
         input_randomise(&input, layout, &(struct random){key});
         input_set(&input, layout_main(layout), bytes.items, bytes.count);

@@ -2,6 +2,8 @@
  * not pass is cut off, and the trace counts as truncated. */
 #include "exec/harvest.h"
 
+#include "base/hash.h"
+
 static void take_coverage(struct channel *channel, uint32_t branch_count, struct trace *trace)
 {
     ARRAY_RESERVE(trace->covered, branch_count + 8);
@@ -127,7 +129,7 @@ static uint32_t branch_at(const struct channel *channel, uint64_t step)
 /* Where a loop is cut is chance; the lowest of its branches is not. A run that met the clock after
  * few branches was in no such loop: it was stuck after its last. */
 static uint32_t last_branch(const struct channel *channel, const struct channel_tally *tally,
-                            enum limit limit, uint32_t branch_count)
+                            enum limit limit)
 {
     const bool was_looping =
         limit == LIMIT_TIME ? tally->steps > TAIL_LENGTH : limit && limit != LIMIT_MEMORY;
@@ -137,7 +139,7 @@ static uint32_t last_branch(const struct channel *channel, const struct channel_
         const uint32_t branch = branch_at(channel, tally->steps - back);
         lowest = MIN(lowest, branch);
     }
-    return lowest < branch_count ? lowest : UINT32_MAX;
+    return lowest;
 }
 
 bool harvest_discard_if_spoilt(struct channel *channel, uint32_t branch_count)
@@ -153,12 +155,15 @@ void harvest(struct channel *channel, uint32_t branch_count, struct trace *trace
 {
     const struct channel_tally tally = channel->tally;
     trace->truncated = tally.truncated;
-    trace->last_branch = last_branch(channel, &tally, trace->limit, branch_count);
+    const uint32_t last = last_branch(channel, &tally, trace->limit);
+    trace->last_branch = last < branch_count ? last : UINT32_MAX;
     trace->saw_end = tally.saw_end;
     trace->wants_no_test = tally.wants_no_test && trace->outcome == OUTCOME_EXIT;
     trace->steps = tally.steps;
     trace->calls = tally.calls;
-    trace->fault_site = tally.fault_site;
+    /* A module that was loaded late has no branches of the program's, but they still tell places.
+     */
+    trace->fault_site = tally.fault_site ^ (last < branch_count ? 0 : (uint32_t)hash_mix(last));
     take_coverage(channel, branch_count, trace);
     take_input(channel, &tally, trace);
     take_nodes(channel, &tally, trace);

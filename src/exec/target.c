@@ -1,6 +1,7 @@
 #include "exec/target.h"
 
 #include "base/clock.h"
+#include "exec/build.h"
 #include "exec/harvest.h"
 #include "exec/mode.h"
 #include "exec/patience.h"
@@ -30,7 +31,7 @@ struct target {
     int32_t requests[2], replies;
     byte_array maps;
     uint32_t branch_count;
-    bool is_probe;
+    bool is_probe, checks_completeness;
     struct mode mode;
     struct doubts doubts;
     struct patience patience;
@@ -85,6 +86,7 @@ static void write_setup(struct target *target)
         .memory_limit = command->limits.memory,
     };
     memcpy(channel->setup.sources, command->layout.sources, sizeof channel->setup.sources);
+    channel->sanitizer = SANITIZER_SUPPORTED;
     channel->maps_size = (uint32_t)target->maps.count;
     if (target->maps.count)
         memcpy(channel->maps, target->maps.items, target->maps.count);
@@ -146,22 +148,41 @@ static bool explain_silence(const struct target *target, struct error *err)
     return FAIL(err, "%s is not instrumented; build it with CC=pathsmith-cc", name);
 }
 
+static bool check_sanitizer(const struct target *target, struct error *err)
+{
+    switch (target->channel->sanitizer) {
+#define X(flag, name, symbol)                                                                  \
+    case SANITIZER_##flag:                                                                     \
+        return FAIL(err,                                                                       \
+                    "%s was built with " name ", which cannot work under Pathsmith; build it " \
+                    "without -fsanitize=" #flag ", or with -fsanitize=address,undefined",      \
+                    target->command->argv[0]);
+        UNSUPPORTED_SANITIZERS(X)
+#undef X
+    default:
+        return true;
+    }
+}
+
 static bool greet_server(struct target *target, struct error *err)
 {
     const struct answer answer =
         await_answer(target, MAX(startup_seconds, target->command->limits.seconds));
     if (!answer.is_given || answer.reply.kind != REPLY_READY)
-        return explain_silence(target, err);
+        return check_sanitizer(target, err) && explain_silence(target, err);
     if (answer.reply.status != CHANNEL_VERSION)
         return FAIL(err, "%s was built by another version of Pathsmith; build it again",
                     target->command->argv[0]);
     gather_maps(target);
-    return true;
+    return check_sanitizer(target, err);
 }
 
 static bool start_server(struct target *target, struct error *err)
 {
+    struct build *build = target->command->build;
     int replies[2];
+    if (!build_check(build, err))
+        return false;
     if (pipe2(target->requests, O_CLOEXEC) != 0 || pipe2(replies, O_CLOEXEC) != 0)
         return FAIL(err, "cannot make a pipe: %s", strerror(errno));
     target->replies = replies[0];
@@ -177,7 +198,10 @@ static bool start_server(struct target *target, struct error *err)
         close(target->replies);
         return false;
     }
-    const bool ok = greet_server(target, err);
+    bool ok = greet_server(target, err);
+    if (ok)
+        build_record(build, target->command->argv[0], target->keeper.pid);
+    ok = build_check(build, err) && ok;
     if (!ok)
         stop_server(target);
     return ok;
@@ -239,6 +263,7 @@ void target_maps(const struct target *target, byte_array *maps)
 static void order_examination(struct channel *channel, const struct examination *examination)
 {
     channel->order.is_examined = true;
+    channel->order.notes_refusals = examination->notes_refusals;
     channel->order.garbage = examination->garbage;
     channel->order.time_limit = (uint64_t)(examination->limits.seconds * 1e9);
     channel->order.memory_limit = examination->limits.memory;
@@ -252,6 +277,7 @@ static void write_order(struct target *target, const struct order *order)
         .seed = order->seed,
         .branch_limit = order->limits.branches,
         .number_count = (uint32_t)order->number_count,
+        .checks_completeness = target->checks_completeness,
     };
     memcpy(channel->order.files, target->stage.scratch.files, sizeof channel->order.files);
     if (order->examination)
@@ -276,16 +302,24 @@ static enum limit limit_met(const struct channel_tally *tally, const struct answ
     return tally->stop == STOP_TIME_LIMIT && !answer->limit ? LIMIT_TIME : answer->limit;
 }
 
-/* A run that takes its server down with it has crashed. */
+/* A fault counts, whatever its handler did next. A run that takes its server down has crashed. */
+static int32_t ending(const struct channel_tally *tally, const struct answer *answer)
+{
+    const uint32_t fault = tally->fault_signal;
+    if (fault && fault < NSIG)
+        return W_EXITCODE(0, (int32_t)fault);
+    return answer->is_given ? answer->reply.status : W_EXITCODE(0, SIGKILL);
+}
+
 static void judge(const struct channel_tally *tally, const struct answer *answer,
                   struct trace *trace)
 {
-    const int32_t status = answer->is_given ? answer->reply.status : W_EXITCODE(0, SIGKILL);
+    const int32_t status = ending(tally, answer);
     trace->status = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
     trace->limit = limit_met(tally, answer);
     if (trace->limit != LIMIT_NONE)
         trace->outcome = outcome_of_limit(trace->limit);
-    else if (tally->stop == STOP_REJECTED)
+    else if (tally->stop == STOP_REJECTED && !WIFSIGNALED(status))
         trace->outcome = OUTCOME_REJECTED;
     else
         trace->outcome = WIFSIGNALED(status) ? OUTCOME_CRASH : OUTCOME_EXIT;
@@ -311,7 +345,7 @@ static bool attempt(struct target *target, const struct order *order, enum reque
     if (!scratch_inspect(&target->stage.scratch) && answer.limit <= LIMIT_TIME)
         answer.limit = LIMIT_DISK;
     const bool is_spoilt = harvest_discard_if_spoilt(target->channel, target->branch_count);
-    if (is_spoilt || (!has_declined && kind != REPLY_ENDED))
+    if (is_spoilt || target->stage.scratch.needs_restart || (!has_declined && kind != REPLY_ENDED))
         stop_server(target);
     if (!is_spoilt)
         gather_maps(target);
@@ -396,6 +430,11 @@ bool target_run(struct target *target, const byte_array *input, uint64_t seed, s
     return true;
 }
 
+void target_check_completeness(struct target *target, bool is_on)
+{
+    target->checks_completeness = is_on;
+}
+
 void target_forget(struct target *target)
 {
     patience_forget(&target->patience);
@@ -416,7 +455,10 @@ const struct scene *target_examine(struct target *target, const byte_array *inpu
 {
     const struct order order = {
         .input = input, .limits = examination->limits, .examination = examination};
-    return run_forked(target, &order, trace, err) ? &target->channel->scene : NULL;
+    /* The scene's symbols will be read from the program's files. */
+    const bool ok =
+        run_forked(target, &order, trace, err) && build_check(target->command->build, err);
+    return ok ? &target->channel->scene : NULL;
 }
 
 uint64_t target_snapshot_runs(const struct target *target)

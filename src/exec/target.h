@@ -16,6 +16,7 @@ struct doubts {
 struct examination {
     struct limits limits; /* Its memory is not above the command's. */
     uint8_t garbage;      /* What the unused stack and heap hold; ordinary runs have 0. */
+    bool notes_refusals;  /* Fill the scene's `refusal`. That may change how the run ends. */
 };
 
 /* Starts the program; NULL if it is missing or not instrumented. `command` must outlive the target.
@@ -40,6 +41,10 @@ bool target_run(struct target *target, const byte_array *input, uint64_t seed, s
  * trace->input is then the same input as plain bytes. */
 bool target_run_numbers(struct target *target, const byte_array *input, const int64_t *numbers,
                         size_t count, uint64_t seed, struct trace *trace, struct error *err);
+
+/* Says whether later runs check that their paths describe all that they do, which costs time, and
+ * so set `saw_end`. At first they do not. */
+void target_check_completeness(struct target *target, bool is_on);
 
 /* The target learns to tell hangs early (patience.h). This forgets that, so that later results do
  * not depend on earlier runs. */

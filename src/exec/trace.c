@@ -2,6 +2,9 @@
 
 #include "base/hash.h"
 
+/* A campaign stores its symptoms. Those that stood for other things must not be met again. */
+enum { SYMPTOM_VERSION = 2 };
+
 const char *outcome_name(enum outcome outcome)
 {
     static const char *const names[] = {"exit", "rejected", "crash", "hang", "memory"};
@@ -11,8 +14,8 @@ const char *outcome_name(enum outcome outcome)
 uint64_t trace_symptom(const struct trace *trace)
 {
     const uint32_t signal = trace->outcome == OUTCOME_CRASH ? (uint32_t)trace->status : 0;
-    const uint32_t parts[] = {trace->outcome, trace->limit, signal, trace->last_branch,
-                              trace->fault_site};
+    const uint32_t parts[] = {SYMPTOM_VERSION, trace->outcome,     trace->limit,
+                              signal,          trace->last_branch, trace->fault_site};
     return hash_bytes(parts, sizeof parts);
 }
 

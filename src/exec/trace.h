@@ -22,7 +22,7 @@ struct trace {
     enum limit limit;
     int32_t status;     /* The exit status, or the signal of a crash. */
     bool read_input;    /* The program took at least one symbolic byte. */
-    bool saw_end;       /* The runtime saw the run end, as it does not after an exec. */
+    bool saw_end;       /* It was checked for completeness, and passed to the end. */
     bool wants_no_test; /* It ended well, but the program asks not to keep its input. */
     bool truncated;     /* A limit cut the conditions short. `covered` is whole all the same. */
     /* The program's own branch where the run ended; for a hang, one that stands for the loop that

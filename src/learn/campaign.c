@@ -70,6 +70,13 @@ double campaign_seconds_left(const struct campaign *campaign)
                : fmax(campaign->deadline - clock_now(), 0);
 }
 
+bool campaign_may_go_on(struct campaign *campaign)
+{
+    if (!campaign->settings.watch(campaign->settings.context, campaign))
+        campaign->interrupted = true;
+    return campaign_seconds_left(campaign) > 0;
+}
+
 static void begin_trial(struct campaign *campaign, struct trial_record *record)
 {
     const size_t words = bitset_words(campaign->subject->program.branch_count);
@@ -140,7 +147,9 @@ static bool on_discovery(struct campaign *campaign, struct trial_record *record,
     const struct offer offer = {
         .input = {.items = (uint8_t *)sighting_input(sighting), .count = sighting->input_size},
         .symptom = sighting->symptom,
-        .status = sighting->outcome == OUTCOME_EXIT ? sighting->status : -1,
+        .outcome = sighting->outcome,
+        .status = sighting->status,
+        .last_branch = sighting->last_branch,
         .branches = sighting->gained,
         .branch_count = sighting->gained_count,
         .executions = campaign->past.executions + campaign->executions,
@@ -295,11 +304,10 @@ static bool run_batch(struct campaign *campaign, struct batch *batch, struct err
     for (;;) {
         if (!start_trials(campaign, batch, began, err) || !handle_events(campaign, batch, err))
             return false;
-        if (!campaign->settings.watch(campaign->settings.context, campaign))
-            campaign->interrupted = true;
+        const bool goes_on = campaign_may_go_on(campaign);
         if (pool_is_idle(campaign->pool))
             return true;
-        if (campaign_seconds_left(campaign) == 0)
+        if (!goes_on)
             wind_down(campaign);
         const int examiner =
             campaign->claimant ? examiner_descriptor(&campaign->inquest.examiner) : -1;

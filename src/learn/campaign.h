@@ -40,7 +40,7 @@ struct campaign {
     struct trial_record *claimant; /* The trial that the open inquest is for, or NULL. */
     struct pool *pool;
     struct ledger_past past;
-    const struct batch *batch;  /* The one that is running. */
+    const struct batch *batch;  /* The one that is running, or NULL. */
     uint64_t executions;        /* Those whose events have been handled. */
     double trial_cpu_seconds;   /* Of this command's trials that have ended. */
     double deadline;            /* INFINITY if there is none. */
@@ -56,6 +56,8 @@ void campaign_close(struct campaign *campaign);
 
 /* INFINITY without a time limit; 0 once the time is up or the campaign is interrupted. */
 double campaign_seconds_left(const struct campaign *campaign);
+/* Lets the settings' `watch` see the campaign. False once there is no time left. */
+bool campaign_may_go_on(struct campaign *campaign);
 
 /* Fills the records, from the store if their trials finished before. Running out of time is no
  * failure: it leaves records that are not `finished`. The caller clears the records. */

@@ -29,7 +29,7 @@ static bool set_aside(struct inquest *inquest, struct error *err)
 {
     enter(inquest, INQUEST_CLOSED);
     inquest->was_set_aside = true;
-    return corpus_set_aside(inquest->corpus, &inquest->offer, err);
+    return corpus_set_aside(inquest->corpus, &inquest->offer, CONFIRMATION_PENDING, err);
 }
 
 static bool conclude(struct inquest *inquest, struct error *err)
@@ -56,7 +56,6 @@ bool inquest_open(struct inquest *inquest, const struct offer *offer, double cut
         return true;
     take_offer(inquest, offer);
     inquest->finding_id = 0;
-    inquest->finding.is_minimised = false;
     if (clock_now() >= cutoff)
         return set_aside(inquest, err);
     examiner_examine(&inquest->examiner, &offer->input);
@@ -70,7 +69,7 @@ static bool on_diagnosis(struct inquest *inquest, double cutoff, struct error *e
     if (isfinite(cutoff) || !outcome_is_finding(diagnosis->outcome) ||
         corpus_find_cause(inquest->corpus, diagnosis))
         return conclude(inquest, err);
-    examiner_minimise(&inquest->examiner);
+    examiner_minimise(&inquest->examiner, EFFORT_FIRST);
     enter(inquest, INQUEST_MINIMISING);
     return true;
 }
@@ -92,6 +91,5 @@ bool inquest_advance(struct inquest *inquest, double cutoff, struct error *err)
     if (inquest->stage == INQUEST_EXAMINING)
         return answer == EXAMINER_DONE ? on_diagnosis(inquest, cutoff, err)
                                        : set_aside(inquest, err);
-    finding->is_minimised = answer == EXAMINER_DONE;
     return conclude(inquest, err);
 }

@@ -4,21 +4,22 @@
 
 #include "pool/channel.h"
 #include "pool/message.h"
-#include "triage/triage.h"
 
 struct docket {
     struct diagnosis diagnosis;
+    enum effort effort;
     uint32_t input_size;
     uint8_t input[];
 };
 
 static void send_docket(int channel, enum message_kind kind, const struct diagnosis *diagnosis,
-                        const byte_array *input)
+                        enum effort effort, const byte_array *input)
 {
     byte_array bytes = {0};
     struct docket *docket = message_add(&bytes, kind, sizeof *docket + input->count);
     if (diagnosis)
         docket->diagnosis = *diagnosis;
+    docket->effort = effort;
     docket->input_size = (uint32_t)input->count;
     if (input->count)
         memcpy(docket->input, input->items, input->count);
@@ -36,8 +37,9 @@ static bool answer(struct triage *triage, const struct message *question, byte_a
                    struct diagnosis *diagnosis)
 {
     struct error ignored; /* The trials meet the same trouble, and say so. */
+    const struct docket *docket = (const void *)question->body;
     if (question->kind == MESSAGE_MINIMISE)
-        return triage_minimise(triage, input, diagnosis, &ignored);
+        return triage_minimise(triage, input, diagnosis, docket->effort, &ignored);
     take_input(input, question);
     return triage_examine(triage, input, diagnosis, &ignored);
 }
@@ -53,7 +55,7 @@ static void serve(const struct subject *subject)
     for (const struct message *question;
          (question = worker_await(&mail)) && answer(triage, question, &input, &diagnosis);
          channel_consume(&mail, question->size))
-        send_docket(WORKER_CHANNEL, MESSAGE_DIAGNOSIS, &diagnosis, &input);
+        send_docket(WORKER_CHANNEL, MESSAGE_DIAGNOSIS, &diagnosis, EFFORT_FIRST, &input);
     triage_close(triage);
     ARRAY_FREE(mail);
     ARRAY_FREE(input);
@@ -63,12 +65,12 @@ void examiner_examine(struct examiner *examiner, const byte_array *input)
 {
     struct error ignored; /* The next examiner_hear tells. */
     if (examiner->worker.pid || worker_start(&examiner->worker, serve, examiner->subject, &ignored))
-        send_docket(examiner->worker.channel, MESSAGE_EXAMINE, NULL, input);
+        send_docket(examiner->worker.channel, MESSAGE_EXAMINE, NULL, EFFORT_FIRST, input);
 }
 
-void examiner_minimise(struct examiner *examiner)
+void examiner_minimise(struct examiner *examiner, enum effort effort)
 {
-    send_docket(examiner->worker.channel, MESSAGE_MINIMISE, NULL, &(byte_array){0});
+    send_docket(examiner->worker.channel, MESSAGE_MINIMISE, NULL, effort, &(byte_array){0});
 }
 
 enum examiner_answer examiner_hear(struct examiner *examiner, byte_array *input,

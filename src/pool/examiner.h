@@ -2,7 +2,7 @@
 #pragma once
 
 #include "pool/worker.h"
-#include "triage/diagnosis.h"
+#include "triage/triage.h"
 
 /* It needs only `subject` to begin with. The process starts with the first question. */
 struct examiner {
@@ -16,7 +16,7 @@ enum examiner_answer { EXAMINER_BUSY, EXAMINER_DONE, EXAMINER_FAILED };
 /* Asks for the diagnosis of an input. */
 void examiner_examine(struct examiner *examiner, const byte_array *input);
 /* Asks for a smaller input than the one that it examined last, and for its diagnosis. */
-void examiner_minimise(struct examiner *examiner);
+void examiner_minimise(struct examiner *examiner, enum effort effort);
 
 /* Never waits. Only when it is done does this fill `input` and `diagnosis`. */
 enum examiner_answer examiner_hear(struct examiner *examiner, byte_array *input,

@@ -37,6 +37,7 @@ void message_put_discovery(byte_array *out, const struct discovery *discovery)
         .seconds = discovery->totals->seconds,
         .outcome = trace->outcome,
         .status = trace->status,
+        .last_branch = trace->last_branch,
         .symptom = trace_symptom(trace),
         .gained_count = (uint32_t)discovery->gained_count,
         .input_size = (uint32_t)trace->input.count,

@@ -38,6 +38,7 @@ struct sighting {
     uint64_t symptom; /* Of a finding. */
     enum outcome outcome;
     int32_t status;
+    uint32_t last_branch;
     uint32_t gained_count, input_size;
     uint32_t gained[];
 };

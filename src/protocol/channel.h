@@ -7,6 +7,7 @@
 #pragma once
 
 #include "protocol/record.h"
+#include "protocol/sanitizers.h"
 #include "protocol/scene.h"
 #include "protocol/source.h"
 
@@ -78,11 +79,13 @@ struct channel_order {
     uint64_t seed;
     uint64_t branch_limit;
     uint32_t number_count;
+    uint32_t checks_completeness;
     struct file_identity files[SOURCE_FILE + 1]; /* Behind standard input, and the symbolic file. */
 
     /* An examined run is forked, has nothing symbolic, and fills `scene`. It alone reads the rest.
      */
     uint32_t is_examined;
+    uint8_t notes_refusals;
     uint8_t garbage;       /* What its unused stack and heap hold. */
     uint64_t time_limit;   /* In nanoseconds. */
     uint64_t memory_limit; /* No more than the setup's. */
@@ -101,7 +104,7 @@ struct channel_tally {
     uint32_t fault_signal;  /* Of a fault that the run has not recovered from, however it ends. */
     uint32_t wants_no_test; /* A libFuzzer harness returned -1. */
     uint32_t read_input, truncated, out_of_memory;
-    uint32_t saw_end; /* The run did not slip away from the runtime, as it does by exec. */
+    uint32_t saw_end; /* It was checked for completeness, and passed to the end. */
 };
 
 struct channel {
@@ -109,6 +112,7 @@ struct channel {
     struct channel_order order;
     struct channel_tally tally;
     uint32_t maps_size;
+    uint32_t sanitizer; /* An enum sanitizer, from when the program starts. */
     struct notice notices[MAX_NOTICES];
     uint32_t tail[TAIL_LENGTH]; /* A ring of the latest branches, once `path` is full. */
     uint64_t seal;

@@ -4,6 +4,8 @@
  * a process whose heap is ruined or whose stack has overflowed. The engine unwinds the copy. */
 #pragma once
 
+#include "protocol/refusal.h"
+
 #include <stdint.h>
 
 enum scene_kind {
@@ -15,15 +17,24 @@ enum scene_kind {
     SCENE_ALLOCATION, /* The limit on memory refused one. */
     SCENE_FORK,       /* One too many. */
     SCENE_STUCK,      /* The engine makes SCENE_BUSY this if the run had long taken no branch. */
+    SCENE_REPORT,     /* A sanitizer began its report. */
 };
+
+/* How a libFuzzer harness can break its contract. */
+enum breach { BREACH_NONE, BREACH_EXIT, BREACH_OVERWRITE };
 
 /* Registers have their DWARF numbers. */
 enum { REGISTER_SP = 7, REGISTER_PC = 16, SCENE_REGISTERS };
 
 struct scene {
     uint32_t kind;
-    int32_t signal, code; /* Of SCENE_SIGNAL, as in siginfo_t... */
-    uint64_t address;     /* ...and so is this. */
+    int32_t signal, code;  /* Of SCENE_SIGNAL, as in siginfo_t... */
+    uint64_t address;      /* ...and so is this. */
+    uint64_t refused_size; /* Of SCENE_ALLOCATION. */
+    uint64_t memory_limit;
+    uint32_t breach;
+    char message[1 << 10]; /* Why it aborted, such as a failed assertion. */
+    struct refusal refusal;
     uint64_t registers[SCENE_REGISTERS];
     uint64_t stack_start;
     uint32_t stack_size, mappings_size, report_size;

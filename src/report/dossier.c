@@ -17,16 +17,6 @@ static bool load_program(struct dossier *dossier, struct error *err)
     return ok;
 }
 
-static void make_input(struct exhibit *exhibit, const struct layout *layout)
-{
-    input_clear(&exhibit->input, layout);
-    ARRAY_EACH(file, exhibit->test.files) {
-        const struct source *source = test_source(file, layout);
-        if (source)
-            input_set(&exhibit->input, source, file->bytes.items, file->bytes.count);
-    }
-}
-
 /* NULL if the folder has no test in it. */
 static struct exhibit *add_exhibit(struct dossier *dossier, const char *name)
 {
@@ -40,7 +30,7 @@ static struct exhibit *add_exhibit(struct dossier *dossier, const char *name)
         return NULL;
     }
     exhibit.name = memory_format("%s", name);
-    make_input(&exhibit, &dossier->commission.command->layout);
+    test_make_input(&exhibit.test, &dossier->commission.command->layout, &exhibit.input);
     ARRAY_EACH(file, exhibit.test.files)
         dossier->has_variables |= file->kind == SOURCE_VARIABLES;
     ARRAY_PUSH(dossier->exhibits, exhibit);
@@ -68,23 +58,24 @@ static size_t add_tests(struct dossier *dossier, struct map *by_id)
 
 static bool add_finding(struct dossier *dossier, const char *name)
 {
-    char *folder = store_path(&dossier->store, name), *path = folder_join(folder, FINDING_FILE);
-    json_t *finding = json_load_file(path, 0, NULL);
+    char *folder = store_path(&dossier->store, name);
+    json_t *finding = finding_load(folder);
     struct exhibit *exhibit = finding ? add_exhibit(dossier, name) : NULL;
     string_array others = {0};
     struct error ignored;
     if (exhibit) {
-        exhibit->finding = json_incref(finding);
+        exhibit->owner = exhibit->finding = json_incref(finding);
         folder_list(folder, &others, &ignored);
     }
     ARRAY_EACH(other, others) {
         char *inner = folder_join(name, *other);
-        add_exhibit(dossier, inner);
+        struct exhibit *variant = add_exhibit(dossier, inner);
+        if (variant)
+            variant->owner = finding;
         free(inner);
     }
     strings_free(&others);
     json_decref(finding);
-    free(path);
     free(folder);
     return exhibit != NULL;
 }
@@ -179,6 +170,39 @@ const char *dossier_program_name(const struct dossier *dossier)
     return basename(dossier->commission.command->argv[0]);
 }
 
+static bool reads_as(const char *text, const char *in_json)
+{
+    json_t *json = json_text(text);
+    const bool is_same = strcmp(json_string_value(json), in_json) == 0;
+    json_decref(json);
+    return is_same;
+}
+
+/* A location has been through JSON, which has '?' for the bytes of a name that is not UTF-8. */
+static bool find_garbled(const struct atlas *atlas, const char *name, uint32_t *file)
+{
+    size_t matches = 0;
+    for (uint32_t i = 0; strchr(name, '?') && i < atlas->files.count; i++) {
+        const struct atlas_file *candidate = &atlas->files.items[i];
+        if (reads_as(candidate->name, name) || reads_as(candidate->built_path, name)) {
+            *file = i;
+            matches++;
+        }
+    }
+    return matches == 1;
+}
+
+const struct place *dossier_start(const struct dossier *dossier)
+{
+    const uint32_t start = program_find_main(&dossier->program);
+    if (start != NOT_IN_PROGRAM && dossier->atlas.entries[start].count)
+        return dossier->atlas.entries[start].items;
+    for (size_t i = 0; i < dossier->program.functions.count; i++)
+        if (dossier->atlas.entries[i].count)
+            return dossier->atlas.entries[i].items;
+    return NULL;
+}
+
 bool dossier_locate(const struct dossier *dossier, const char *location, uint32_t *file,
                     uint32_t *line)
 {
@@ -187,7 +211,8 @@ bool dossier_locate(const struct dossier *dossier, const char *location, uint32_
     if (!colon)
         return false;
     char *name = memory_format("%.*s", (int)(colon - location), location);
-    const bool is_found = atlas_find(&dossier->atlas, name, file);
+    const bool is_found =
+        find_garbled(&dossier->atlas, name, file) || atlas_find(&dossier->atlas, name, file);
     free(name);
     return is_found;
 }

@@ -14,9 +14,10 @@ struct exhibit {
     char *name; /* Its path in the output folder. */
     struct test test;
     byte_array input;
-    bool is_test;    /* Else it belongs to a finding. */
-    int32_t status;  /* Of a test, in the campaign. */
-    json_t *finding; /* The content of FINDING_FILE, for a finding's main input; else NULL. */
+    bool is_test;        /* Else it belongs to a finding. */
+    int32_t status;      /* Of a test, in the campaign. */
+    json_t *finding;     /* The content of FINDING_FILE, for a finding's main input; else NULL. */
+    const json_t *owner; /* The same for any input of a finding. */
 };
 
 /* What the command line adds. The current folder is `folder`. */
@@ -51,6 +52,8 @@ void dossier_close(struct dossier *dossier);
 
 /* The program's name without its folder. */
 const char *dossier_program_name(const struct dossier *dossier);
+/* The place of main, or else of any function; NULL if none is known. */
+const struct place *dossier_start(const struct dossier *dossier);
 /* The file of a location such as "parse.c:41", and its line. False if the program has none. */
 bool dossier_locate(const struct dossier *dossier, const char *location, uint32_t *file,
                     uint32_t *line);

@@ -1,35 +1,55 @@
 /* The handlers are set once, before the first fork, so they cost a run nothing until it crashes.
  * Any run leaves a mark of the faulting instruction, which tells crashes apart at no cost. An
- * examined run leaves the whole scene. */
+ * examined run leaves the whole scene.
+ *
+ * A fault stands in the tally, however the run then ends, until the program recovers from it: its
+ * handler returns, or jumps out. From a sanitizer's report there is no recovery. */
 #include "runtime/fault.h"
 
 #include "runtime/kernel.h"
+#include "runtime/sanitizers.h"
 #include "runtime/scene.h"
 #include "runtime/trap.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <sys/mman.h>
 
 enum {
     FATAL = 1 << SIGILL | 1 << SIGTRAP | 1 << SIGABRT | 1 << SIGBUS | 1 << SIGFPE | 1 << SIGSEGV,
     OVERFLOW_REACH = 1 << 16,
+    HANDLER_REACH = 1 << 20, /* How much stack a handler is taken to use at most. */
 };
+
+/* glibc exports these without a header. Any longjmp runs the cleanups of the frames that it leaves.
+ */
+EXPORT void _pthread_cleanup_push(struct _pthread_cleanup_buffer *buffer, void (*routine)(void *),
+                                  void *argument);
+EXPORT void _pthread_cleanup_pop(struct _pthread_cleanup_buffer *buffer, int execute);
+
+/* Where glibc leaves its last words for a debugger: a failed assertion, or a ruined heap. */
+EXPORT __attribute__((weak)) extern const struct abort_message {
+    uint32_t size;
+    char text[];
+} * __abort_msg;
 
 /* No machine has more, so a refusal beyond this is not our limit's doing. */
 static const uint128 conceivable_size = (uint128)1 << 47;
 
 static struct kernel_sigaction chosen[SIGSEGV + 1]; /* The program's own actions. */
 static bool has_asked_too_much;
+static bool is_final;  /* The run cannot recover from the fault in the tally... */
+static bool is_placed; /* ...and where that happened is settled too. */
+static _Thread_local uintptr_t handler_frame; /* Below it runs the program's handler; or 0. */
 
 static bool is_watched(int32_t signal)
 {
     return runtime.channel && (uint32_t)signal <= SIGSEGV && FATAL >> signal & 1;
 }
 
-static bool is_in_handler(const ucontext_t *context)
+static bool is_in_handler(uintptr_t sp)
 {
-    const uint64_t sp = (uint64_t)context->uc_mcontext.gregs[REG_RSP];
-    return sp - (uintptr_t)context->uc_stack.ss_sp < context->uc_stack.ss_size;
+    return handler_frame - sp < HANDLER_REACH;
 }
 
 static bool has_overflowed(const siginfo_t *info, const ucontext_t *context)
@@ -39,17 +59,62 @@ static bool has_overflowed(const siginfo_t *info, const ucontext_t *context)
            (uintptr_t)info->si_addr - sp + OVERFLOW_REACH < 2 * OVERFLOW_REACH;
 }
 
+/* Faults that will be told apart when they are examined must differ here, or only the first would
+ * be. One instruction in libc serves many calls. */
+static uint32_t site_of(const siginfo_t *info, const ucontext_t *context)
+{
+    if (has_overflowed(info, context))
+        return 0;
+    const uint32_t instruction = context->uc_mcontext.gregs[REG_RIP] & 0xfff;
+    const bool is_null =
+        info->si_code > 0 && info->si_code != SI_KERNEL && (uintptr_t)info->si_addr < PAGE_BYTES;
+    return runtime.channel->tally.last_call << 13 | (uint32_t)is_null << 12 | instruction;
+}
+
 /* A handler that aborts, or raises its signal again, hides nothing: the first fault stands. An
  * allocation that failed inside libc shows only in errno. */
 static void note(const siginfo_t *info, const ucontext_t *context)
 {
     struct channel_tally *tally = &runtime.channel->tally;
-    if (!runtime.tracing || tally->out_of_memory || is_in_handler(context))
+    if (!runtime.tracing || tally->out_of_memory || is_placed ||
+        is_in_handler((uintptr_t)context->uc_mcontext.gregs[REG_RSP]))
         return;
-    tally->out_of_memory = errno == ENOMEM && !has_asked_too_much;
-    tally->fault_site =
-        has_overflowed(info, context) ? 0 : context->uc_mcontext.gregs[REG_RIP] & 0xfff;
+    is_placed = is_final;
+    if (!is_final) {
+        tally->out_of_memory = errno == ENOMEM && !has_asked_too_much;
+        tally->fault_signal = (uint32_t)info->si_signo;
+    }
+    tally->fault_site = site_of(info, context);
+    if (info->si_signo == SIGABRT && &__abort_msg && __abort_msg)
+        scene_explain(__abort_msg->text);
     scene_take_signal(info, context);
+}
+
+/* `outer` is the frame of a handler that is still running, or null. */
+static void leave_handler(void *outer)
+{
+    handler_frame = (uintptr_t)outer;
+    if (!outer && runtime.tracing && !is_final)
+        runtime.channel->tally.fault_signal = 0;
+}
+
+/* For a handler that was left in some other way, as by setcontext. */
+__attribute__((destructor)) static void check_handler_at_exit(void)
+{
+    if (handler_frame && !is_in_handler((uintptr_t)__builtin_frame_address(0)))
+        leave_handler(NULL);
+}
+
+static void call_handler(signal_handler *handler, siginfo_t *info, ucontext_t *context)
+{
+    const bool is_nested = is_in_handler((uintptr_t)context->uc_mcontext.gregs[REG_RSP]);
+    struct _pthread_cleanup_buffer cleanup;
+    _pthread_cleanup_push(&cleanup, leave_handler, is_nested ? (void *)handler_frame : NULL);
+    if (cleanup.__prev == &cleanup) /* setcontext has left the previous one behind. */
+        cleanup.__prev = NULL;
+    handler_frame = (uintptr_t)&cleanup;
+    handler(info->si_signo, info, context);
+    _pthread_cleanup_pop(&cleanup, true);
 }
 
 static void on_fault(int signal, siginfo_t *info, void *context)
@@ -64,7 +129,7 @@ static void on_fault(int signal, siginfo_t *info, void *context)
     }
     if (action.flags & SA_RESETHAND)
         chosen[signal].handler = (uintptr_t)SIG_DFL;
-    ((signal_handler *)action.handler)(signal, info, context);
+    call_handler((signal_handler *)action.handler, info, context);
 }
 
 static struct kernel_sigaction current_action(int32_t signal)
@@ -93,6 +158,7 @@ void fault_claim(int32_t signal)
 
 void fault_setup(void)
 {
+    runtime.channel->sanitizer = sanitizers_unsupported();
     trap_claim_stack();
     for (int32_t signal = 1; signal <= SIGSEGV; signal++)
         fault_claim(signal);
@@ -116,5 +182,43 @@ void fault_note_refusal(uint128 size, uint32_t site)
         return;
     runtime.channel->tally.out_of_memory = true;
     runtime.channel->tally.fault_site = site;
+    if (runtime.order.is_examined)
+        runtime.channel->scene.refused_size = (uint64_t)size;
     scene_take(SCENE_ALLOCATION);
+}
+
+static bool is_handling_fault(void)
+{
+    return is_in_handler((uintptr_t)__builtin_frame_address(0));
+}
+
+void fault_note_breach(enum breach breach)
+{
+    if (!runtime.tracing || is_final || is_handling_fault())
+        return;
+    is_final = true;
+    runtime.channel->tally.fault_signal = SIGABRT;
+    if (runtime.order.is_examined)
+        runtime.channel->scene.breach = breach;
+}
+
+/* The sanitizers pass all that they print to a function of this name, if there is one. They report
+ * a fatal signal too, from a handler, and that has been noted already. */
+EXPORT void __sanitizer_on_print(const char *text);
+void __sanitizer_on_print(const char *text)
+{
+    static uint32_t site;
+    static bool is_own_fault;
+    scene_add_report(text);
+    if (!runtime.tracing || !sanitizers_hear(text, &site))
+        return;
+    struct channel_tally *tally = &runtime.channel->tally;
+    if (!is_final && !tally->out_of_memory && !is_handling_fault()) {
+        is_own_fault = true;
+        tally->fault_signal = SIGABRT;
+        scene_take(SCENE_REPORT);
+    }
+    is_final = is_placed = true;
+    if (is_own_fault)
+        tally->fault_site = site + tally->last_call;
 }

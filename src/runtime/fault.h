@@ -16,5 +16,7 @@ void fault_claim(int32_t signal);
 
 /* Notes that an allocation failed. `site` tells the places apart. */
 void fault_note_refusal(uint128 size, uint32_t site);
+/* Makes the run a crash, at the place of its next fatal signal. */
+void fault_note_breach(enum breach breach);
 
 #pragma GCC visibility pop

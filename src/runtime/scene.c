@@ -3,6 +3,7 @@
 #include "runtime/scene.h"
 
 #include "runtime/kernel.h"
+#include "runtime/refusal.h"
 
 #include <errno.h>
 #include <time.h>
@@ -30,6 +31,7 @@ static void copy_stack(struct scene *scene)
 static void finish(struct scene *scene, enum scene_kind kind)
 {
     copy_stack(scene);
+    scene->memory_limit = runtime.setup.memory_limit;
     scene->mappings_size = (uint32_t)kernel_list_mappings(scene->mappings, sizeof scene->mappings);
     scene->kind = kind;
 }
@@ -101,6 +103,8 @@ void scene_begin_run(void)
     kernel_catch(ALARM_SIGNAL, on_alarm, 0, UINT64_MAX);
     if (KERNEL(timer_create, CLOCK_MONOTONIC, &event, &timer) == 0)
         KERNEL(timer_settime, timer, 0, &span, 0);
+    if (runtime.order.notes_refusals)
+        refusal_watch(&runtime.channel->scene.refusal);
 }
 
 uint64_t scene_watch_start(void)
@@ -123,13 +127,22 @@ void scene_watch_loop(uint64_t step, uint32_t branch, uintptr_t depth)
     }
 }
 
-/* The sanitizers pass all that they print to a function of this name, if there is one. */
-EXPORT void __sanitizer_on_print(const char *text);
-void __sanitizer_on_print(const char *text)
+void scene_add_report(const char *text)
 {
     if (!runtime.order.is_examined)
         return;
     struct scene *scene = &runtime.channel->scene;
     while (*text && scene->report_size < sizeof scene->report)
         scene->report[scene->report_size++] = *text++;
+}
+
+void scene_explain(const char *message)
+{
+    if (!runtime.order.is_examined)
+        return;
+    struct scene *scene = &runtime.channel->scene;
+    size_t length = 0;
+    for (; message[length] && length + 1 < sizeof scene->message; length++)
+        scene->message[length] = message[length];
+    scene->message[length] = 0;
 }

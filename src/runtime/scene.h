@@ -16,6 +16,11 @@ void scene_take(enum scene_kind kind);
 /* Records the state that a signal interrupted, in place of any earlier scene. */
 void scene_take_signal(const siginfo_t *info, const ucontext_t *context);
 
+/* Appends what a sanitizer prints. */
+void scene_add_report(const char *text);
+/* Says why the run is about to abort. */
+void scene_explain(const char *message);
+
 /* The step from which scene_watch_loop wants to hear of every branch. */
 uint64_t scene_watch_start(void);
 /* `depth` is an address in the caller's frame. */

@@ -7,6 +7,7 @@
 
 #include "base/bitset.h"
 #include "store/test.h"
+#include "triage/diagnose.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -16,6 +17,7 @@
 
 #define STAGING ".partial"
 #define ORIGINAL "original"
+#define FIELD(key) TEXT(json_text_at(json, key))
 
 /* A symptom that this many examinations failed to repeat is examined no more for its own sake. */
 enum { MOST_EXAMINATIONS = 3 };
@@ -133,7 +135,7 @@ static bool keep_test(struct corpus *corpus, const struct offer *offer, struct e
     database_execute(db, "BEGIN", NULL);
     database_execute(db, "INSERT INTO tests VALUES (?, ?, ?, nullif(?, -1))",
                      VALUES(INTEGER(id), INTEGER(offer->executions), REAL(offer->seconds),
-                            INTEGER(offer->status)));
+                            INTEGER(offer->outcome == OUTCOME_EXIT ? offer->status : -1)));
     record_coverage(corpus, offer, id, NULL);
     database_execute(db, "COMMIT", NULL);
     return true;
@@ -149,13 +151,11 @@ static void enter_finding(struct corpus *corpus, const struct offer *offer, cons
                           const struct finding *finding)
 {
     json_t *json = finding_json(finding);
-#define FIELD(key) TEXT(json_text_at(json, key))
     database_execute(
         &corpus->store->db, "INSERT INTO findings VALUES (?, ?, ?, ?, ?, ?, ?, ?, 1, ?, ?)",
         VALUES(INTEGER(corpus->finding_count), TEXT(name), TEXT(finding->diagnosis.cause),
                FIELD("kind"), FIELD("location"), FIELD("function"), FIELD("signal"),
                FIELD("detail"), INTEGER(offer->executions), REAL(offer->seconds)));
-#undef FIELD
     json_decref(json);
 }
 
@@ -180,25 +180,58 @@ static bool keep_new_finding(struct corpus *corpus, const struct offer *offer,
     return true;
 }
 
+char *corpus_finding_name(struct corpus *corpus, uint32_t id)
+{
+    struct database *db = &corpus->store->db;
+    char *name = NULL;
+    sqlite3_stmt *rows =
+        database_query(db, "SELECT name FROM findings WHERE id = ?", VALUES(INTEGER(id)));
+    while (database_next(db, rows))
+        name = name ? name : memory_format("%s", database_text(rows, 0));
+    return name ? name : memory_format("%s", STORE_FINDINGS);
+}
+
+static bool holds_input(const struct corpus *corpus, const char *name, const byte_array *input)
+{
+    const struct layout *layout = &corpus->subject->command.layout;
+    char *path = store_path(corpus->store, name);
+    byte_array kept = {0};
+    bool is_same = test_read_input(path, layout, &kept);
+    for (const struct source *source = layout->sources; source < layout->sources + layout->count;
+         source++) {
+        const size_t length = input_length(input, source);
+        is_same = is_same && input_length(&kept, source) == length &&
+                  (!length ||
+                   memcmp(kept.items + source->offset, input->items + source->offset, length) == 0);
+    }
+    ARRAY_FREE(kept);
+    free(path);
+    return is_same;
+}
+
 /* Another way to a known finding goes into a folder inside the finding's own. */
 static bool keep_variant(struct corpus *corpus, const struct offer *offer, uint32_t id,
                          struct error *err)
 {
     struct database *db = &corpus->store->db;
-    char name[96] = "";
-    sqlite3_stmt *rows =
-        database_query(db, "SELECT name, inputs FROM findings WHERE id = ?", VALUES(INTEGER(id)));
-    while (database_next(db, rows))
-        snprintf(name, sizeof name, "%s/also-%03d", database_text(rows, 0),
-                 sqlite3_column_int(rows, 1));
-    if (!database_check(db, err) || !publish(corpus, name, offer, NULL, err))
-        return false;
-    database_execute(db, "BEGIN", NULL);
-    database_execute(db, "UPDATE findings SET inputs = inputs + 1 WHERE id = ?",
-                     VALUES(INTEGER(id)));
-    record_coverage(corpus, offer, 0, name);
-    database_execute(db, "COMMIT", NULL);
-    return true;
+    char *own = corpus_finding_name(corpus, id);
+    const int64_t inputs =
+        database_integer(db, "SELECT inputs FROM findings WHERE id = ?", VALUES(INTEGER(id)));
+    char *name = memory_format("%s/also-%03u", own, (uint32_t)inputs);
+    /* A finding that came from another campaign has no coverage until a trial runs its input. */
+    const bool is_other = !holds_input(corpus, own, &offer->input);
+    const bool ok =
+        database_check(db, err) && (!is_other || publish(corpus, name, offer, NULL, err));
+    if (ok) {
+        database_execute(db, "BEGIN", NULL);
+        database_execute(db, "UPDATE findings SET inputs = inputs + ? WHERE id = ?",
+                         VALUES(INTEGER(is_other), INTEGER(id)));
+        record_coverage(corpus, offer, 0, is_other ? name : own);
+        database_execute(db, "COMMIT", NULL);
+    }
+    free(name);
+    free(own);
+    return ok;
 }
 
 bool corpus_recognises(struct corpus *corpus, const struct offer *offer, uint32_t *id)
@@ -213,10 +246,26 @@ bool corpus_recognises(struct corpus *corpus, const struct offer *offer, uint32_
     return is_known && !adds_to(corpus->covered, offer);
 }
 
+/* The first release's causes, "KIND at FILE:LINE", "KIND after branch N..." and "hang in FUNCTION
+ * of FILE", had no fault. Until such a finding has been revised, it stands for all at its place. */
+static uint32_t find_unrevised(struct corpus *corpus, const struct diagnosis *diagnosis)
+{
+    const struct frame *culprit = &diagnosis->culprit;
+    return (uint32_t)database_integer(
+        &corpus->store->db,
+        "SELECT min(id) FROM findings WHERE kind = ?1 AND cause LIKE kind || ' %'"
+        " AND ifnull(function, '') = ?2 AND (cause LIKE 'hang in %'"
+        " OR substr('/' || location, -length(?3 || ?4) - 2) = '/' || ?3 || ':' || ?4)",
+        VALUES(TEXT(outcome_name(diagnosis->outcome)), TEXT(culprit->function),
+               TEXT(basename(culprit->file)), INTEGER(culprit->line)));
+}
+
 uint32_t corpus_find_cause(struct corpus *corpus, const struct diagnosis *diagnosis)
 {
-    return (uint32_t)database_integer(&corpus->store->db, "SELECT id FROM findings WHERE cause = ?",
-                                      VALUES(TEXT(diagnosis->cause)));
+    const int64_t id =
+        database_integer(&corpus->store->db, "SELECT id FROM findings WHERE cause = ?",
+                         VALUES(TEXT(diagnosis->cause)));
+    return id ? (uint32_t)id : find_unrevised(corpus, diagnosis);
 }
 
 /* The caller frees it. */
@@ -225,24 +274,17 @@ static char *unconfirmed_name(const struct offer *offer)
     return memory_format(STORE_UNCONFIRMED "/%016" PRIx64, offer->symptom);
 }
 
-static void record_symptom(struct corpus *corpus, const struct offer *offer, uint32_t id)
+void corpus_drop_unconfirmed(struct corpus *corpus, const char *name)
 {
-    char *name = unconfirmed_name(offer);
     char *path = store_path(corpus->store, name);
     file_remove_tree(AT_FDCWD, path);
     *strrchr(path, '/') = '\0';
     rmdir(path);
     free(path);
-    free(name);
-    database_execute(
-        &corpus->store->db,
-        "INSERT INTO symptoms VALUES (?, nullif(?, 0), 1) ON CONFLICT DO UPDATE SET"
-        " finding = ifnull(finding, excluded.finding), examinations = examinations + 1",
-        VALUES(INTEGER(offer->symptom), INTEGER(id)));
 }
 
-static bool keep_confirmed(struct corpus *corpus, const struct offer *offer,
-                           const struct finding *finding, uint32_t *id, struct error *err)
+bool corpus_keep_finding(struct corpus *corpus, const struct offer *offer,
+                         const struct finding *finding, uint32_t *id, struct error *err)
 {
     *id = corpus_find_cause(corpus, &finding->diagnosis);
     if (*id)
@@ -251,24 +293,83 @@ static bool keep_confirmed(struct corpus *corpus, const struct offer *offer,
     return database_check(&corpus->store->db, err) && keep_new_finding(corpus, offer, finding, err);
 }
 
+static bool keep_examined(struct corpus *corpus, const struct offer *offer,
+                          const struct finding *finding, uint32_t *id, struct error *err)
+{
+    const enum outcome outcome = finding->diagnosis.outcome;
+    if (!outcome_is_finding(outcome) && offer->outcome == OUTCOME_CRASH)
+        return corpus_set_aside(corpus, offer, CONFIRMATION_FAILED, err);
+    const bool ok = outcome_is_finding(outcome)
+                        ? corpus_keep_finding(corpus, offer, finding, id, err)
+                        : outcome == OUTCOME_REJECTED || corpus_offer(corpus, offer, err);
+    char *name = unconfirmed_name(offer);
+    if (ok)
+        corpus_drop_unconfirmed(corpus, name);
+    free(name);
+    return ok;
+}
+
 bool corpus_settle(struct corpus *corpus, const struct offer *offer, const struct finding *finding,
                    uint32_t *id, struct error *err)
 {
     *id = 0;
-    const bool ok = outcome_is_finding(finding->diagnosis.outcome)
-                        ? keep_confirmed(corpus, offer, finding, id, err)
-                        : corpus_offer(corpus, offer, err);
-    if (ok)
-        record_symptom(corpus, offer, *id);
-    return ok && database_check(&corpus->store->db, err);
+    if (!keep_examined(corpus, offer, finding, id, err))
+        return false;
+    database_execute(
+        &corpus->store->db,
+        "INSERT INTO symptoms VALUES (?, nullif(?, 0), 1) ON CONFLICT DO UPDATE SET"
+        " finding = ifnull(finding, excluded.finding), examinations = examinations + 1",
+        VALUES(INTEGER(offer->symptom), INTEGER(*id)));
+    return database_check(&corpus->store->db, err);
 }
 
-bool corpus_set_aside(struct corpus *corpus, const struct offer *offer, struct error *err)
+bool corpus_set_aside(struct corpus *corpus, const struct offer *offer,
+                      enum confirmation confirmation, struct error *err)
 {
+    struct finding finding = {offer->input, .confirmation = confirmation};
+    diagnose_unexamined(&finding.diagnosis, offer->outcome, offer->status, offer->last_branch,
+                        &corpus->subject->program);
     char *folder = store_path(corpus->store, STORE_UNCONFIRMED);
     char *name = unconfirmed_name(offer);
-    const bool ok = folder_make(folder, err) && publish(corpus, name, offer, NULL, err);
+    const bool ok = folder_make(folder, err) && publish(corpus, name, offer, &finding, err);
     free(name);
     free(folder);
+    return ok;
+}
+
+/* The input that took the finding's branches is kept before it is replaced. */
+static bool preserve(struct corpus *corpus, const char *name, const byte_array *old,
+                     struct error *err)
+{
+    struct database *db = &corpus->store->db;
+    char *original = folder_join(name, ORIGINAL);
+    const bool is_first = !folder_has(corpus->store->path, original);
+    const bool ok =
+        !is_first || publish(corpus, original, &(struct offer){.input = *old}, NULL, err);
+    if (ok)
+        database_execute(db, "UPDATE coverage SET finding = ? WHERE finding = ?",
+                         VALUES(TEXT(original), TEXT(name)));
+    free(original);
+    return ok;
+}
+
+/* FINDING_FILE comes last, so a revision that is cut short is made again. Two findings of the first
+ * release may have one cause now; the second then keeps its old one. */
+bool corpus_revise(struct corpus *corpus, const char *name, const byte_array *old,
+                   const struct finding *finding, struct error *err)
+{
+    struct database *db = &corpus->store->db;
+    json_t *json = finding_json(finding);
+    char *path = store_path(corpus->store, name);
+    database_execute(db, "UPDATE OR IGNORE findings SET cause = ? WHERE name = ?",
+                     VALUES(TEXT(finding->diagnosis.cause), TEXT(name)));
+    database_execute(
+        db, "UPDATE findings SET location = ?, function = ?, signal = ?, detail = ? WHERE name = ?",
+        VALUES(FIELD("location"), FIELD("function"), FIELD("signal"), FIELD("detail"), TEXT(name)));
+    const bool ok = (!was_minimised(old, finding) || preserve(corpus, name, old, err)) &&
+                    database_check(db, err) && write_test(corpus, path, &finding->input, err) &&
+                    finding_write(finding, path, err);
+    free(path);
+    json_decref(json);
     return ok;
 }

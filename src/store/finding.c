@@ -1,12 +1,17 @@
 /* Writes a diagnosis out, as docs/findings.md describes. What is not known is null. */
 #include "store/finding.h"
 
-#include "store/folder.h"
+#include "store/test.h"
+#include "triage/fault.h"
+
+static const char *const reasons[] = {
+    [CONFIRMATION_PENDING] = "there was no time to run it again",
+    [CONFIRMATION_FAILED] = "it ended well when it was run again",
+};
 
 char *finding_signal_name(int32_t signal)
 {
-    const char *name = sigabbrev_np(signal);
-    return name ? memory_format("SIG%s", name) : memory_format("signal %d", signal);
+    return fault_signal_name(signal);
 }
 
 static json_t *known_text(const char *text)
@@ -38,21 +43,33 @@ static json_t *stack_json(const struct diagnosis *diagnosis)
     return stack;
 }
 
+static json_t *with_confirmation(json_t *json, enum confirmation confirmation)
+{
+    json_object_set_new(json, "confirmed", json_boolean(confirmation == CONFIRMATION_GIVEN));
+    json_object_set_new(json, "examined", json_boolean(confirmation != CONFIRMATION_PENDING));
+    if (confirmation != CONFIRMATION_GIVEN)
+        json_object_set_new(json, "detail", json_string(reasons[confirmation]));
+    return json;
+}
+
 json_t *finding_json(const struct finding *finding)
 {
     const struct diagnosis *diagnosis = &finding->diagnosis;
     const struct frame *culprit = &diagnosis->culprit;
     // clang-format off
-    return json_pack("{si ss so so so so sb so}",
+    json_t *json = json_pack("{si ss so so so so so so sb so}",
         "format", FINDING_FORMAT,
         "kind", outcome_name(diagnosis->outcome),
-        "location", culprit->line ? location_json(culprit) : json_string("unknown"),
+        "location", culprit->line ? location_json(culprit) : json_string(FINDING_UNKNOWN),
         "function", known_text(culprit->function),
         "signal", taken_text(diagnosis->signal ? finding_signal_name(diagnosis->signal) : NULL),
+        "heading", json_text(diagnosis->heading),
         "detail", json_text(diagnosis->detail),
-        "minimised", finding->is_minimised,
+        "fingerprint", known_text(diagnosis->fingerprint),
+        "minimised", diagnosis->is_minimal,
         "stack", stack_json(diagnosis));
     // clang-format on
+    return with_confirmation(json, finding->confirmation);
 }
 
 bool finding_write(const struct finding *finding, const char *folder, struct error *err)
@@ -67,4 +84,84 @@ bool finding_write(const struct finding *finding, const char *folder, struct err
     free(path);
     json_decref(json);
     return ok;
+}
+
+json_t *finding_load(const char *folder)
+{
+    char *path = folder_join(folder, FINDING_FILE);
+    byte_array text = {0};
+    json_t *json =
+        file_read_regular(path, &text) ? json_loads((const char *)text.items, 0, NULL) : NULL;
+    const char *kind = json_text_at(json, "kind"), *signal = json_text_at(json, "signal");
+    ARRAY_FREE(text);
+    free(path);
+    if (!kind) {
+        json_decref(json);
+        return NULL;
+    }
+    json_object_update_missing_new(
+        json,
+        with_confirmation(json_pack("{ss sn}", "heading", signal ? signal : kind, "fingerprint"),
+                          CONFIRMATION_GIVEN));
+    return json;
+}
+
+/* The first release wrote nothing beside an unconfirmed input. */
+static json_t *load_or_assume(const char *folder)
+{
+    json_t *json = finding_load(folder);
+    if (json)
+        return json;
+    json = json_pack("{si ss ss ss s[]}", "format", FINDING_FORMAT, "kind", FINDING_UNKNOWN,
+                     "location", FINDING_UNKNOWN, "heading", "crash or hang", "stack");
+    return with_confirmation(json, CONFIRMATION_PENDING);
+}
+
+bool finding_mark_unrepeated(const char *out, const char *name, struct error *err)
+{
+    char *folder = folder_join(out, name), *path = folder_join(folder, FINDING_FILE);
+    json_t *json = with_confirmation(load_or_assume(folder), CONFIRMATION_FAILED);
+    const bool ok = json_write(path, json, err);
+    json_decref(json);
+    free(path);
+    free(folder);
+    return ok;
+}
+
+json_t *finding_list(const char *out, const char *folder)
+{
+    json_t *list = json_object();
+    char *parent = folder_join(out, folder);
+    string_array names = {0};
+    struct error absent;
+    folder_list(parent, &names, &absent);
+    ARRAY_EACH(entry, names) {
+        char *name = folder_join(folder, *entry), *path = folder_join(out, name);
+        if (test_exists(path))
+            json_object_set_new(list, name, load_or_assume(path));
+        free(path);
+        free(name);
+    }
+    strings_free(&names);
+    free(parent);
+    return list;
+}
+
+json_t *finding_brief(const json_t *finding, const char *path)
+{
+    static const char *const keys[] = {"kind",   "location",    "function",  "signal",  "heading",
+                                       "detail", "fingerprint", "confirmed", "examined"};
+    json_t *brief = json_pack("{so}", "test", json_text(path));
+    for (size_t i = 0; i < LENGTH(keys); i++) {
+        json_t *value = json_object_get(finding, keys[i]);
+        json_object_set(brief, keys[i], value ? value : json_null());
+    }
+    return brief;
+}
+
+bool finding_fails_campaign(const json_t *finding)
+{
+    return json_flag_at(finding, "confirmed") ||
+           (!json_flag_at(finding, "examined") &&
+            strcmp(json_text_at(finding, "kind"), outcome_name(OUTCOME_HANG)) != 0);
 }

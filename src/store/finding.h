@@ -6,18 +6,37 @@
 
 #define FINDING_FILE "finding.json"
 #define FINDING_REPORT "sanitizer.txt"
+#define FINDING_UNKNOWN "unknown"
 enum { FINDING_FORMAT = 1 };
+
+enum confirmation {
+    CONFIRMATION_GIVEN,
+    CONFIRMATION_PENDING, /* There was no time to run it again. */
+    CONFIRMATION_FAILED,  /* It crashed, and then did not when it was run again. */
+};
 
 struct finding {
     byte_array input;
     struct diagnosis diagnosis;
-    bool is_minimised;
+    enum confirmation confirmation;
 };
 
 /* The content of FINDING_FILE. */
 json_t *finding_json(const struct finding *finding);
 /* Writes FINDING_FILE into `folder`, and FINDING_REPORT if a sanitizer made one. */
 bool finding_write(const struct finding *finding, const char *folder, struct error *err);
+/* Says so in the FINDING_FILE of the unconfirmed input `name`, of the output folder `out`. */
+bool finding_mark_unrepeated(const char *out, const char *name, struct error *err);
+
+/* The FINDING_FILE of `folder`, with the fields that the first release did not write; or NULL. */
+json_t *finding_load(const char *folder);
+/* The same for each input in the subfolder `folder` of `out`, by its path in `out`. One that has no
+ * such file is taken for an unexamined one of the kind FINDING_UNKNOWN. */
+json_t *finding_list(const char *out, const char *folder);
+/* What a list in a report has of a finding, whose folder is `path`. */
+json_t *finding_brief(const json_t *finding, const char *path);
+/* False for an unconfirmed input that did not repeat, or that may only have been slow. */
+bool finding_fails_campaign(const json_t *finding);
 
 /* "SIGSEGV" and the like. The caller frees it. */
 char *finding_signal_name(int32_t signal);

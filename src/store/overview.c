@@ -3,6 +3,7 @@
 #include "store/overview.h"
 
 #include "protocol/record.h"
+#include "store/finding.h"
 
 static const char FIGURES[] =
     "SELECT"
@@ -23,8 +24,9 @@ static const char FIGURES[] =
     " ifnull(max(peak_memory), 0) AS peak_worker_bytes "
     "FROM trials";
 
-static const char FINDINGS[] = "SELECT kind, location, ? || name AS test, function, signal,"
-                               " detail, executions FROM findings ORDER BY id";
+static const char FINDINGS[] = "SELECT kind, location, name AS test, function, signal,"
+                               " ifnull(signal, kind) AS heading, detail, NULL AS fingerprint,"
+                               " NULL AS minimised, executions FROM findings ORDER BY id";
 static const char LOSSES[] =
     "SELECT site, sum(count) AS count FROM losses GROUP BY site ORDER BY 2 DESC, site";
 static const char NOTICES[] = "SELECT site, sum(count) AS count FROM notices WHERE kind = ?"
@@ -80,29 +82,50 @@ static json_t *flag_json(struct store *store, const char *name)
     return json;
 }
 
+/* A finding's own file has what the database has no columns for. */
+static json_t *findings_json(struct store *store)
+{
+    static const char *const keys[] = {"heading", "fingerprint", "minimised"};
+    json_t *list = rows_json(&store->db, FINDINGS, NULL);
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        json_t *row = json_array_get(list, i);
+        const char *name = json_text_at(row, "test");
+        char *path = store_path(store, name ? name : "");
+        json_t *stored = finding_load(path);
+        for (size_t k = 0; k < LENGTH(keys); k++)
+            if (json_object_get(stored, keys[k]))
+                json_object_set(row, keys[k], json_object_get(stored, keys[k]));
+        json_object_set_new(row, "test", json_text(path));
+        json_decref(stored);
+        free(path);
+    }
+    return list;
+}
+
 static json_t *unconfirmed_json(const struct store *store)
 {
-    char *folder = store_path(store, STORE_UNCONFIRMED);
-    string_array names = {0};
-    struct error absent;
-    folder_list(folder, &names, &absent);
-    json_t *count = json_count(names.count);
-    strings_free(&names);
-    free(folder);
-    return count;
+    json_t *inputs = finding_list(store->path, STORE_UNCONFIRMED), *list = json_array();
+    for (void *it = json_object_iter(inputs); it; it = json_object_iter_next(inputs, it)) {
+        char *path = store_path(store, json_object_iter_key(it));
+        json_array_append_new(list, finding_brief(json_object_iter_value(it), path));
+        free(path);
+    }
+    json_decref(inputs);
+    return list;
 }
 
 json_t *overview_json(struct store *store)
 {
     struct database *db = &store->db;
-    char *prefix = store_path(store, "");
+    json_t *unconfirmed = unconfirmed_json(store);
     json_t *overview =
         json_pack("{si so}", "format", OVERVIEW_FORMAT, "out", json_text(store->path));
     json_t *figures = rows_json(db, FIGURES, NULL);
     json_object_update(overview, json_array_get(figures, 0));
     json_object_set_new(overview, "solver_queries", pairs_json(db, QUERIES));
-    json_object_set_new(overview, "findings", rows_json(db, FINDINGS, VALUES(TEXT(prefix))));
-    json_object_set_new(overview, "unconfirmed", unconfirmed_json(store));
+    json_object_set_new(overview, "findings", findings_json(store));
+    json_object_set_new(overview, "unconfirmed", json_count(json_array_size(unconfirmed)));
+    json_object_set_new(overview, "unconfirmed_inputs", unconfirmed);
     json_object_set_new(overview, "exhausted", flag_json(store, SETTING_EXHAUSTED));
     json_object_set_new(overview, "varies", flag_json(store, SETTING_VARIES));
     json_object_set_new(overview, "needs_forks", flag_json(store, SETTING_NEEDS_FORKS));
@@ -111,8 +134,16 @@ json_t *overview_json(struct store *store)
         json_object_set_new(overview, notice_kind_key(kind),
                             rows_json(db, NOTICES, VALUES(TEXT(notice_kind_key(kind)))));
     json_decref(figures);
-    free(prefix);
     return overview;
+}
+
+bool overview_has_failed(const json_t *overview)
+{
+    const json_t *unconfirmed = json_object_get(overview, "unconfirmed_inputs");
+    for (size_t i = 0; i < json_array_size(unconfirmed); i++)
+        if (finding_fails_campaign(json_array_get(unconfirmed, i)))
+            return true;
+    return json_array_size(json_object_get(overview, "findings")) > 0;
 }
 
 json_t *overview_reach(struct store *store, const index_array *branches)

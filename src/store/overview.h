@@ -16,5 +16,7 @@ enum { OVERVIEW_FORMAT = 1 };
 
 /* The JSON that every kind of campaign reports, as docs/formats.md lists it. */
 json_t *overview_json(struct store *store);
+/* True if it has a finding, or a crash that there was no time to confirm. */
+bool overview_has_failed(const json_t *overview);
 /* Whether one of `branches` is `reached`, and the folder of a `test` or a finding that takes it. */
 json_t *overview_reach(struct store *store, const index_array *branches);

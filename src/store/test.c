@@ -3,6 +3,8 @@
 
 #include "store/finding.h"
 
+#include <sys/stat.h>
+
 static bool is_argument_name(const char *name)
 {
     if (strncmp(name, "arg", 3) != 0)
@@ -28,6 +30,16 @@ static bool kind_of(const char *name, enum source_kind *kind)
     return true;
 }
 
+/* Reading a pipe or a device may never end. */
+static bool has_plain_file(const char *folder, const char *name)
+{
+    char *path = folder_join(folder, name);
+    struct stat status;
+    const bool is_plain = stat(path, &status) == 0 && S_ISREG(status.st_mode);
+    free(path);
+    return is_plain;
+}
+
 bool test_exists(const char *path)
 {
     string_array names = {0};
@@ -36,7 +48,7 @@ bool test_exists(const char *path)
     enum source_kind kind;
     folder_list(path, &names, &unreadable);
     ARRAY_EACH(name, names)
-        sources += kind_of(*name, &kind);
+        sources += kind_of(*name, &kind) && has_plain_file(path, *name);
     const bool found = sources > 0 && (sources == names.count || folder_has(path, FINDING_FILE));
     strings_free(&names);
     return found;
@@ -53,7 +65,9 @@ bool test_read(struct test *test, const char *path, struct error *err)
             continue;
         char *file_path = folder_join(path, *name);
         file.name = memory_format("%s", *name);
-        ok = file_read(file_path, &file.bytes, err);
+        ok = has_plain_file(path, *name)
+                 ? file_read(file_path, &file.bytes, err)
+                 : FAIL(err, "%s is no plain file, as a test's are", file_path);
         ARRAY_PUSH(test->files, file);
         free(file_path);
     }
@@ -92,4 +106,24 @@ const struct source *test_source(const struct test_file *file, const struct layo
         if (strcmp(layout->sources[i].name, file->name) == 0)
             return &layout->sources[i];
     return NULL;
+}
+
+void test_make_input(const struct test *test, const struct layout *layout, byte_array *input)
+{
+    input_clear(input, layout);
+    ARRAY_EACH(file, test->files) {
+        const struct source *source = test_source(file, layout);
+        if (source)
+            input_set(input, source, file->bytes.items, file->bytes.count);
+    }
+}
+
+bool test_read_input(const char *path, const struct layout *layout, byte_array *input)
+{
+    struct test test;
+    struct error ignored;
+    const bool ok = test_read(&test, path, &ignored) && test.files.count > 0;
+    test_make_input(&test, layout, input);
+    test_release(&test);
+    return ok;
 }

@@ -1,62 +1,14 @@
-/* A cause is a kind of finding and a source line: that of the innermost frame in the program's own
- * code. How the program got there is no part of it, or one bug in a helper would be a finding for
- * each of its callers. */
+/* A cause is a fault and a source line: that of the innermost frame in the program's own code. How
+ * the program got there is no part of it, or one bug in a helper would be a finding for each of its
+ * callers. Nor is the file's folder, since a tree may move. */
 #include "triage/diagnose.h"
 
+#include "triage/fault.h"
 #include "triage/sanitizer.h"
 #include "triage/unwind.h"
 
-#include <signal.h>
+#include <inttypes.h>
 #include <stdio.h>
-
-enum { NULL_REACH = 1 << 12, STACK_REACH = 1 << 16 };
-
-static bool has_overflowed(const struct scene *scene)
-{
-    const uint64_t sp = scene->registers[REGISTER_SP];
-    return scene->kind == SCENE_SIGNAL && scene->signal == SIGSEGV &&
-           scene->address < scene->stack_start && scene->address + STACK_REACH >= sp &&
-           scene->stack_size > 0;
-}
-
-static const char *describe_signal(const struct scene *scene, int32_t died_of)
-{
-    const int32_t signal = scene->kind == SCENE_SIGNAL ? scene->signal : died_of;
-    const bool is_fault = scene->kind == SCENE_SIGNAL && scene->code > 0;
-    if (has_overflowed(scene))
-        return "stack overflow";
-    if (is_fault && signal == SIGSEGV && scene->code != SI_KERNEL && scene->address < NULL_REACH)
-        return "null pointer";
-    if (is_fault && (signal == SIGSEGV || signal == SIGBUS))
-        return "invalid memory access";
-    if (is_fault && signal == SIGFPE)
-        return "division by zero, or of the least integer by -1";
-    if (is_fault && signal == SIGILL)
-        return "illegal instruction";
-    return signal == SIGABRT ? "abort" : "killed by a signal";
-}
-
-static const char *describe(const struct trace *trace, const struct scene *scene)
-{
-    switch (trace->limit) {
-    case LIMIT_BRANCHES:
-        return "too many branches";
-    case LIMIT_TIME:
-        if (scene->kind == SCENE_NONE)
-            return "takes too long";
-        return scene->kind == SCENE_WAITING ? "waits too long" : "computes too long";
-    case LIMIT_MEMORY:
-        return scene->kind == SCENE_ALLOCATION || scene->kind == SCENE_SIGNAL
-                   ? "allocation over the limit"
-                   : "too much in memory";
-    case LIMIT_PROCESSES:
-        return "too many processes or threads";
-    case LIMIT_DISK:
-        return "too much in files";
-    default:
-        return describe_signal(scene, trace->status);
-    }
-}
 
 static int compare_places(const struct frame *a, const struct frame *b)
 {
@@ -88,16 +40,11 @@ static const struct frame *first_recurring(const frame_array *frames)
     return first;
 }
 
-/* With no stack to go by, the last branch is the nearest that is known. */
-static struct frame find_culprit(const frame_array *frames, const struct trace *trace,
-                                 const struct scene *scene, const struct program *program)
+static struct frame place_of_branch(const struct program *program, uint32_t branch)
 {
-    const struct frame *found = has_overflowed(scene) ? first_recurring(frames) : NULL;
-    if (found || (found = innermost_own(frames)))
-        return *found;
     struct frame frame = {0};
-    if (trace->last_branch < program->branch_count) {
-        const struct decision *decision = program_decision(program, trace->last_branch);
+    if (branch < program->branch_count) {
+        const struct decision *decision = program_decision(program, branch);
         snprintf(frame.file, sizeof frame.file, "%s", decision->file);
         snprintf(frame.function, sizeof frame.function, "%s",
                  program->functions.items[decision->function].name);
@@ -106,22 +53,39 @@ static struct frame find_culprit(const frame_array *frames, const struct trace *
     return frame;
 }
 
-/* The line at which the clock stops a computation is chance. Without a stack the line is only that
- * of a branch, which all the cases of a switch share. */
+/* With no stack to go by, the last branch is the nearest that is known. */
+static struct frame find_culprit(const frame_array *frames, const struct trace *trace,
+                                 const struct scene *scene, const struct program *program)
+{
+    const struct frame *found = fault_is_stack_overflow(scene) ? first_recurring(frames) : NULL;
+    if (found || (found = innermost_own(frames)))
+        return *found;
+    return place_of_branch(program, trace->last_branch);
+}
+
+/* The line of a branch is that of its opposite too, and all the cases of a switch share one. */
+static void add_branch_to_fault(struct diagnosis *diagnosis, const struct program *program,
+                                uint32_t branch)
+{
+    const size_t length = strlen(diagnosis->fault);
+    const uint64_t label =
+        branch < program->branch_count ? program_decision(program, branch)->label : 0;
+    snprintf(diagnosis->fault + length, sizeof diagnosis->fault - length,
+             " (signal %d, after side %u of case %" PRIu64 ")", diagnosis->signal, branch % 2,
+             label);
+}
+
+/* The line at which the clock stops a computation is chance. */
 static void name_cause(struct diagnosis *diagnosis, const struct trace *trace,
-                       const struct scene *scene)
+                       const struct scene *scene, const struct program *program)
 {
     const struct frame *culprit = &diagnosis->culprit;
-    const char *kind = outcome_name(diagnosis->outcome);
-    if (scene->kind == SCENE_BUSY && trace->limit == LIMIT_TIME)
-        snprintf(diagnosis->cause, sizeof diagnosis->cause, "%s in %s of %s", kind,
-                 culprit->function, culprit->file);
-    else if (!culprit->is_own)
-        snprintf(diagnosis->cause, sizeof diagnosis->cause, "%s after branch %u, signal %d", kind,
-                 trace->last_branch, diagnosis->signal);
-    else
-        snprintf(diagnosis->cause, sizeof diagnosis->cause, "%s at %s:%u", kind, culprit->file,
-                 culprit->line);
+    diagnosis->is_line_chance = scene->kind == SCENE_BUSY && trace->limit == LIMIT_TIME;
+    if (!diagnosis->is_line_chance && !culprit->is_own)
+        add_branch_to_fault(diagnosis, program, trace->last_branch);
+    snprintf(diagnosis->cause, sizeof diagnosis->cause, "%s: %s at %s:%u in %s",
+             outcome_name(diagnosis->outcome), diagnosis->fault, basename(culprit->file),
+             diagnosis->is_line_chance ? 0 : culprit->line, culprit->function);
 }
 
 /* Leaves out what calls main, and the workings of a sanitizer, which have names of C++. */
@@ -158,11 +122,19 @@ void diagnose(struct diagnosis *diagnosis, const struct trace *trace, const stru
         if (trace->outcome == OUTCOME_CRASH)
             sanitizer_attach(diagnosis, symbols, scene);
     }
-    if (!*diagnosis->detail || scene->signal != SIGABRT)
-        snprintf(diagnosis->detail, sizeof diagnosis->detail, "%s", describe(trace, scene));
     diagnosis->signal = trace->outcome == OUTCOME_CRASH ? trace->status : 0;
+    fault_describe(diagnosis, trace, scene);
     diagnosis->culprit = find_culprit(&frames, trace, scene, program);
-    name_cause(diagnosis, trace, scene);
+    name_cause(diagnosis, trace, scene, program);
     keep_frames(diagnosis, &frames);
     ARRAY_FREE(frames);
+}
+
+void diagnose_unexamined(struct diagnosis *diagnosis, enum outcome outcome, int32_t status,
+                         uint32_t last_branch, const struct program *program)
+{
+    *diagnosis = (struct diagnosis){.outcome = outcome,
+                                    .signal = outcome == OUTCOME_CRASH ? status : 0,
+                                    .culprit = place_of_branch(program, last_branch)};
+    fault_set_heading(diagnosis);
 }

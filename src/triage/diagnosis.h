@@ -4,23 +4,29 @@
 
 #include "exec/trace.h"
 
-enum { MAX_FRAMES = 32 };
+enum { MAX_FRAMES = 32, FINGERPRINT_VERSION = 1 };
 
 /* A text that is not known is empty, and a line 0. */
 struct frame {
     char function[128];
-    char file[256];  /* As it was named to the compiler. */
-    char module[64]; /* The executable or library, without its folder. */
+    char file[256];   /* As it was named to the compiler. */
+    char folder[256]; /* Where it was compiled. */
+    char module[64];  /* The executable or library, without its folder. */
     uint32_t line;
     bool is_own; /* It is in code that pathsmith-cc compiled. */
 };
 
 struct diagnosis {
     enum outcome outcome; /* If this is no finding, the rest is empty. */
-    int32_t signal;       /* That a crash died of; else 0. */
-    char detail[128];     /* Such as "stack overflow". */
-    struct frame culprit; /* The place to look at. */
-    char cause[448];      /* Findings with equal causes are one finding. */
+    int32_t signal;       /* Of a crash; else 0. */
+    char heading[48];     /* The signal, a sanitizer's word for the fault, or the outcome. */
+    char detail[1024];    /* Such as "stack overflow". */
+    char fault[384];      /* What sets it apart from other faults at its place. */
+    struct frame culprit; /* The place to look at... */
+    bool is_line_chance;  /* ...though only its function may mean anything. */
+    char cause[896];      /* Findings with equal causes are one finding. It starts with "KIND:". */
+    char fingerprint[17]; /* The same for other builds: see fingerprint.h. */
+    bool is_minimal;      /* Minimising has done all that it can for the input. */
     uint32_t frame_count;
     struct frame frames[MAX_FRAMES]; /* Innermost first. */
     char report[1 << 15];            /* A sanitizer's. */

@@ -35,17 +35,19 @@ static bool put_frame(FILE *out, struct symbols *symbols, const char *line)
     return is_known;
 }
 
-static void take_detail(struct diagnosis *diagnosis, const char *line)
+/* On a terminal a report has colours. */
+static void drop_colours(char *text)
 {
-    static const char undefined[] = "runtime error: ", address[] = "SUMMARY: AddressSanitizer: ";
-    const char *found;
-    if ((found = strstr(line, undefined))) {
-        snprintf(diagnosis->detail, sizeof diagnosis->detail, "%s", found + strlen(undefined));
-    } else if ((found = strstr(line, address)) && !*diagnosis->detail) {
-        found += strlen(address);
-        snprintf(diagnosis->detail, sizeof diagnosis->detail, "%.*s", (int)strcspn(found, " "),
-                 found);
+    char *to = text;
+    for (; *text; text++) {
+        const size_t length =
+            strncmp(text, "\033[", 2) == 0 ? 2 + strspn(text + 2, "0123456789;") : 0;
+        if (length && text[length] == 'm')
+            text += length;
+        else
+            *to++ = *text;
     }
+    *to = '\0';
 }
 
 void sanitizer_attach(struct diagnosis *diagnosis, struct symbols *symbols,
@@ -56,8 +58,8 @@ void sanitizer_attach(struct diagnosis *diagnosis, struct symbols *symbols,
     if (!out)
         return;
     char *text = memory_format("%.*s", size, scene->report), *rest = text;
+    drop_colours(text);
     for (const char *line; (line = strsep(&rest, "\n")) && (rest || *line);) {
-        take_detail(diagnosis, line);
         if (!put_frame(out, symbols, line))
             fprintf(out, "%s\n", without_pid(line));
     }

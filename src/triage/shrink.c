@@ -1,12 +1,19 @@
-/* Delta debugging, source by source: drop blocks of halving size, and then blank those that cannot
- * be dropped. What is left in view is what matters. Marked variables have fixed places, so they are
- * only blanked. */
+/* Delta debugging, source by source: drop blocks of halving size, then pieces that can only go
+ * whole, and then blank what cannot be dropped. What is left in view is what matters. Marked
+ * variables have fixed places, so they are only blanked. */
 #include "triage/shrink.h"
+
+#include "base/hash.h"
+#include "base/map.h"
+
+enum { LONGEST_PIECE = 32, SHORT_SOURCE = 64 };
 
 struct shrinker {
     byte_array *input;
+    const struct layout *layout;
     struct property property;
     uint32_t attempts;
+    struct map tried;            /* The hashes of the candidates. */
     byte_array bytes, candidate; /* Of one source, and of the whole input. */
 };
 
@@ -29,14 +36,25 @@ static bool apply(struct shrinker *shrinker, const struct source *source, enum e
     return true;
 }
 
+static uint64_t hash_packed(const struct shrinker *shrinker, const byte_array *input)
+{
+    byte_array packed = {0};
+    input_pack(&packed, input, shrinker->layout);
+    const uint64_t hash = hash_bytes(packed.items, packed.count);
+    ARRAY_FREE(packed);
+    return hash;
+}
+
 static bool try_edit(struct shrinker *shrinker, const struct source *source, enum edit edit,
                      size_t start, size_t size)
 {
-    if (!apply(shrinker, source, edit, start, size))
+    if (!shrinker->attempts || !apply(shrinker, source, edit, start, size))
         return false;
     byte_array *candidate = &shrinker->candidate;
     ARRAY_ASSIGN(*candidate, shrinker->input->items, shrinker->input->count);
     input_set(candidate, source, shrinker->bytes.items, shrinker->bytes.count);
+    if (!map_add(&shrinker->tried, hash_packed(shrinker, candidate)))
+        return false;
     shrinker->attempts--;
     if (!shrinker->property.holds(shrinker->property.context, candidate))
         return false;
@@ -59,21 +77,68 @@ static bool sweep(struct shrinker *shrinker, const struct source *source, enum e
     return has_changed;
 }
 
-static bool sweep_all(struct shrinker *shrinker, const struct layout *layout, enum edit edit)
+static bool drop_blocks(struct shrinker *shrinker, const struct source *source)
+{
+    return sweep(shrinker, source, EDIT_DROP);
+}
+
+static bool blank_blocks(struct shrinker *shrinker, const struct source *source)
+{
+    return sweep(shrinker, source, EDIT_BLANK);
+}
+
+/* From a byte to the next of its value: a line, a field, or a record with its tag. */
+static bool drop_repetitions(struct shrinker *shrinker, const struct source *source)
 {
     bool has_changed = false;
-    for (uint32_t i = 0; i < layout->count; i++)
-        if (edit == EDIT_BLANK || layout->sources[i].kind != SOURCE_VARIABLES)
-            has_changed |= sweep(shrinker, &layout->sources[i], edit);
+    for (size_t start = input_length(shrinker->input, source); start-- > 0;) {
+        const uint8_t *piece = shrinker->input->items + source->offset + start;
+        const size_t rest = input_length(shrinker->input, source) - start;
+        const uint8_t *next = rest ? memchr(piece + 1, *piece, rest - 1) : NULL;
+        has_changed |= next && try_edit(shrinker, source, EDIT_DROP, start, (size_t)(next - piece));
+    }
     return has_changed;
 }
 
-void shrink(byte_array *input, const struct layout *layout, struct property property,
+/* Records of one size, which halving misses. Only a short source is tried at every offset. */
+static bool drop_pieces(struct shrinker *shrinker, const struct source *source)
+{
+    for (size_t size = 2; size <= LONGEST_PIECE; size++) {
+        const size_t length = input_length(shrinker->input, source);
+        const size_t step = length <= SHORT_SOURCE ? 1 : size;
+        bool has_changed = false;
+        for (size_t start = 0; start + size <= input_length(shrinker->input, source);) {
+            const bool is_dropped = try_edit(shrinker, source, EDIT_DROP, start, size);
+            has_changed |= is_dropped;
+            start += is_dropped ? 0 : step;
+        }
+        if (has_changed)
+            return true;
+    }
+    return false;
+}
+
+typedef bool pass(struct shrinker *shrinker, const struct source *source);
+
+static bool on_each_source(struct shrinker *shrinker, pass *make)
+{
+    const struct layout *layout = shrinker->layout;
+    bool has_changed = false;
+    for (uint32_t i = 0; i < layout->count; i++)
+        if (make == blank_blocks || layout->sources[i].kind != SOURCE_VARIABLES)
+            has_changed |= make(shrinker, &layout->sources[i]);
+    return has_changed;
+}
+
+bool shrink(byte_array *input, const struct layout *layout, struct property property,
             uint32_t attempts)
 {
-    struct shrinker shrinker = {.input = input, .property = property, .attempts = attempts};
-    while (sweep_all(&shrinker, layout, EDIT_DROP) || sweep_all(&shrinker, layout, EDIT_BLANK))
+    struct shrinker shrinker = {input, layout, property, .attempts = attempts};
+    while (on_each_source(&shrinker, drop_blocks) || on_each_source(&shrinker, drop_repetitions) ||
+           on_each_source(&shrinker, blank_blocks) || on_each_source(&shrinker, drop_pieces))
         continue;
+    map_free(&shrinker.tried);
     ARRAY_FREE(shrinker.bytes);
     ARRAY_FREE(shrinker.candidate);
+    return shrinker.attempts > 0;
 }

@@ -8,6 +8,6 @@ struct property {
     void *context;
 };
 
-/* `input` must have the property. At most `attempts` others are tried. */
-void shrink(byte_array *input, const struct layout *layout, struct property property,
+/* `input` must have the property. At most `attempts` others are tried; false if they ran out. */
+bool shrink(byte_array *input, const struct layout *layout, struct property property,
             uint32_t attempts);

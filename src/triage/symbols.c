@@ -2,6 +2,7 @@
 #include "triage/symbols.h"
 
 #include "base/hash.h"
+#include "protocol/hooks.h"
 #include "protocol/models.h"
 
 #include <dwarf.h>
@@ -106,6 +107,7 @@ static void set_place(struct frame *frame, Dwarf_Die *unit, const char *file, ui
     if (file && length && strncmp(file, folder, length) == 0 && file[length] == '/')
         file += length + 1;
     snprintf(frame->file, sizeof frame->file, "%s", file ? file : "");
+    snprintf(frame->folder, sizeof frame->folder, "%s", folder ? folder : "");
     frame->line = (uint32_t)line;
 }
 
@@ -138,7 +140,8 @@ static void add_frame(struct symbols *symbols, struct frame frame, const char *n
 {
     snprintf(frame.function, sizeof frame.function, "%.*s", name ? (int)strcspn(name, ".@") : 0,
              name ? name : "");
-    frame.is_own = frame.line && map_find(&symbols->functions, hash_name(frame.function));
+    frame.is_own =
+        frame.line && (frame.is_own || map_find(&symbols->functions, hash_name(frame.function)));
     ARRAY_PUSH(*frames, frame);
 }
 
@@ -160,6 +163,18 @@ static void add_inlined(struct symbols *symbols, Dwarf_Die *unit, Dwarf_Die *sco
     }
 }
 
+/* A library that pathsmith-cc built. If it was loaded late, the program lacks its functions. */
+static bool is_instrumented_library(Dwfl_Module *module)
+{
+    GElf_Sym symbol;
+    for (int i = dwfl_module_getsymtab(module); i-- > 0;) {
+        const char *name = dwfl_module_getsym(module, i, &symbol, NULL);
+        if (name && strcmp(name, HOOK_PREFIX "enrol") == 0)
+            return symbol.st_shndx == SHN_UNDEF;
+    }
+    return false;
+}
+
 void symbols_describe(struct symbols *symbols, uint64_t address, frame_array *frames)
 {
     Dwfl_Module *module = dwfl_addrmodule(symbols->dwfl, address);
@@ -177,6 +192,7 @@ void symbols_describe(struct symbols *symbols, uint64_t address, frame_array *fr
     snprintf(frame.module, sizeof frame.module, "%s",
              basename(dwfl_module_info(module, NULL, NULL, NULL, NULL, NULL, NULL, NULL)));
     if (unit) {
+        frame.is_own = is_instrumented_library(module);
         set_line(&frame, unit, address - bias);
         add_inlined(symbols, unit, unit, address - bias, &frame, frames);
     }

@@ -5,11 +5,18 @@
 #include "triage/triage.h"
 
 #include "base/hash.h"
+#include "exec/refusal.h"
 #include "exec/target.h"
 #include "triage/diagnose.h"
+#include "triage/fingerprint.h"
 #include "triage/shrink.h"
 
+#include <stdio.h>
+
 enum { REHEARSAL_SHARE = 32, LEAST_BRANCHES = 100000, LEAST_MEMORY = 16 << 20, GARBAGE = 0xa5 };
+
+/* How many candidates are tried for a crash, and for a finding that meets a limit. */
+enum { CRASH_ATTEMPTS = 1500, LIMIT_ATTEMPTS = 200, LAST_EFFORT_FACTOR = 20 };
 
 /* A hang must outlast this many times the limits. */
 enum { LONGER_BRANCHES = 32, LONGER_SECONDS = 2 };
@@ -19,6 +26,7 @@ struct triage {
     const struct program *program;
     struct target *target;
     struct symbols symbols;
+    struct atlas atlas;
     struct trace trace;     /* Of the latest run. */
     struct map hang_causes; /* The hashes of those that have outlasted the longer limits. */
     enum limit met;         /* By the input that was examined last, under the full limits. */
@@ -42,6 +50,7 @@ struct triage *triage_open(const struct command *command, const struct program *
     if (!triage.target)
         return NULL;
     symbols_open(&triage.symbols, program);
+    atlas_init(&triage.atlas, program);
     return memory_copy(&triage, sizeof triage);
 }
 
@@ -49,6 +58,7 @@ void triage_close(struct triage *triage)
 {
     target_close(triage->target);
     symbols_close(&triage->symbols);
+    atlas_free(&triage->atlas);
     trace_free(&triage->trace);
     map_free(&triage->hang_causes);
     free(triage);
@@ -106,6 +116,31 @@ static bool examine_in_full(struct triage *triage, const byte_array *input,
             examine(triage, input, &full, diagnosis, err));
 }
 
+/* A crash may be the confinement's doing. Finding that out takes a run of its own. */
+static bool name_refusal(struct triage *triage, const byte_array *input,
+                         struct diagnosis *diagnosis, struct error *err)
+{
+    const struct examination examination = {triage->command->limits, .notes_refusals = true};
+    const struct scene *scene =
+        target_examine(triage->target, input, &examination, &triage->trace, err);
+    char *sentence = scene ? refusal_explain(&scene->refusal) : NULL;
+    const size_t length = strlen(diagnosis->detail);
+    if (sentence)
+        snprintf(diagnosis->detail + length, sizeof diagnosis->detail - length, "; %s", sentence);
+    free(sentence);
+    return scene != NULL;
+}
+
+/* Adds what is too costly to find out for every candidate. */
+static bool complete(struct triage *triage, const byte_array *input, struct diagnosis *diagnosis,
+                     struct error *err)
+{
+    if (outcome_is_finding(diagnosis->outcome))
+        fingerprint_take(diagnosis, triage->program, &triage->atlas);
+    return diagnosis->outcome != OUTCOME_CRASH || triage->command->unconfined ||
+           name_refusal(triage, input, diagnosis, err);
+}
+
 bool triage_examine(struct triage *triage, const byte_array *input, struct diagnosis *diagnosis,
                     struct error *err)
 {
@@ -117,7 +152,7 @@ bool triage_examine(struct triage *triage, const byte_array *input, struct diagn
         return false;
     if (diagnosis->outcome == OUTCOME_HANG)
         map_add(&triage->hang_causes, hash_cause(diagnosis));
-    return true;
+    return complete(triage, input, diagnosis, err);
 }
 
 /* A candidate that needs marked variables beyond its own is no whole test. */
@@ -172,8 +207,9 @@ static struct limits rehearsal_limits(struct limits limits, enum limit met)
 }
 
 bool triage_minimise(struct triage *triage, byte_array *input, struct diagnosis *diagnosis,
-                     struct error *err)
+                     enum effort effort, struct error *err)
 {
+    diagnosis->is_minimal = true;
     const enum limit met = triage->met;
     if (met != LIMIT_NONE && outcome_of_limit(met) != diagnosis->outcome)
         return true; /* It crashes only after the limits, so each candidate would take that long. */
@@ -187,14 +223,18 @@ bool triage_minimise(struct triage *triage, byte_array *input, struct diagnosis 
     };
     byte_array smaller = {0};
     ARRAY_ASSIGN(smaller, input->items, input->count);
-    shrink(&smaller, &triage->command->layout, (struct property){rehearse, &rehearsal},
-           met == LIMIT_NONE ? 600 : 120);
+    const uint32_t attempts = met == LIMIT_NONE ? CRASH_ATTEMPTS : LIMIT_ATTEMPTS;
+    const uint32_t factor = effort == EFFORT_LAST ? LAST_EFFORT_FACTOR : 1;
+    const bool is_finished = shrink(&smaller, &triage->command->layout,
+                                    (struct property){rehearse, &rehearsal}, attempts * factor);
 
     if (smaller.count && memcmp(smaller.items, input->items, smaller.count) != 0 &&
         passes_in_full(&rehearsal, &smaller)) {
         ARRAY_ASSIGN(*input, smaller.items, smaller.count);
         *diagnosis = rehearsal.found;
+        rehearsal.ok = complete(triage, input, diagnosis, err);
     }
+    diagnosis->is_minimal = is_finished || effort == EFFORT_LAST;
     ARRAY_FREE(smaller);
     return rehearsal.ok;
 }

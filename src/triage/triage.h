@@ -7,6 +7,9 @@
 
 struct triage;
 
+/* Minimising holds up a campaign, so the first effort is short. After the last, no more is made. */
+enum effort { EFFORT_FIRST, EFFORT_LAST };
+
 /* The arguments must outlive it. NULL on failure. */
 struct triage *triage_open(const struct command *command, const struct program *program,
                            struct error *err);
@@ -20,4 +23,4 @@ bool triage_examine(struct triage *triage, const byte_array *input, struct diagn
 /* Follows triage_examine. Replaces the input and its diagnosis with a smaller one of the same
  * cause, if it finds one. */
 bool triage_minimise(struct triage *triage, byte_array *input, struct diagnosis *diagnosis,
-                     struct error *err);
+                     enum effort effort, struct error *err);

@@ -3,6 +3,7 @@
  * A value is a marked variable; one that is no number, such as an array, gives one for each byte.
  * So does the main source of a program that marks none, as a harness would read it. */
 #include "base/process.h"
+#include "protocol/channel.h"
 #include "report/export/variables.h"
 
 #include <inttypes.h>
@@ -18,6 +19,7 @@ enum { SHA256_DIGITS = 64 };
 struct style {
     const char *before, *after; /* Each value. */
     bool has_reals;             /* Else a float goes by its bits. */
+    bool has_wide;              /* Else a 128-bit number is two, the lower half first. */
 };
 
 /* Signed, since a reader's cast makes that right for an unsigned variable too. */
@@ -45,6 +47,28 @@ static void put_bytes(FILE *out, const struct style *style, const uint8_t *bytes
         put_value(out, style, bytes + i, 1, false);
 }
 
+static void put_digits(FILE *out, uint128 number)
+{
+    if (number >= 10)
+        put_digits(out, number / 10);
+    fputc('0' + (int)(number % 10), out);
+}
+
+static void put_wide(FILE *out, const struct style *style, const uint8_t *bytes)
+{
+    int128 value;
+    memcpy(&value, bytes, sizeof value);
+    fprintf(out, "%s%s", style->before, value < 0 ? "-" : "");
+    put_digits(out, value < 0 ? -(uint128)value : (uint128)value);
+    fputs(style->after, out);
+}
+
+static bool starts_wide(const struct variable_value *variable, const variable_values *variables)
+{
+    return variable + 1 < variables->items + variables->count && variable[0].mark.size == 8 &&
+           variable[1].mark.size == 8 && strcmp(variable[1].mark.name, UPPER_HALF) == 0;
+}
+
 static void put_values(FILE *out, const struct style *style, const struct dossier *dossier,
                        const struct exhibit *exhibit, const variable_values *variables)
 {
@@ -54,7 +78,9 @@ static void put_values(FILE *out, const struct style *style, const struct dossie
                   input_length(&exhibit->input, source));
     ARRAY_EACH(variable, *variables) {
         const uint32_t size = variable->mark.size;
-        if (size == 2 || size == 4 || size == 8)
+        if (style->has_wide && starts_wide(variable, variables))
+            put_wide(out, style, (variable++)->bytes);
+        else if (size == 2 || size == 4 || size == 8)
             put_value(out, style, variable->bytes, size, variable->mark.is_real);
         else
             put_bytes(out, style, variable->bytes, size);
@@ -73,7 +99,7 @@ static void note_other_sources(struct dossier *dossier)
 static void put_list(FILE *out, const struct dossier *dossier, const struct exhibit *exhibit,
                      const variable_values *variables)
 {
-    put_values(out, &(struct style){"", "\n", false}, dossier, exhibit, variables);
+    put_values(out, &(struct style){"", "\n", false, false}, dossier, exhibit, variables);
 }
 
 bool export_crest(struct shipment *shipment)
@@ -82,23 +108,46 @@ bool export_crest(struct shipment *shipment)
     return variables_ship(shipment, ".input", put_list);
 }
 
+static bool has_reach_error(const struct program *program)
+{
+    ARRAY_EACH(function, program->functions)
+        if (strcmp(function->name, "reach_error") == 0)
+            return true;
+    return false;
+}
+
+/* The error of a task is a call of reach_error, and no other crash. A plain abort() is a finding
+ * only after that call; but not so in the first release, which gave no fingerprint. */
+static bool covers_error(const struct dossier *dossier, const json_t *finding)
+{
+    const char *detail = json_text_at(finding, "detail");
+    const json_t *stack = json_object_get(finding, "stack");
+    if (!json_text_at(finding, "signal") || !has_reach_error(&dossier->program))
+        return json_text_at(finding, "signal") != NULL;
+    for (size_t i = 0; i < json_array_size(stack); i++) {
+        const char *function = json_text_at(json_array_get(stack, i), "function");
+        if (function && strcmp(function, "reach_error") == 0)
+            return true;
+    }
+    return json_text_at(finding, "fingerprint") && detail &&
+           strncmp(detail, "abort", strcspn(detail, ";")) == 0;
+}
+
 static void put_testcase(FILE *out, const struct dossier *dossier, const struct exhibit *exhibit,
                          const variable_values *variables)
 {
     fprintf(out, XML_HEAD("testcase") "<testcase%s>\n",
-            strstr(exhibit->name, "/crash-") ? " coversError=\"true\"" : "");
-    put_values(out, &(struct style){"  <input>", "</input>\n", true}, dossier, exhibit, variables);
+            covers_error(dossier, exhibit->owner) ? " coversError=\"true\"" : "");
+    put_values(out, &(struct style){"  <input>", "</input>\n", true, true}, dossier, exhibit,
+               variables);
     fputs("</testcase>\n", out);
 }
 
 /* The format knows programs of one file. Of several, that with main stands for them. */
 static const char *program_file(const struct dossier *dossier)
 {
-    const struct atlas *atlas = &dossier->atlas;
-    const uint32_t start = program_find_main(&dossier->program);
-    if (start != NOT_IN_PROGRAM && atlas->entries[start].count)
-        return atlas->files.items[atlas->entries[start].items[0].file].path;
-    return atlas->files.count ? atlas->files.items[0].path : "";
+    const struct place *start = dossier_start(dossier);
+    return start ? dossier->atlas.files.items[start->file].path : "";
 }
 
 /* "" if the file cannot be read. The caller frees it. */

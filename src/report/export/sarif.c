@@ -2,18 +2,34 @@
  * what code scanning services want when that is the root of a repository. */
 #include "report/export/shipment.h"
 
+#include "store/finding.h"
+
 #include <ctype.h>
 
 #define BASE_ID "SRCROOT"
 #define SCHEMA \
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 
-static const struct {
-    const char *kind, *description;
+#define HELP                                                                                     \
+    "The message names a folder with the input. `pathsmith show FOLDER` prints that and the "    \
+    "stack, and `pathsmith replay FOLDER` runs it again; with --gdb, in a debugger. Once it is " \
+    "mended, `pathsmith run -i OUT -o NEW` with the same options says so."
+
+static const struct rule {
+    const char *kind, *brief, *full;
 } rules[] = {
-    {"crash", "An input makes the program die of a signal."},
-    {"hang", "An input keeps the program running past its limit."},
-    {"memory", "An input makes the program exhaust its memory, processes or disk."},
+    {"crash", "An input makes the program crash.",
+     "On this input the program meets a fatal signal, fails an assertion, draws a sanitizer's "
+     "report, or breaks the contract of a libFuzzer harness."},
+    {"hang", "An input keeps the program running past its limit.",
+     "On this input the program takes more branches than --hang-branches allows, or more time than "
+     "--timeout."},
+    {"memory", "An input makes the program exhaust its memory, processes or disk.",
+     "On this input the program asks for more memory than --memory allows, or goes over the limits "
+     "on processes, threads or files."},
+    {FINDING_UNKNOWN, "An input went wrong, and was not examined.",
+     "This input crashed or hung when an earlier release of Pathsmith had no time left to run it "
+     "again. Resuming the campaign examines it."},
 };
 
 static json_t *uri_json(const char *path)
@@ -37,52 +53,82 @@ static json_t *artifact_json(const struct dossier *dossier, const char *path)
                      path[length] == '/' ? NULL : BASE_ID);
 }
 
-/* `frame` has a function and a location, each if it is known. */
-static json_t *location_json(const struct dossier *dossier, const json_t *frame)
+static json_t *physical_json(const struct dossier *dossier, const char *path, uint32_t line)
 {
-    const char *location = json_text_at(frame, "location");
-    const char *function = json_text_at(frame, "function");
+    return json_pack("{so s{so}}", "artifactLocation", artifact_json(dossier, path), "region",
+                     "startLine", json_count(MAX(line, 1)));
+}
+
+/* NULL unless the location has a file and a line. */
+static json_t *source_json(const struct dossier *dossier, const char *location)
+{
     const char *colon = location ? strrchr(location, ':') : NULL;
-    json_t *json = json_object();
     uint32_t file, line;
-    if (colon) {
-        char *path = dossier_locate(dossier, location, &file, &line)
-                         ? memory_format("%s", dossier->atlas.files.items[file].path)
-                         : memory_format("%.*s", (int)(colon - location), location);
-        json_object_set_new(json, "physicalLocation",
-                            json_pack("{so s{so}}", "artifactLocation",
-                                      artifact_json(dossier, path), "region", "startLine",
-                                      json_count(MAX(line, 1))));
-        free(path);
-    }
-    if (function)
-        json_object_set_new(json, "logicalLocations",
-                            json_pack("[{ss ss}]", "name", function, "kind", "function"));
+    if (!colon)
+        return NULL;
+    char *path = dossier_locate(dossier, location, &file, &line)
+                     ? memory_format("%s", dossier->atlas.files.items[file].path)
+                     : memory_format("%.*s", (int)(colon - location), location);
+    json_t *json = physical_json(dossier, path, line);
+    free(path);
     return json;
 }
 
+/* Takes over `physical`. NULL if there is neither that nor a function. */
+static json_t *location_json(json_t *physical, const char *function)
+{
+    if (!physical && !function)
+        return NULL;
+    return json_pack("{so* so*}", "physicalLocation", physical, "logicalLocations",
+                     function ? json_pack("[{ss ss}]", "name", function, "kind", "function")
+                              : NULL);
+}
+
+/* Code scanning refuses a result without a file. So one with no place stands at the program's
+ * start, or failing that at the program itself. */
+static json_t *place_json(const struct dossier *dossier, const json_t *finding)
+{
+    json_t *physical = source_json(dossier, json_text_at(finding, "location"));
+    const struct place *start = dossier_start(dossier);
+    if (!physical && start)
+        physical =
+            physical_json(dossier, dossier->atlas.files.items[start->file].path, start->line);
+    else if (!physical)
+        physical = physical_json(dossier, dossier_program_name(dossier), 1);
+    return location_json(physical, json_text_at(finding, "function"));
+}
+
+/* NULL if there is no stack. */
 static json_t *stacks_json(const struct dossier *dossier, const json_t *stack)
 {
+    if (json_array_size(stack) == 0)
+        return NULL;
     json_t *frames = json_array();
     for (size_t i = 0; i < json_array_size(stack); i++) {
         const json_t *frame = json_array_get(stack, i);
-        json_array_append_new(frames,
-                              json_pack("{so ss*}", "location", location_json(dossier, frame),
-                                        "module", json_text_at(frame, "module")));
+        json_t *location = location_json(source_json(dossier, json_text_at(frame, "location")),
+                                         json_text_at(frame, "function"));
+        json_array_append_new(frames, json_pack("{so* ss*}", "location", location, "module",
+                                                json_text_at(frame, "module")));
     }
     return json_pack("[{so}]", "frames", frames);
 }
 
-static json_t *attachments_json(const struct dossier *dossier, const struct exhibit *exhibit)
+static json_t *attachments_json(const struct dossier *dossier, const char *name)
 {
     json_t *list = json_array();
-    ARRAY_EACH(file, exhibit->test.files) {
-        char *path = memory_format("%s/%s/%s", dossier->store.path, exhibit->name, file->name);
+    char *folder = store_path(&dossier->store, name);
+    struct test test;
+    test_read(&test, folder, &(struct error){0});
+    ARRAY_EACH(file, test.files) {
+        char *path = folder_join(folder, file->name);
         json_array_append_new(list,
                               json_pack("{s{ss} so}", "description", "text", "Part of the input",
                                         "artifactLocation", artifact_json(dossier, path)));
         free(path);
     }
+    test_release(&test);
+    free(folder);
     return list;
 }
 
@@ -93,14 +139,16 @@ static const char *field(const json_t *finding, const char *key)
 }
 
 /* Brackets would start a link, and braces a placeholder. */
-static json_t *message_json(const struct dossier *dossier, const struct exhibit *exhibit)
+static json_t *message_json(const struct dossier *dossier, const char *name, const json_t *finding)
 {
-    const json_t *finding = exhibit->finding;
-    const char *signal = field(finding, "signal"), *detail = field(finding, "detail");
-    char *path = folder_join(dossier->commission.out_as_given, exhibit->name);
-    char *plain = memory_format("%s at %s%s%s. The input is in %s.",
-                                *signal ? signal : field(finding, "kind"),
-                                field(finding, "location"), *detail ? ": " : "", detail, path);
+    const char *heading = field(finding, "heading"), *detail = field(finding, "detail");
+    const bool is_confirmed = json_flag_at(finding, "confirmed");
+    const bool says_more = *detail && strcmp(detail, heading) != 0;
+    char *path = folder_join(dossier->commission.out_as_given, name);
+    char *plain = memory_format("%s%s %s %s%s%s. The input is in %s.",
+                                is_confirmed ? "" : "Unconfirmed: ", heading,
+                                is_confirmed ? "at" : "near", field(finding, "location"),
+                                says_more ? ": " : "", says_more ? detail : "", path);
     struct draft draft;
     draft_open(&draft);
     for (const char *c = plain; *c; c++)
@@ -113,17 +161,50 @@ static json_t *message_json(const struct dossier *dossier, const struct exhibit 
     return json;
 }
 
-static json_t *result_json(const struct dossier *dossier, const struct exhibit *exhibit)
+/* NULL if the finding has none. */
+static json_t *fingerprints_json(const json_t *finding)
 {
-    const json_t *finding = exhibit->finding;
+    const char *fingerprint = json_text_at(finding, "fingerprint");
+    char key[32];
+    snprintf(key, sizeof key, "pathsmith/v%d", FINGERPRINT_VERSION);
+    return fingerprint ? json_pack("{ss}", key, fingerprint) : NULL;
+}
+
+static json_t *result_json(const struct dossier *dossier, const char *name, const json_t *finding)
+{
     // clang-format off
-    return json_pack("{ss ss so s[o] so so}",
+    return json_pack("{ss ss so s[o] so* so* so}",
         "ruleId", field(finding, "kind"),
-        "level", "error",
-        "message", message_json(dossier, exhibit),
-        "locations", location_json(dossier, finding),
+        "level", finding_fails_campaign(finding) ? "error" : "warning",
+        "message", message_json(dossier, name, finding),
+        "locations", place_json(dossier, finding),
+        "partialFingerprints", fingerprints_json(finding),
         "stacks", stacks_json(dossier, json_object_get(finding, "stack")),
-        "attachments", attachments_json(dossier, exhibit));
+        "attachments", attachments_json(dossier, name));
+    // clang-format on
+}
+
+static json_t *results_json(const struct dossier *dossier)
+{
+    json_t *results = json_array(), *others = finding_list(dossier->store.path, STORE_UNCONFIRMED);
+    ARRAY_EACH(exhibit, dossier->exhibits)
+        if (exhibit->finding)
+            json_array_append_new(results, result_json(dossier, exhibit->name, exhibit->finding));
+    for (void *it = json_object_iter(others); it; it = json_object_iter_next(others, it))
+        json_array_append_new(
+            results, result_json(dossier, json_object_iter_key(it), json_object_iter_value(it)));
+    json_decref(others);
+    return results;
+}
+
+static json_t *rule_json(const struct rule *rule)
+{
+    // clang-format off
+    return json_pack("{ss s{ss} s{ss} s{ss}}",
+        "id", rule->kind,
+        "shortDescription", "text", rule->brief,
+        "fullDescription", "text", rule->full,
+        "help", "text", HELP);
     // clang-format on
 }
 
@@ -131,8 +212,7 @@ static json_t *tool_json(void)
 {
     json_t *list = json_array();
     for (size_t i = 0; i < LENGTH(rules); i++)
-        json_array_append_new(list, json_pack("{ss s{ss}}", "id", rules[i].kind, "shortDescription",
-                                              "text", rules[i].description));
+        json_array_append_new(list, rule_json(&rules[i]));
     return json_pack("{s{ss ss so}}", "driver", "name", "Pathsmith", "version", PATHSMITH_VERSION,
                      "rules", list);
 }
@@ -141,10 +221,7 @@ bool export_sarif(struct shipment *shipment)
 {
     const struct dossier *dossier = shipment->dossier;
     char *base = folder_join(dossier->commission.here, "");
-    json_t *results = json_array();
-    ARRAY_EACH(exhibit, dossier->exhibits)
-        if (exhibit->finding)
-            json_array_append_new(results, result_json(dossier, exhibit));
+    json_t *results = results_json(dossier);
     shipment->count = json_array_size(results);
     json_t *log = json_pack("{ss ss s[{so s{s{so}} so}]}", "$schema", SCHEMA, "version", "2.1.0",
                             "runs", "tool", tool_json(), "originalUriBaseIds", BASE_ID, "uri",

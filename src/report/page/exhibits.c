@@ -88,10 +88,9 @@ static void put_finding(const struct page *page, const struct exhibit *exhibit)
 {
     FILE *out = page->out;
     const json_t *finding = exhibit->finding;
-    const char *signal = json_text_at(finding, "signal"),
-               *function = json_text_at(finding, "function");
+    const char *function = json_text_at(finding, "function");
     draft_markup(out, "<article class='card finding'><h3><span class=tag>%s</span> %s at ",
-                 basename(exhibit->name), signal ? signal : json_text_at(finding, "kind"));
+                 basename(exhibit->name), json_text_at(finding, "heading"));
     put_location(page, json_text_at(finding, "location"));
     draft_markup(out, "%s%s</h3><p>%s</p><div class=pair><div>", function ? " in " : "", function,
                  json_text_at(finding, "detail"));
@@ -108,11 +107,12 @@ void section_findings(const struct page *page)
     ARRAY_EACH(exhibit, page->dossier->exhibits)
         if (exhibit->finding)
             put_finding(page, exhibit);
-    const size_t unconfirmed = (size_t)json_number_at(page->dossier->overview, "unconfirmed");
-    if (unconfirmed)
-        draft_markup(page->out,
-                     "<p>%zu input%s in <code>" STORE_UNCONFIRMED
-                     "/</code> went wrong too late to be "
-                     "examined.</p>\n",
-                     unconfirmed, label_plural(unconfirmed));
+    const json_t *unconfirmed = json_object_get(page->dossier->overview, "unconfirmed_inputs");
+    for (size_t i = 0; i < json_array_size(unconfirmed); i++) {
+        const json_t *input = json_array_get(unconfirmed, i);
+        draft_markup(page->out, "<p><code>" STORE_UNCONFIRMED "/%s</code>: %s near ",
+                     basename(json_text_at(input, "test")), json_text_at(input, "heading"));
+        put_location(page, json_text_at(input, "location"));
+        draft_markup(page->out, "; %s.</p>\n", json_text_at(input, "detail"));
+    }
 }

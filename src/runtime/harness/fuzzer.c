@@ -1,21 +1,30 @@
+/* libFuzzer's contract holds: a harness must not exit or write to its input, and by returning -1 it
+ * asks that the input not be kept. */
 #include "runtime/harness/fuzzer.h"
-#include "runtime/blocks.h"
 
+#include "runtime/blocks.h"
+#include "runtime/fault.h"
 #include "runtime/harness/harness.h"
 #include "runtime/kernel.h"
+#include "runtime/notices.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 EXPORT __attribute__((weak)) int LLVMFuzzerInitialize(int *argc, char ***argv);
+
+enum { RESULT_SITE = 0xf22 }; /* Any number serves as the site of a hidden branch. */
 
 struct content {
     uint8_t *bytes;
     size_t size;
 };
+
+static int64_t testing_process; /* The one that is inside the harness, or 0. */
 
 /* Returns 0 or an error number. The caller frees the bytes either way. */
 static int read_all(int fd, struct content *content)
@@ -35,6 +44,58 @@ static int read_all(int fd, struct content *content)
     }
 }
 
+static void forbid_exit(void)
+{
+    if (!testing_process || testing_process != KERNEL(getpid, 0))
+        return;
+    fault_note_breach(BREACH_EXIT);
+    fputs("the harness exits, where it must return\n", stderr);
+    abort();
+}
+
+/* To find the line, an examined run calls the harness again, on bytes that cannot be written. */
+static _Noreturn void blame_write(fuzzer_test *test, struct content content)
+{
+    fault_note_breach(BREACH_OVERWRITE);
+    const int64_t copy = runtime.order.is_examined
+                             ? KERNEL(mmap, 0, content.size, PROT_READ | PROT_WRITE,
+                                      MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
+                             : -1;
+    if (copy > 0) {
+        bytes_copy((void *)copy, content.bytes, content.size);
+        KERNEL(mprotect, copy, content.size, PROT_READ);
+        test((const uint8_t *)copy, content.size);
+    }
+    fputs("the harness writes to its input\n", stderr);
+    abort();
+}
+
+static bool is_intact(const uint8_t *data, struct content content)
+{
+    for (size_t i = 0; i < content.size; i++)
+        if (data[i] != content.bytes[i])
+            return false;
+    return true;
+}
+
+/* False if the harness does not want the input to be kept. */
+static bool call_harness(fuzzer_test *test, const uint8_t *data, size_t size,
+                         const struct source *source)
+{
+    testing_process = KERNEL(getpid, 0);
+    __pathsmith_call.arguments[0] = 0;
+    __pathsmith_call.arguments[1] = source ? sources_length(source).expr : 0;
+    __pathsmith_call.callee = (uintptr_t)test;
+    __pathsmith_call.returner = 0;
+    const uint32_t result = (uint32_t)test(data, size);
+    testing_process = 0;
+    const bool is_instrumented = __pathsmith_call.returner == (uintptr_t)test;
+    if (!is_instrumented)
+        notices_lose("LLVMFuzzerTestOneInput, which pathsmith-cc did not instrument", 0);
+    const expr_id expr = is_instrumented ? (expr_id)__pathsmith_call.results[0] : 0;
+    return path_decide(RESULT_SITE, term_with(OP_NE, term_checked(expr, 32, result), UINT32_MAX));
+}
+
 /* The harness gets a block of the exact size, so that a sanitizer sees a step past its end. */
 static int run_on(fuzzer_test *test, struct content content, const struct source *source)
 {
@@ -45,10 +106,11 @@ static int run_on(fuzzer_test *test, struct content content, const struct source
     bytes_copy(data, content.bytes, content.size);
     if (source)
         sources_label(source, 0, data, content.size);
-    __pathsmith_call.arguments[0] = 0;
-    __pathsmith_call.arguments[1] = source ? sources_length(source).expr : 0;
-    __pathsmith_call.callee = (uintptr_t)test;
-    test(data, content.size);
+    const bool is_wanted = call_harness(test, data, content.size, source);
+    if (!is_intact(data, content))
+        blame_write(test, content);
+    if (source)
+        runtime.channel->tally.wants_no_test = !is_wanted;
     free(data);
     return 0;
 }
@@ -83,10 +145,15 @@ int __pathsmith_fuzzer_main(int argc, char **argv, fuzzer_test *test)
 {
     if (LLVMFuzzerInitialize)
         LLVMFuzzerInitialize(&argc, &argv);
+    atexit(forbid_exit);
     bool has_files = false;
     for (int i = 1; i < argc; i++) {
+        if (runtime.tracing && !shadow_concrete_span((uintptr_t)argv[i], 1))
+            notices_unfollowed("a symbolic argument of a libFuzzer harness", 0);
         if (argv[i][0] == '-')
             continue;
+        if (has_files)
+            notices_unfollowed("several files for a libFuzzer harness", 0);
         has_files = true;
         const int failure = run_file(test, argv[i]);
         if (failure)

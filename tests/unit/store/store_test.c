@@ -155,7 +155,7 @@ static void knows_a_symptom_once_it_is_confirmed_or_has_often_failed(void **stat
     uint32_t id;
     begin(&f);
     struct offer offered = offer_of(&f, "real", &real);
-    assert_true(corpus_set_aside(&f.corpus, &offered, &f.err));
+    assert_true(corpus_set_aside(&f.corpus, &offered, CONFIRMATION_PENDING, &f.err));
     assert_kept(&f, "unconfirmed/0000000000000000", "real");
     assert_false(corpus_recognises(&f.corpus, &offered, &id));
     offer(&f, "real", OUTCOME_CRASH, real);

@@ -1,0 +1,119 @@
+/* A finding is mended if all its inputs end well. One that now goes wrong in another way is not:
+ * the line that was edited may still be at fault. */
+#include "cli/earlier.h"
+
+#include "cli/initial.h"
+#include "store/test.h"
+
+static bool add_input(struct earlier_finding *finding, const char *path,
+                      const struct layout *layout, uint64_t seed, struct error *err)
+{
+    byte_array input = {0};
+    bool is_whole = true;
+    input_randomise(&input, layout, &(struct random){seed});
+    const bool ok = initial_read_test(&input, layout, path, &is_whole, err);
+    finding->proves_nothing |= !is_whole;
+    ARRAY_PUSH(finding->inputs, input);
+    return ok;
+}
+
+static bool add_inputs(struct earlier_finding *finding, const char *folder,
+                       const struct layout *layout, uint64_t seed, struct error *err)
+{
+    string_array names = {0};
+    bool ok = add_input(finding, folder, layout, seed, err) && folder_list(folder, &names, err);
+    ARRAY_EACH(name, names) {
+        char *path = folder_join(folder, *name);
+        ok = ok && (!test_exists(path) || add_input(finding, path, layout, seed, err));
+        free(path);
+    }
+    strings_free(&names);
+    return ok;
+}
+
+static bool add_findings(struct earlier *earlier, const char *out, const char *folder,
+                         const struct layout *layout, uint64_t seed, struct error *err)
+{
+    json_t *findings = finding_list(out, folder);
+    bool ok = true;
+    for (void *it = json_object_iter(findings); ok && it;
+         it = json_object_iter_next(findings, it)) {
+        const json_t *stored = json_object_iter_value(it);
+        char *path = folder_join(out, json_object_iter_key(it));
+        struct earlier_finding finding = {finding_brief(stored, path),
+                                          .proves_nothing = json_flag_at(stored, "examined") &&
+                                                            !json_flag_at(stored, "confirmed")};
+        ok = add_inputs(&finding, path, layout, seed, err);
+        ARRAY_PUSH(earlier->findings, finding);
+        free(path);
+    }
+    json_decref(findings);
+    return ok;
+}
+
+bool earlier_load(struct earlier *earlier, const word_list *paths, const struct layout *layout,
+                  uint64_t seed, struct error *err)
+{
+    ARRAY_EACH(path, *paths)
+        if (store_exists(*path) &&
+            !(add_findings(earlier, *path, STORE_FINDINGS, layout, seed, err) &&
+              add_findings(earlier, *path, STORE_UNCONFIRMED, layout, seed, err)))
+            return false;
+    return true;
+}
+
+void earlier_free(struct earlier *earlier)
+{
+    ARRAY_EACH(finding, earlier->findings) {
+        ARRAY_EACH(input, finding->inputs)
+            ARRAY_FREE(*input);
+        ARRAY_FREE(finding->inputs);
+        json_decref(finding->json);
+    }
+    ARRAY_FREE(earlier->findings);
+}
+
+static void insert_initial(struct subject *subject, size_t position, const byte_array *input)
+{
+    byte_array copy = {0};
+    ARRAY_ASSIGN(copy, input->items, input->count);
+    ARRAY_PUSH(subject->initial, copy);
+    byte_array *slot = subject->initial.items + position;
+    memmove(slot + 1, slot, (subject->initial.count - 1 - position) * sizeof *slot);
+    *slot = copy;
+}
+
+/* `id` is that of the finding that it is now, or 0. */
+static void put_verdict(json_t *json, struct corpus *corpus, uint32_t id, bool is_known)
+{
+    char *name = id ? corpus_finding_name(corpus, id) : NULL;
+    char *path = name ? store_path(corpus->store, name) : NULL;
+    json_object_set_new(json, "mended", id || is_known ? json_boolean(!id) : json_null());
+    json_object_set_new(json, "now", json_text(path));
+    free(path);
+    free(name);
+}
+
+bool earlier_review(const struct earlier *earlier, struct review *review, struct subject *subject,
+                    json_t *report, struct error *err)
+{
+    json_t *list = json_array();
+    json_object_set_new(report, "earlier_findings", list);
+    size_t inserted = 0;
+    ARRAY_EACH(finding, earlier->findings) {
+        uint32_t id = 0;
+        bool is_known = !finding->proves_nothing;
+        ARRAY_EACH(input, finding->inputs) {
+            struct review_result result;
+            if (!review_input(review, input, &result, err))
+                return false;
+            id = id ? id : result.finding_id;
+            is_known &= result.is_given;
+            if (subject && result.outcome <= OUTCOME_CRASH)
+                insert_initial(subject, inserted++, input);
+        }
+        put_verdict(finding->json, &review->campaign->corpus, id, is_known);
+        json_array_append(list, finding->json);
+    }
+    return true;
+}

@@ -1,0 +1,25 @@
+/* The findings of the campaigns that -i names. They run first, to see which are mended. */
+#pragma once
+
+#include "cli/values.h"
+#include "learn/review.h"
+
+struct earlier_finding {
+    json_t *json;             /* Its entry in the report. */
+    ARRAY(byte_array) inputs; /* The main one first. */
+    bool proves_nothing;      /* If it ends well: an input was cut, or it never did repeat. */
+};
+
+/* All zeros is empty. */
+struct earlier {
+    ARRAY(struct earlier_finding) findings;
+};
+
+bool earlier_load(struct earlier *earlier, const word_list *paths, const struct layout *layout,
+                  uint64_t seed, struct error *err);
+void earlier_free(struct earlier *earlier);
+
+/* Examines them, and adds the verdicts to `report`. Unless `subject` is NULL, it gets the inputs
+ * that do not run into a limit as its first initial ones. */
+bool earlier_review(const struct earlier *earlier, struct review *review, struct subject *subject,
+                    json_t *report, struct error *err);

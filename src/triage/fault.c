@@ -1,0 +1,171 @@
+/* The detail is for people, and may have the values of one run. The fault is for grouping, and so
+ * has only what all runs with one bug share. */
+#include "triage/fault.h"
+
+#include "protocol/sanitizers.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <stdio.h>
+
+enum { NULL_REACH = 1 << 12, STACK_REACH = 1 << 16, MEGABYTE = 1 << 20, LONGEST_QUOTE = 300 };
+
+#define SET(field, ...) snprintf(field, sizeof(field), __VA_ARGS__)
+
+char *fault_signal_name(int32_t signal)
+{
+    const char *name = sigabbrev_np(signal);
+    return name ? memory_format("SIG%s", name) : memory_format("signal %d", signal);
+}
+
+void fault_set_heading(struct diagnosis *diagnosis)
+{
+    char *signal = fault_signal_name(diagnosis->signal);
+    SET(diagnosis->heading, "%s", diagnosis->signal ? signal : outcome_name(diagnosis->outcome));
+    free(signal);
+}
+
+bool fault_is_stack_overflow(const struct scene *scene)
+{
+    const uint64_t sp = scene->registers[REGISTER_SP];
+    return scene->kind == SCENE_SIGNAL && scene->signal == SIGSEGV &&
+           scene->address < scene->stack_start && scene->address + STACK_REACH >= sp &&
+           scene->stack_size > 0;
+}
+
+static const char *describe_signal(const struct scene *scene, int32_t died_of)
+{
+    const int32_t signal = scene->kind == SCENE_SIGNAL ? scene->signal : died_of;
+    const bool is_fault = scene->kind == SCENE_SIGNAL && scene->code > 0;
+    if (fault_is_stack_overflow(scene))
+        return "stack overflow";
+    if (is_fault && signal == SIGSEGV && scene->code != SI_KERNEL && scene->address < NULL_REACH)
+        return "null pointer";
+    if (is_fault && (signal == SIGSEGV || signal == SIGBUS))
+        return "invalid memory access";
+    if (is_fault && signal == SIGFPE)
+        return "division by zero, or of the least integer by -1";
+    if (is_fault && signal == SIGILL)
+        return "illegal instruction";
+    return signal == SIGABRT ? "abort" : "killed by a signal";
+}
+
+/* Before an assertion's text come the program's name and the place, which are no part of it. */
+static void describe_abort(struct diagnosis *diagnosis, const struct scene *scene)
+{
+    char *message = memory_format("%.*s", (int)sizeof scene->message, scene->message);
+    const char *assertion = strstr(message, "Assertion `");
+    const char *text = assertion ? assertion : message;
+    size_t length = strcspn(text, "\n");
+    length -= length && text[length - 1] == '.';
+    SET(diagnosis->detail, "abort: %.*s", (int)MIN(length, LONGEST_QUOTE), text);
+    free(message);
+}
+
+/* What follows `mark` in the report; NULL if that is not there. */
+static const char *after(const struct diagnosis *diagnosis, const char *mark)
+{
+    const char *found = strstr(diagnosis->report, mark);
+    return found ? found + strlen(mark) : NULL;
+}
+
+static bool is_value(const char *word, size_t length)
+{
+    for (size_t i = 0; i < length; i++)
+        if (!isalpha((uint8_t)word[i]) && word[i] != ':')
+            return true;
+    return length == 3 && (strncmp(word, "nan", 3) == 0 || strncmp(word, "inf", 3) == 0);
+}
+
+static void describe_undefined(struct diagnosis *diagnosis, const char *text)
+{
+    SET(diagnosis->heading, "undefined-behavior");
+    SET(diagnosis->detail, "%.*s", (int)MIN(strcspn(text, "\n"), LONGEST_QUOTE), text);
+    char *to = diagnosis->fault;
+    for (const char *word = diagnosis->detail; *word; word += strspn(word, " ")) {
+        const size_t length = strcspn(word, " ");
+        if (!is_value(word, length))
+            to = mempcpy(to, word, length + (word[length] == ' '));
+        word += length;
+    }
+    *to = '\0';
+}
+
+/* A copy can overrun its source or its destination. The summary has the fault in one word. */
+static void describe_report(struct diagnosis *diagnosis)
+{
+    const char *undefined = after(diagnosis, UNDEFINED_MARK);
+    const char *summary = after(diagnosis, "SUMMARY: " ADDRESS_MARK);
+    const char *name = summary ? summary : after(diagnosis, ADDRESS_MARK);
+    if (undefined && (!name || undefined < name)) {
+        describe_undefined(diagnosis, undefined);
+    } else if (name) {
+        SET(diagnosis->heading, "%.*s", (int)strcspn(name, " \n"), name);
+        SET(diagnosis->detail, "%s", diagnosis->heading);
+        SET(diagnosis->fault, "%s%s", diagnosis->heading,
+            after(diagnosis, "WRITE of size") ? " by a write" : "");
+    }
+}
+
+static void describe_crash(struct diagnosis *diagnosis, const struct scene *scene)
+{
+    SET(diagnosis->detail, "%s", describe_signal(scene, diagnosis->signal));
+    if (scene->breach == BREACH_EXIT) {
+        SET(diagnosis->heading, "exit");
+        SET(diagnosis->detail, "the harness exits, where it must return");
+    } else if (scene->breach == BREACH_OVERWRITE) {
+        SET(diagnosis->heading, "overwrites-const-input");
+        SET(diagnosis->detail, "the harness writes to its input");
+    } else if (scene->kind == SCENE_REPORT) {
+        describe_report(diagnosis);
+    } else if (diagnosis->signal == SIGABRT && *scene->message) {
+        describe_abort(diagnosis, scene);
+    }
+    if (!*diagnosis->fault)
+        SET(diagnosis->fault, "%.*s", LONGEST_QUOTE, diagnosis->detail);
+}
+
+/* The size is not known of an allocation that failed inside libc. */
+static void describe_refusal(struct diagnosis *diagnosis, const struct scene *scene)
+{
+    const uint64_t limit = scene->memory_limit;
+    const bool is_round = limit % MEGABYTE == 0;
+    char size[48] = "";
+    if (scene->kind == SCENE_ALLOCATION)
+        SET(size, "%" PRIu64 " bytes were refused under ", scene->refused_size);
+    SET(diagnosis->detail, "allocation over the limit: %s--memory %" PRIu64 "%s", size,
+        is_round ? limit / MEGABYTE : limit, is_round ? "M" : "");
+}
+
+static const char *describe_limit(enum limit limit, const struct scene *scene)
+{
+    switch (limit) {
+    case LIMIT_BRANCHES:
+        return "too many branches";
+    case LIMIT_TIME:
+        if (scene->kind == SCENE_NONE)
+            return "takes too long";
+        return scene->kind == SCENE_WAITING ? "waits too long" : "computes too long";
+    case LIMIT_PROCESSES:
+        return "too many processes or threads";
+    case LIMIT_DISK:
+        return "too much in files";
+    default:
+        return "too much in memory";
+    }
+}
+
+/* Which limit a runaway loop meets first is chance, so that makes no fault of its own. */
+void fault_describe(struct diagnosis *diagnosis, const struct trace *trace,
+                    const struct scene *scene)
+{
+    fault_set_heading(diagnosis);
+    if (trace->outcome == OUTCOME_CRASH)
+        describe_crash(diagnosis, scene);
+    else if (trace->limit == LIMIT_MEMORY &&
+             (scene->kind == SCENE_ALLOCATION || scene->kind == SCENE_SIGNAL))
+        describe_refusal(diagnosis, scene);
+    else
+        SET(diagnosis->detail, "%s", describe_limit(trace->limit, scene));
+}
