@@ -6,11 +6,10 @@ enum { BUSY_MILLISECONDS = 5000 };
 static bool succeeded(struct database *db, int code)
 {
     if (code != SQLITE_OK && code != SQLITE_ROW && code != SQLITE_DONE && !db->failed) {
-        const bool damaged =
-            code == SQLITE_NOTADB || code == SQLITE_CORRUPT || code == SQLITE_ERROR;
+        db->is_damaged = code == SQLITE_NOTADB || code == SQLITE_CORRUPT || code == SQLITE_ERROR;
         db->failed = true;
         error_set(&db->failure, "cannot use %s: %s; %s", db->path, sqlite3_errmsg(db->connection),
-                  damaged ? "start a new campaign, with -i to keep the tests"
+                  db->is_damaged ? "start a new campaign, with -i to keep the tests"
                   : code == SQLITE_BUSY
                       ? "wait for the report or export that is reading it"
                       : "check the disk's free space and permissions, then use --resume");

@@ -35,6 +35,7 @@ struct database {
     char *path;
     ARRAY(struct prepared) prepared;
     bool failed;
+    bool is_damaged; /* The failure lies in what the file holds. */
     struct error failure;
 };
 

@@ -2,6 +2,7 @@
  * that was killed at any moment can be resumed. The lock is the kernel's, and dies with us. */
 #include "store/store.h"
 
+#include "store/integrity.h"
 #include "store/schema.h"
 
 #include <errno.h>
@@ -26,11 +27,14 @@ bool store_check_unused(const char *path, bool resume, struct error *err)
     if (!folder_exists(path))
         return FAIL(err, "%s is not a folder; name another with -o", path);
     if (store_exists(path))
-        return resume ||
-               FAIL(err,
-                    "%s already holds a campaign; continue it with --resume, or name another "
-                    "folder with -o",
-                    path);
+        return resume
+                   ? integrity_check(path, err)
+                   : FAIL(err,
+                          "%s already holds a campaign; continue it with --resume, or name another "
+                          "folder with -o",
+                          path);
+    if (resume && !integrity_check(path, err))
+        return false;
     string_array names = {0};
     const bool ok =
         folder_list(path, &names, err) &&
@@ -143,7 +147,7 @@ void store_arguments(struct store *store, string_array *words)
 
 void store_set_maps(struct store *store, const byte_array *maps)
 {
-    database_execute(&store->db, "INSERT OR IGNORE INTO program VALUES (1, ?)",
+    database_execute(&store->db, "REPLACE INTO program VALUES (1, ?)",
                      VALUES(BLOB(maps->items, maps->count)));
 }
 
