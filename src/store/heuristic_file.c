@@ -81,6 +81,38 @@ static bool read_format(const json_t *root, const struct text *text, struct erro
                      HEURISTIC_FORMAT);
 }
 
+/* "team" is from earlier builds. The others that nothing reads are for people and their editors. */
+static bool is_known_key(const char *key)
+{
+    static const char *const keys[] = {"format",  "weights", "habits", "failure_limit",
+                                       "learned", "team",    "name",   "description",
+                                       "comment", "note"};
+    for (size_t i = 0; i < LENGTH(keys); i++)
+        if (strcmp(key, keys[i]) == 0)
+            return true;
+    return key[0] == '$';
+}
+
+/* Most keys may be left out, so one that is misspelt or misplaced would pass unnoticed. */
+static bool check_keys(json_t *root, const struct text *text, struct error *err)
+{
+    static const char *const settings[] = {"weights", "habits", "failure_limit"};
+    for (void *it = json_object_iter(root); it; it = json_object_iter_next(root, it)) {
+        const char *key = json_object_iter_key(it);
+        if (!is_known_key(key))
+            return text_fail(
+                text, line_of_key(text, key), err,
+                "unknown key \"%.60s\"; a heuristic has \"weights\", and may have "
+                "\"habits\", \"failure_limit\", \"format\", \"learned\" and \"comment\"",
+                key);
+    }
+    for (size_t i = 0; i < LENGTH(settings); i++)
+        if (json_object_get(json_object_get(root, "learned"), settings[i]))
+            return text_fail(text, line_of_key(text, "learned"), err,
+                             "\"%s\" has no effect inside \"learned\"; move it out", settings[i]);
+    return true;
+}
+
 static bool read_weights(struct heuristic *heuristic, const json_t *root, const struct text *text,
                          struct error *err)
 {
@@ -148,7 +180,8 @@ static bool parse_json(struct heuristic *heuristic, const struct text *text, str
         return text_fail(text, (uint32_t)MAX(fault.line, 1), err,
                          "%s; write JSON, with finite weights and decimal points, such as -0.25",
                          fault.text);
-    const bool ok = read_format(root, text, err) && read_weights(heuristic, root, text, err) &&
+    const bool ok = read_format(root, text, err) && check_keys(root, text, err) &&
+                    read_weights(heuristic, root, text, err) &&
                     read_habits(heuristic, root, text, err) &&
                     read_failure_limit(heuristic, root, text, err);
     json_decref(root);

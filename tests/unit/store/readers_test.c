@@ -53,6 +53,20 @@ static void a_list_reads_alike_however_it_is_spaced(void **state)
     }
 }
 
+static void a_misspelt_or_misplaced_key_is_refused(void **state)
+{
+    (void)state;
+    assert_refused(parse("{\"weights\": {},\n\"habit\": {}}"), "h, line 2:", "key \"habit\"");
+    assert_refused(parse("{\"weights\": {}, \"failure-limit\": 3}"), "h, line 1:", "failure-limit");
+    assert_refused(parse("{\"Format\": 2, \"weights\": {}}"), "h, line 1:", "key \"Format\"");
+    assert_refused(parse("{\"weights\": {}, \"revisit\": 1}"), "h, line 1:", "key \"revisit\"");
+    assert_refused(parse("{\"weights\": {}, \"habits\": {\"revist\": 1}}"), "h, line 1:", "revist");
+    assert_refused(parse("{\"weights\": {}, \"learned\": {\"habits\": {}}}"), "h, line 1:", "move");
+    assert_true(parse("{\"weights\": {\"in_main\": 1}, \"comment\": \"mine\", \"failure_limit\": 3,"
+                      "\"team\": [{\"weights\": {\"in_main\": 2}}], \"learned\": {\"any\": 1}}"));
+    assert_true(heuristic.weights[0] == 1 && heuristic.failure_limit == 3);
+}
+
 static void a_bad_list_is_refused_by_line(void **state)
 {
     (void)state;
@@ -147,6 +161,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_list_reads_alike_however_it_is_spaced),
+        cmocka_unit_test(a_misspelt_or_misplaced_key_is_refused),
         cmocka_unit_test(a_bad_list_is_refused_by_line),
         cmocka_unit_test(json_gives_weights_by_name),
         cmocka_unit_test(bad_json_is_refused_by_line),
