@@ -1,38 +1,147 @@
 /* The tracefile that geninfo(1) describes. A campaign knows whether a line or a branch was taken,
- * not how often, so each count is 0 or 1. */
+ * not how often, so each count is 0 or 1.
+ *
+ * From version 2 on, lcov refuses a file that it finds inconsistent. A line with branches must be
+ * hit just if one of them is. A function reaches to where the next one starts, must be hit just if
+ * a line in that range is, and must start on one line only. No line may lie past the file's end. */
 #include "base/bitset.h"
+#include "base/hash.h"
+#include "base/label.h"
+#include "base/map.h"
 #include "report/export/shipment.h"
 #include "report/listing.h"
 
-static void put_functions(FILE *out, const struct dossier *dossier, const struct listing *listing,
-                          const struct sheet *sheet)
+struct entry {
+    const char *name;
+    uint32_t line;
+    bool is_hit;
+};
+
+/* One source file's part of the tracefile. */
+struct section {
+    struct dossier *dossier;
+    const struct sheet *sheet;
+    uint32_t last_line;
+    ARRAY(struct line) lines;      /* In order; none is unknown. */
+    ARRAY(struct entry) functions; /* From the last to the first. */
+};
+
+static bool is_reached(const struct dossier *dossier, uint32_t decision)
 {
-    struct share share = {0};
-    ARRAY_EACH(function, sheet->functions) {
-        const char *name = dossier->program.functions.items[*function].name;
-        const enum line_state state = listing->entered[*function];
-        if (state == LINE_UNKNOWN)
+    return bitset_has(dossier->covered, 2 * decision) ||
+           bitset_has(dossier->covered, 2 * decision + 1);
+}
+
+/* Gives the number of lines that ran only in part, and so must count as missed. */
+static size_t choose_lines(struct section *section)
+{
+    const struct sheet *sheet = section->sheet;
+    const struct decision *decisions = section->dossier->program.decisions.items;
+    size_t next = 0, demoted = 0;
+    ARRAY_EACH(line, sheet->lines) {
+        bool has_decision = false, has_reached_one = false;
+        for (; next < sheet->decisions.count; next++) {
+            const uint32_t decision = sheet->decisions.items[next];
+            if (decisions[decision].line > line->number)
+                break;
+            const bool is_here = decisions[decision].line == line->number;
+            has_decision |= is_here;
+            has_reached_one |= is_here && is_reached(section->dossier, decision);
+        }
+        const bool is_missed = has_decision && !has_reached_one;
+        if (line->number > section->last_line || (line->state == LINE_UNKNOWN && !is_missed))
             continue;
-        fprintf(out, "FN:%u,%s\nFNDA:%d,%s\n", dossier->atlas.entries[*function].items[0].line,
-                name, state == LINE_RUN, name);
-        share.covered += state == LINE_RUN;
-        share.total++;
+        demoted += is_missed && line->state == LINE_RUN;
+        ARRAY_PUSH(section->lines,
+                   (struct line){line->number, is_missed ? LINE_MISSED : line->state});
     }
-    fprintf(out, "FNF:%zu\nFNH:%zu\n", share.total, share.covered);
+    return demoted;
+}
+
+static int from_last_to_first(const void *a, const void *b)
+{
+    const struct entry *x = a, *y = b;
+    return x->line != y->line ? (x->line < y->line) - (x->line > y->line)
+                              : strcmp(y->name, x->name);
+}
+
+/* A function that several modules have compiled is listed once, on the first line found. */
+static void gather_functions(struct section *section, const struct listing *listing)
+{
+    const struct dossier *dossier = section->dossier;
+    struct map by_name = {0}; /* Each holds one more than its index. */
+    ARRAY_EACH(function, section->sheet->functions) {
+        const struct entry entry = {dossier->program.functions.items[*function].name,
+                                    dossier->atlas.entries[*function].items[0].line,
+                                    listing->entered[*function] == LINE_RUN};
+        if (listing->entered[*function] == LINE_UNKNOWN || entry.line > section->last_line)
+            continue;
+        uint64_t *index = map_insert(&by_name, hash_bytes(entry.name, strlen(entry.name)));
+        if (!*index) {
+            ARRAY_PUSH(section->functions, entry);
+            *index = section->functions.count;
+        } else if (entry.is_hit && !section->functions.items[*index - 1].is_hit) {
+            section->functions.items[*index - 1] = entry;
+        }
+    }
+    map_free(&by_name);
+    if (section->functions.count)
+        qsort(section->functions.items, section->functions.count, sizeof *section->functions.items,
+              from_last_to_first);
+}
+
+/* Drops the functions that lcov would find at odds with their lines, and gives their number. Those
+ * that start on one line are one to it. */
+static size_t choose_functions(struct section *section)
+{
+    struct entry *functions = section->functions.items;
+    const size_t count = section->functions.count;
+    size_t kept = 0, lines_left = section->lines.count;
+    bool has_hit_line = false;
+    for (size_t first = 0, end; first < count; first = end) {
+        const uint32_t start = functions[first].line;
+        bool is_hit = false, has_own_line = false;
+        for (end = first; end < count && functions[end].line == start; end++)
+            is_hit |= functions[end].is_hit;
+        for (; lines_left && section->lines.items[lines_left - 1].number >= start; lines_left--) {
+            has_hit_line |= section->lines.items[lines_left - 1].state == LINE_RUN;
+            has_own_line = section->lines.items[lines_left - 1].number == start;
+        }
+        if (!has_own_line || is_hit != has_hit_line)
+            continue;
+        memmove(functions + kept, functions + first, (end - first) * sizeof *functions);
+        kept += end - first;
+        has_hit_line = false;
+    }
+    section->functions.count = kept;
+    return count - kept;
+}
+
+static void put_functions(FILE *out, const struct section *section)
+{
+    size_t hits = 0;
+    for (size_t i = section->functions.count; i-- > 0;) {
+        const struct entry *entry = &section->functions.items[i];
+        fprintf(out, "FN:%u,%s\nFNDA:%d,%s\n", entry->line, entry->name, entry->is_hit,
+                entry->name);
+        hits += entry->is_hit;
+    }
+    fprintf(out, "FNF:%zu\nFNH:%zu\n", section->functions.count, hits);
 }
 
 /* Each decision of a line is a block. "-" says that it was never reached. */
-static void put_branches(FILE *out, const struct dossier *dossier, const struct sheet *sheet)
+static void put_branches(FILE *out, const struct section *section)
 {
+    const struct dossier *dossier = section->dossier;
     struct share share = {0};
     uint32_t previous_line = 0, block = 0;
-    ARRAY_EACH(decision, sheet->decisions) {
+    ARRAY_EACH(decision, section->sheet->decisions) {
         const uint32_t line = dossier->program.decisions.items[*decision].line;
         const bool taken[] = {bitset_has(dossier->covered, 2 * *decision),
                               bitset_has(dossier->covered, 2 * *decision + 1)};
         block = line == previous_line ? block + 1 : 0;
         previous_line = line;
-        for (uint32_t side = 0; line && side < 2; side++) {
+        for (uint32_t side = 0; line && line <= section->last_line && side < 2; side++) {
             fprintf(out, "BRDA:%u,%u,%u,%s\n", line, block, side,
                     taken[side]    ? "1"
                     : taken[!side] ? "0"
@@ -44,12 +153,14 @@ static void put_branches(FILE *out, const struct dossier *dossier, const struct 
     fprintf(out, "BRF:%zu\nBRH:%zu\n", share.total, share.covered);
 }
 
-static void put_lines(FILE *out, const struct sheet *sheet)
+static void put_lines(FILE *out, const struct section *section)
 {
-    ARRAY_EACH(line, sheet->lines)
-        if (line->state != LINE_UNKNOWN)
-            fprintf(out, "DA:%u,%d\n", line->number, line->state == LINE_RUN);
-    fprintf(out, "LF:%zu\nLH:%zu\n", sheet->line_share.total, sheet->line_share.covered);
+    size_t hits = 0;
+    ARRAY_EACH(line, section->lines) {
+        fprintf(out, "DA:%u,%d\n", line->number, line->state == LINE_RUN);
+        hits += line->state == LINE_RUN;
+    }
+    fprintf(out, "LF:%zu\nLH:%zu\n", section->lines.count, hits);
 }
 
 /* genhtml stops at a file that it cannot read, such as one that only a #line names. */
@@ -63,31 +174,63 @@ static bool is_fit(struct dossier *dossier, const struct sheet *sheet)
     return false;
 }
 
-static void note_change(struct dossier *dossier, const struct sheet *sheet)
+/* Only a #line can put code past the end of the text that was compiled. */
+static uint32_t find_last_line(struct dossier *dossier, const struct sheet *sheet)
 {
     byte_array text = {0};
     const char *trouble = listing_read(sheet, dossier->commission.here, &text);
+    uint32_t last = 0;
+    for (size_t i = 0; i < text.count; i++)
+        last += i == 0 || text.items[i - 1] == '\n';
+    ARRAY_FREE(text);
     if (trouble)
         DOSSIER_LACKS(dossier, "%s %s; its lines are numbered as they were", sheet->name, trouble);
-    ARRAY_FREE(text);
+    else if (sheet->lines.items[sheet->lines.count - 1].number > last)
+        DOSSIER_LACKS(dossier, "code that a #line puts past the end of %s is left out",
+                      sheet->name);
+    return trouble ? UINT32_MAX : last;
+}
+
+static void put_section(struct shipment *shipment, const struct section *section)
+{
+    fprintf(shipment->out, "TN:\nSF:%s\n", section->sheet->file->path);
+    put_functions(shipment->out, section);
+    put_branches(shipment->out, section);
+    put_lines(shipment->out, section);
+    fputs("end_of_record\n", shipment->out);
+    shipment->count++;
 }
 
 bool export_lcov(struct shipment *shipment)
 {
+    struct dossier *dossier = shipment->dossier;
     struct listing listing;
-    listing_init(&listing, shipment->dossier);
+    size_t demoted = 0, dropped = 0;
+    listing_init(&listing, dossier);
     for (const struct sheet *sheet = listing.sheets; sheet < listing.sheets + listing.count;
          sheet++) {
-        if (!is_fit(shipment->dossier, sheet))
+        if (!is_fit(dossier, sheet))
             continue;
-        note_change(shipment->dossier, sheet);
-        fprintf(shipment->out, "TN:\nSF:%s\n", sheet->file->path);
-        put_functions(shipment->out, shipment->dossier, &listing, sheet);
-        put_branches(shipment->out, shipment->dossier, sheet);
-        put_lines(shipment->out, sheet);
-        fputs("end_of_record\n", shipment->out);
-        shipment->count++;
+        struct section section = {
+            .dossier = dossier, .sheet = sheet, .last_line = find_last_line(dossier, sheet)};
+        demoted += choose_lines(&section);
+        gather_functions(&section, &listing);
+        dropped += choose_functions(&section);
+        if (section.lines.count)
+            put_section(shipment, &section);
+        ARRAY_FREE(section.lines);
+        ARRAY_FREE(section.functions);
     }
     listing_free(&listing);
+    if (demoted)
+        DOSSIER_LACKS(dossier,
+                      "lcov cannot show a line that ran without reaching its branches: %zu such "
+                      "line%s given as missed",
+                      demoted, demoted == 1 ? " is" : "s are");
+    if (dropped)
+        DOSSIER_LACKS(dossier,
+                      "lcov would find %zu function%s at odds with the lines that follow, so only "
+                      "the lines are given",
+                      dropped, label_plural(dropped));
     return true;
 }
