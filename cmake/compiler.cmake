@@ -30,21 +30,27 @@ foreach(part runtime runtime-libc runtime-main)
       $<$<C_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>)
 endforeach()
 target_compile_options(runtime PRIVATE -mgeneral-regs-only)
+# AddressSanitizer follows frame pointers from malloc, and would skip the caller of a model without one.
+target_compile_options(runtime-libc PRIVATE -fno-omit-frame-pointer)
 set(runtime_objects $<TARGET_OBJECTS:runtime> $<TARGET_OBJECTS:runtime-libc>)
 
 set(runtime_folder ${CMAKE_BINARY_DIR}/lib/pathsmith)
 set(runtime_files ${runtime_folder}/runtime.o ${runtime_folder}/libpathsmith-runtime.so
                   ${runtime_folder}/libpathsmith.a)
+set(model_names ${CMAKE_SOURCE_DIR}/cmake/model_names.in)
 add_custom_command(
   OUTPUT ${runtime_files}
   COMMAND ${CMAKE_COMMAND} -E make_directory ${runtime_folder}
-  COMMAND ${CMAKE_LINKER} -r ${runtime_objects} -o ${runtime_folder}/runtime.o
-  COMMAND ${CMAKE_OBJCOPY} --localize-hidden ${runtime_folder}/runtime.o
+  COMMAND ${CMAKE_C_COMPILER} -E -P -I ${CMAKE_SOURCE_DIR}/src -x c ${model_names} -o model-names
+  COMMAND ${CMAKE_LINKER} -r ${runtime_objects} @model-names -o ${runtime_folder}/runtime.o
+  COMMAND ${CMAKE_OBJCOPY} --localize-hidden --wildcard --weaken-symbol=__pathsmith_model_*
+          ${runtime_folder}/runtime.o
   COMMAND ${CMAKE_C_COMPILER} -shared -Wl,-soname,libpathsmith-runtime.so,-z,now,-z,nodelete
           ${runtime_folder}/runtime.o -o ${runtime_folder}/libpathsmith-runtime.so
   COMMAND ${CMAKE_AR} rcs ${runtime_folder}/libpathsmith.a ${runtime_folder}/runtime.o
           $<TARGET_OBJECTS:runtime-main>
   DEPENDS runtime runtime-libc runtime-main ${runtime_objects} $<TARGET_OBJECTS:runtime-main>
+          ${model_names} src/protocol/models.h
   COMMAND_EXPAND_LISTS VERBATIM)
 add_custom_target(runtime-files DEPENDS ${runtime_files})
 add_dependencies(pathsmith-cc runtime-files)

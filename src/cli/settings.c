@@ -4,6 +4,9 @@
 #include "cli/settings.h"
 
 #include "base/path.h"
+#include "cli/terminal.h"
+#include "program/likeness.h"
+#include "report/rebuild.h"
 #include "store/heuristic_file.h"
 #include "store/overview.h"
 #include "store/relocation.h"
@@ -84,7 +87,6 @@ static void describe(setting_list *list, const struct options *options,
                      const struct subject *subject, const struct heuristic *heuristic)
 {
     ADD(list, "verb", "%s", options_verb_name(options->verb));
-    ADD(list, SETTING_PROGRAM, "%016" PRIx64, subject->program.hash);
     ADD(list, SETTING_BRANCHES, "%u", subject->program.branch_count);
     ADD(list, SETTING_SEED, "%" PRIu64, options->seed);
     describe_input(list, subject);
@@ -103,12 +105,7 @@ static bool agree(struct store *store, const struct setting *setting, struct err
 {
     char *stored = store_setting(store, setting->name);
     const bool same = !stored || strcmp(stored, setting->value) == 0;
-    if (!same && strcmp(setting->name, SETTING_PROGRAM) == 0)
-        error_set(err,
-                  "the program was rebuilt with other code since %s was started; start a new "
-                  "campaign from its tests, with -i %s -o NEW",
-                  store->path, store->path);
-    else if (!same)
+    if (!same)
         error_set(err,
                   "%s was started with %s \"%.200s\", not \"%.200s\"; resume it with the same "
                   "command, or name another folder with -o",
@@ -117,18 +114,67 @@ static bool agree(struct store *store, const struct setting *setting, struct err
     return same;
 }
 
+static enum likeness compare_program(struct store *store, const struct program *program)
+{
+    byte_array maps = {0};
+    struct program recorded;
+    struct error ignored;
+    store_maps(store, &maps);
+    enum likeness likeness = maps.count ? LIKENESS_NONE : LIKENESS_SAME;
+    if (maps.count && program_load(&recorded, &maps, &ignored)) {
+        if (recorded.units.count == program->units.count)
+            likeness = likeness_of(&recorded, program);
+        program_free(&recorded);
+    }
+    ARRAY_FREE(maps);
+    return likeness;
+}
+
+static bool confirm_program(const struct store *store, const struct command *command,
+                            struct error *err)
+{
+    const struct commission commission = {.out = store->path,
+                                          .here = ".",
+                                          .folder = ".",
+                                          .command = command,
+                                          .is_interrupted = terminal_interrupted};
+    struct dossier dossier;
+    if (!dossier_open(&dossier, &commission, err))
+        return false;
+    const bool ok = rebuild_check(&dossier, NULL, err);
+    dossier_close(&dossier);
+    if (ok)
+        terminal_note("%s is from an earlier Pathsmith, which kept no record of macros' values; "
+                      "the program counts as the same by its source files and branches",
+                      store->path);
+    else if (!terminal_interrupted())
+        error_set(err, "%s; start a new campaign from the tests, with -i %s -o NEW", err->message,
+                  store->path);
+    return ok;
+}
+
+static bool fail_rebuilt(const struct store *store, struct error *err)
+{
+    return FAIL(err,
+                "the program was rebuilt with other code since %s was started; start a new "
+                "campaign from its tests, with -i %s -o NEW",
+                store->path, store->path);
+}
+
 static void write_all(struct store *store, const setting_list *list, const struct options *options,
                       const struct program *program)
 {
-    char *folder = getcwd(NULL, 0);
+    char *folder = getcwd(NULL, 0), *hash = memory_format("%016" PRIx64, program->hash);
     database_execute(&store->db, "BEGIN", NULL);
     ARRAY_EACH(setting, *list)
         store_set(store, setting->name, setting->value);
+    store_set(store, SETTING_PROGRAM, hash);
     store_set(store, SETTING_FOLDER, folder ? folder : ".");
     store_set(store, "version", PATHSMITH_VERSION);
     store_set_arguments(store, options->words);
     store_set_maps(store, &program->maps);
     database_execute(&store->db, "COMMIT", NULL);
+    free(hash);
     free(folder);
 }
 
@@ -137,10 +183,12 @@ bool settings_record(struct store *store, const struct options *options,
                      struct error *err)
 {
     setting_list list = {0};
-    bool ok = true;
+    const enum likeness likeness = compare_program(store, &subject->program);
+    bool ok = likeness != LIKENESS_NONE || fail_rebuilt(store, err);
     describe(&list, options, subject, heuristic);
     ARRAY_EACH(setting, list)
         ok = ok && agree(store, setting, err);
+    ok = ok && (likeness == LIKENESS_SAME || confirm_program(store, &subject->command, err));
     if (ok)
         write_all(store, &list, options, &subject->program);
     ARRAY_EACH(setting, list)

@@ -104,6 +104,7 @@ static void classify(struct arguments *arguments)
             add_flag(arguments, word, words->items[++i], &language);
         } else {
             arguments->goal = GOAL_OTHER; /* clang will say what is missing. */
+            arguments->lacks_value = true;
         }
     }
 }
@@ -140,12 +141,10 @@ static bool only_precompiles(const struct arguments *arguments)
 bool arguments_parse(struct arguments *arguments, char *const *words, struct error *err)
 {
     *arguments = (struct arguments){.goal = GOAL_LINK};
-    word_array expanded = {0};
     bool ok = true;
     for (; ok && *words; words++)
-        ok = expand(arguments, *words, 0, &expanded, err);
-    keep_words(arguments, &expanded);
-    ARRAY_FREE(expanded);
+        ok = expand(arguments, *words, 0, &arguments->given, err);
+    keep_words(arguments, &arguments->given);
     classify(arguments);
     /* Objects may also hide in linker flags. */
     const bool links = arguments->output &&
@@ -158,6 +157,7 @@ bool arguments_parse(struct arguments *arguments, char *const *words, struct err
 void arguments_free(struct arguments *arguments)
 {
     strings_free(&arguments->owned);
+    ARRAY_FREE(arguments->given);
     ARRAY_FREE(arguments->words);
     ARRAY_FREE(arguments->list);
 }
@@ -168,6 +168,25 @@ bool arguments_have(const struct arguments *arguments, const char *pattern)
         if (!argument->language && flag_matches(argument->text, pattern))
             return true;
     return false;
+}
+
+void arguments_for_linker(struct arguments *arguments, word_array *words)
+{
+    struct error ignored; /* The linker will say what is wrong with its files. */
+    for (size_t i = 0; i < arguments->words.count; i++) {
+        const char *word = arguments->words.items[i];
+        if (flag_takes_value(word) && ++i < arguments->words.count) {
+            if (flag_matches(word, "-Xlinker") || flag_matches(word, "--for-linker"))
+                ARRAY_PUSH(*words, arguments->words.items[i]);
+        } else if (flag_matches(word, "--for-linker=*")) {
+            expand(arguments, strchr(word, '=') + 1, 0, words, &ignored);
+        } else if (flag_matches(word, "-Wl,*")) {
+            char *list = memory_format("%s", word + strlen("-Wl,"));
+            ARRAY_PUSH(arguments->owned, list);
+            for (const char *part; (part = strsep(&list, ","));)
+                expand(arguments, part, 0, words, &ignored);
+        }
+    }
 }
 
 bool arguments_write(const char *path, const char *const *words, size_t count, struct error *err)

@@ -4,6 +4,8 @@
 #include "base/error.h"
 #include "base/memory.h"
 
+#include <stdint.h>
+
 /* Where the compiler is asked to stop. An earlier one wins. */
 enum goal {
     GOAL_OTHER, /* Preprocessing, a syntax check, a question: nothing to instrument. */
@@ -28,12 +30,14 @@ struct argument {
 typedef ARRAY(const char *) word_array;
 
 struct arguments {
-    word_array words;            /* With response files read in, and without the dropped flags. */
+    word_array given;            /* With response files read in. */
+    word_array words;            /* Those without the dropped flags. */
     ARRAY(struct argument) list; /* Those but -o, -x, -c and -S. */
     string_array owned;
     enum goal goal;
     const char *output; /* Or NULL. */
     size_t file_count;
+    bool lacks_value;  /* The last word is a flag that takes one. */
     bool needs_passes; /* For a sanitizer, or other instrumentation of clang's. */
 };
 
@@ -43,6 +47,9 @@ void arguments_free(struct arguments *arguments);
 
 /* True if a flag is `pattern`, or starts like it if that ends with '*'. */
 bool arguments_have(const struct arguments *arguments, const char *pattern);
+
+/* Appends the words that the command passes on to the linker, with its response files read in. */
+void arguments_for_linker(struct arguments *arguments, word_array *words);
 
 /* Writes a response file. */
 bool arguments_write(const char *path, const char *const *words, size_t count, struct error *err);

@@ -8,7 +8,7 @@ static const char *const valued[] = {
     "-MF", "-MT", "-MQ", "-MJ", "-include", "-imacros", "-include-pch", "-isystem", "-iquote",
     "-idirafter", "-iprefix", "-iwithprefix", "-iwithprefixbefore", "-isysroot", "-imultilib",
     "--sysroot", "-Xlinker", "-Xassembler", "-Xpreprocessor", "-Xclang", "-mllvm", "-target",
-    "--param", "-rpath", "--serialize-diagnostics", NULL};
+    "--for-linker", "--param", "-rpath", "--serialize-diagnostics", NULL};
 
 static const char *const for_dependencies[] = {
     "-MD", "-MMD", "-MP", "-MG", "-MF*", "-MT*", "-MQ*", "-MJ*", "-Wp,-M*", NULL};
@@ -43,6 +43,12 @@ static const char *const gcc_only[] = {
 static const char *const with_passes[] = {
     "-fsanitize=*", "--coverage", "-coverage", "-fprofile-arcs", "-fprofile-generate*",
     "-fprofile-instr-generate*", "-finstrument-functions*", NULL};
+
+static const char *const meaningful[] = {
+    "-fsanitize=*", "-fno-sanitize=*", "-fsanitize-recover*", "-fno-sanitize-recover*",
+    "-fsanitize-trap*", "-fsigned-char", "-funsigned-char", "-fno-signed-char", "-fshort-enums",
+    "-fshort-wchar", "-fpack-struct*", "-mms-bitfields", "-mlong-double-*", "-ftrapv",
+    "-ffast-math", "-ffinite-math-only", NULL};
 // clang-format on
 
 bool flag_matches(const char *word, const char *pattern)
@@ -84,6 +90,11 @@ bool flag_is_dropped(const char *flag)
 bool flag_needs_passes(const char *flag)
 {
     return matches_any(flag, with_passes);
+}
+
+bool flag_changes_meaning(const char *flag)
+{
+    return matches_any(flag, meaningful);
 }
 
 char *flag_without_fuzzer(const char *flag)

@@ -16,6 +16,8 @@ bool flag_asks_for_no_code(const char *flag);
 bool flag_is_dropped(const char *flag);
 /* It adds instrumentation of clang's own, which LLVM's passes must complete. */
 bool flag_needs_passes(const char *flag);
+/* The same source, once preprocessed, behaves otherwise with it. */
+bool flag_changes_meaning(const char *flag);
 
 /* A -fsanitize= flag without libFuzzer's parts, or NULL if it has no others. The caller frees it.
  */

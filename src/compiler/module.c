@@ -3,7 +3,6 @@
  */
 #include "compiler/module.h"
 
-#include "base/hash.h"
 #include "compiler/bit_fields.h"
 #include "compiler/function.h"
 #include "compiler/harness.h"
@@ -114,6 +113,7 @@ static void instrument(LLVMModuleRef module, uint64_t hash)
     if (functions.count)
         emit_enrolment(&emitter, map.items, map.count);
     emitter_free(&emitter);
+    harness_redirect_aborts(module);
     harness_add_main(module);
     ir_run_passes(module, "always-inline,function(dce,simplifycfg<switch-to-lookup>)");
 
@@ -131,7 +131,7 @@ static bool verify(LLVMModuleRef module, struct error *err)
     return ok;
 }
 
-bool module_instrument(const char *path, struct error *err)
+bool module_instrument(const char *path, uint64_t identity, struct error *err)
 {
     byte_array bitcode = {0};
     if (!file_read(path, &bitcode, err))
@@ -143,7 +143,7 @@ bool module_instrument(const char *path, struct error *err)
     if (ok && strncmp(LLVMGetTarget(module), "x86_64", 6) != 0)
         ok = FAIL(err, "cannot instrument code for %s; build for x86-64", LLVMGetTarget(module));
     if (ok) {
-        instrument(module, hash_bytes(bitcode.items, bitcode.count));
+        instrument(module, identity);
         ok = verify(module, err) &&
              (LLVMWriteBitcodeToFile(module, path) == 0 || FAIL(err, "cannot write %s", path));
     }

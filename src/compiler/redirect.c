@@ -1,17 +1,16 @@
-/* A program may bring its own getline or strdup. The runtime's models are weak symbols, and the
- * module that defines such a function gives it the model's name too, so the linker picks the
- * program's. */
+/* Calls of libc go to weak names of the models, one for each name in libc. A program may bring its
+ * own getline or strdup: the module that defines it gives it that name too, so the linker picks the
+ * program's. For --wrap, __wrap_read and __real_read get the like names that wrap.c counts on. */
 #include "compiler/redirect.h"
 
 #include "protocol/models.h"
 
 static const struct model {
-    const char *name, *symbol;
+    const char *name;
     uint32_t parameters;
-    bool is_alias;
 } models[] = {
-#define MODEL(name, parameters) {#name, MODEL_PREFIX #name, parameters, false},
-#define ALIAS(name, parameters, model) {#name, MODEL_PREFIX #model, parameters, true},
+#define MODEL(name, parameters) {#name, parameters},
+#define ALIAS(name, parameters, model) MODEL(name, parameters)
     LIBC_MODELS(MODEL, ALIAS)
 #undef MODEL
 #undef ALIAS
@@ -49,15 +48,21 @@ static bool fits(LLVMValueRef function, const struct model *model)
                                      : LLVMCountParams(function) == model->parameters;
 }
 
+/* The object goes on naming the function. So the linker still takes it from the same archive, or
+ * misses it, as it would without us. */
+static void keep_reference(LLVMModuleRef module, LLVMValueRef function)
+{
+    LLVMValueRef reference = LLVMAddGlobal(module, LLVMTypeOf(function), "pathsmith.reference");
+    LLVMSetLinkage(reference, LLVMPrivateLinkage);
+    LLVMSetInitializer(reference, function);
+    LLVMSetSection(reference, ".data.rel.ro.pathsmith");
+}
+
 static void redirect(LLVMModuleRef module, LLVMValueRef function, const char *symbol)
 {
-    LLVMValueRef model = LLVMGetNamedFunction(module, symbol);
-    if (!model)
-        model = LLVMGetNamedGlobalAlias(module, symbol, strlen(symbol));
-    if (!model)
-        model = LLVMAddFunction(module, symbol, LLVMGlobalGetValueType(function));
-    LLVMReplaceAllUsesWith(function, LLVMConstPointerCast(model, LLVMTypeOf(function)));
-    LLVMDeleteFunction(function);
+    LLVMValueRef model = LLVMAddFunction(module, symbol, LLVMGlobalGetValueType(function));
+    LLVMReplaceAllUsesWith(function, model);
+    keep_reference(module, function);
 }
 
 static void stand_in(LLVMModuleRef module, LLVMValueRef function, const char *symbol)
@@ -68,17 +73,42 @@ static void stand_in(LLVMModuleRef module, LLVMValueRef function, const char *sy
     LLVMSetVisibility(alias, LLVMGetVisibility(function));
 }
 
+/* `prefix` is "", or one of those that --wrap gives a meaning. */
+static void rename_function(LLVMModuleRef module, const char *prefix, const struct model *model)
+{
+    char *name = memory_format("%s%s", prefix, model->name);
+    char *symbol = memory_format("%s" REDIRECT_PREFIX "%s", prefix, model->name);
+    LLVMValueRef function = LLVMGetNamedFunction(module, name);
+    const bool is_wrapper = strcmp(prefix, "__wrap_") == 0;
+    if (function && LLVMIsDeclaration(function)) {
+        if (!is_wrapper && LLVMGetLinkage(function) == LLVMExternalLinkage && fits(function, model))
+            redirect(module, function, symbol);
+    } else if (function && (is_wrapper ? LLVMGetLinkage(function) != LLVMInternalLinkage
+                                       : LLVMGetLinkage(function) == LLVMExternalLinkage &&
+                                             fits(function, model))) {
+        stand_in(module, function, symbol);
+    }
+    free(symbol);
+    free(name);
+}
+
 void redirect_to_models(LLVMModuleRef module)
 {
     for (const struct model *model = models; model < models + LENGTH(models); model++) {
-        LLVMValueRef function = LLVMGetNamedFunction(module, model->name);
-        if (!function || LLVMGetLinkage(function) != LLVMExternalLinkage || !fits(function, model))
-            continue;
-        if (LLVMIsDeclaration(function))
-            redirect(module, function, model->symbol);
-        else if (!model->is_alias)
-            stand_in(module, function, model->symbol);
+        rename_function(module, "", model);
+        rename_function(module, "__real_", model);
+        rename_function(module, "__wrap_", model);
     }
+}
+
+bool redirect_has_model(const char *name, uint32_t *parameters)
+{
+    for (const struct model *model = models; model < models + LENGTH(models); model++) {
+        *parameters = model->parameters;
+        if (strcmp(model->name, name) == 0)
+            return true;
+    }
+    return false;
 }
 
 bool redirect_is_sink(LLVMValueRef function)
@@ -88,7 +118,8 @@ bool redirect_is_sink(LLVMValueRef function)
         LIBC_SINKS(X)
 #undef X
     };
-    const char *name = ir_name(function);
+    const char *name =
+        ir_name(function) + (ir_name_starts(function, "__real_") ? strlen("__real_") : 0);
     for (size_t i = 0; i < LENGTH(sinks); i++)
         if (strcmp(name, sinks[i]) == 0)
             return true;

@@ -3,6 +3,11 @@
 
 #include "compiler/ir.h"
 
+/* With a function's name in libc after it, the symbol that compiled code calls in its place. */
+#define REDIRECT_PREFIX "__pathsmith_model_"
+
 void redirect_to_models(LLVMModuleRef module);
+/* If so, it gives the number of the function's named parameters. */
+bool redirect_has_model(const char *name, uint32_t *parameters);
 /* True if nothing symbolic is lost in this function of libc: it only consumes its arguments. */
 bool redirect_is_sink(LLVMValueRef function);

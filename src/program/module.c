@@ -108,7 +108,7 @@ bool module_parse(struct module *module, const uint8_t *bytes, size_t size, stru
 {
     const struct map_header *header = (const struct map_header *)bytes;
     const bool is_map = size >= sizeof *header && header->magic == MAP_MAGIC;
-    if (is_map && header->version != MAP_VERSION)
+    if (is_map && (header->version < OLDEST_MAP_VERSION || header->version > MAP_VERSION))
         return FAIL(err, "the program was built by another version of pathsmith-cc; rebuild it");
     if (!is_map || !split(module, bytes, size) || !check_contents(module))
         return FAIL(err, "the program's branch map is damaged; rebuild it with pathsmith-cc");

@@ -88,13 +88,25 @@ static void add_pointee(struct join *join, uint32_t node)
     ARRAY_PUSH(join->edges, (struct edge){find_node(&join->pointees, signature), node});
 }
 
+/* A program that defines __wrap_f is taken to be linked with --wrap=f. */
+static uint32_t find_global(struct join *join, const char *name)
+{
+    static const char real[] = "__real_";
+    if (strncmp(name, real, strlen(real)) == 0)
+        return find_node(&join->globals, name_key(name + strlen(real)));
+    char *wrapper = memory_format("__wrap_%.*s", MAX_NAME, name);
+    const uint32_t node = find_node(&join->globals, name_key(wrapper));
+    free(wrapper);
+    return node != NO_NODE ? node : find_node(&join->globals, name_key(name));
+}
+
 static void resolve_symbols(struct join *join, struct unit *unit)
 {
     const struct module *module = &unit->module;
     for (uint32_t i = 0; i < module->header->symbol_count; i++) {
         const struct map_symbol *symbol = &module->symbols[i];
         if (!(symbol->flags & (SYMBOL_DEFINED | SYMBOL_LOCAL)))
-            unit->nodes[i] = find_node(&join->globals, name_key(module->strings + symbol->name));
+            unit->nodes[i] = find_global(join, module->strings + symbol->name);
         if (symbol->flags & SYMBOL_ADDRESS_TAKEN && unit->nodes[i] != NO_NODE)
             add_pointee(join, unit->nodes[i]);
     }

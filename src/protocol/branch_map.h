@@ -10,7 +10,9 @@
 
 #include <stdint.h>
 
-enum { MAP_MAGIC = 0x70616d50, MAP_VERSION = 2 };
+/* Output folders hold maps, so old ones must stay readable. Version 2 differs only in `hash`, which
+ * was that of the bitcode. */
+enum { MAP_MAGIC = 0x70616d50, MAP_VERSION = 3, OLDEST_MAP_VERSION = 2 };
 
 /* The first twelve features of a branch, in the paper's order. X(name, true when) */
 #define STATIC_FEATURES(X)                                                              \
@@ -45,7 +47,7 @@ struct map_header {
     uint32_t decision_count, symbol_count, link_count, strings_size, file_count, place_count;
     uint32_t source; /* The main source file: an offset into the strings, as all names are. */
     struct map_range words; /* String constants that might be words of the input. */
-    uint64_t hash;          /* Of the module's code: it tells modules and builds apart. */
+    uint64_t hash;          /* Of the module's code, wherever it was built: compiler/identity.c. */
 };
 
 /* A link is `payload << 2 | kind`: something that can come next, with no decision in between. A

@@ -1,0 +1,15 @@
+/* What tells one module's code from another's, and from its own after a change. */
+#pragma once
+
+#include "base/file.h"
+#include "compiler/arguments.h"
+
+/* For the preprocessor: they blank the macros that say where and when a file was compiled. */
+extern const char *const identity_flags[];
+
+/* `flag` without the path of the tree that holds `source` and the current folder, if it defines a
+ * macro. The caller frees it. */
+char *identity_neutral_flag(const char *flag, const char *source);
+
+/* `text` is the source, preprocessed with all those. */
+uint64_t identity_of(const byte_array *text, const char *source, const struct arguments *arguments);
