@@ -16,6 +16,7 @@
 #include <unistd.h>
 
 #define SETTING_PROGRAM "program"
+#define SETTING_LIBRARIES "libraries"
 
 struct setting {
     const char *name;
@@ -165,11 +166,13 @@ static void write_all(struct store *store, const setting_list *list, const struc
                       const struct program *program)
 {
     char *folder = getcwd(NULL, 0), *hash = memory_format("%016" PRIx64, program->hash);
+    const char *libraries = getenv("LD_LIBRARY_PATH");
     database_execute(&store->db, "BEGIN", NULL);
     ARRAY_EACH(setting, *list)
         store_set(store, setting->name, setting->value);
     store_set(store, SETTING_PROGRAM, hash);
     store_set(store, SETTING_FOLDER, folder ? folder : ".");
+    store_set(store, SETTING_LIBRARIES, libraries ? libraries : "");
     store_set(store, "version", PATHSMITH_VERSION);
     store_set_arguments(store, options->words);
     store_set_maps(store, &program->maps);
@@ -222,6 +225,20 @@ static void relocate_word(struct recorded_command *recorded, const char **word,
     free(old);
 }
 
+static void relocate_libraries(char **list, const struct relocation *relocation)
+{
+    char *rest = *list, *moved = NULL;
+    for (const char *folder; (folder = strsep(&rest, ":"));) {
+        char *now = relocation_apply(relocation, folder);
+        char *longer = memory_format("%s%s%s", moved ? moved : "", moved ? ":" : "", now);
+        free(now);
+        free(moved);
+        moved = longer;
+    }
+    free(*list);
+    *list = moved;
+}
+
 /* ARGS may be anything, so only a path from the root that is gone counts as one that has moved. */
 static void relocate(struct recorded_command *recorded, struct store *store)
 {
@@ -241,6 +258,7 @@ static void relocate(struct recorded_command *recorded, struct store *store)
             relocate_word(recorded, word, &relocation, folder);
     ARRAY_EACH(path, options->writable)
         relocate_word(recorded, path, &relocation, folder);
+    relocate_libraries(&recorded->libraries, &relocation);
     ARRAY_PUSH(recorded->program, NULL);
     options->program = recorded->program.items;
     free(recorded->folder);
@@ -264,9 +282,11 @@ bool settings_recall(struct recorded_command *recorded, const char *out, struct 
     store_arguments(&store, &recorded->words);
     ARRAY_PUSH(recorded->words, NULL);
     recorded->folder = store_setting(&store, SETTING_FOLDER);
+    recorded->libraries = store_setting(&store, SETTING_LIBRARIES);
     const bool ok = database_check(&store.db, err) && parse(recorded, out, err);
     if (ok)
         relocate(recorded, &store);
+    recorded->options.libraries = recorded->libraries;
     store_close(&store);
     return ok;
 }
@@ -277,5 +297,6 @@ void settings_free(struct recorded_command *recorded)
     strings_free(&recorded->words);
     ARRAY_FREE(recorded->program);
     strings_free(&recorded->relocated);
+    free(recorded->libraries);
     free(recorded->folder);
 }

@@ -12,12 +12,13 @@ bool settings_record(struct store *store, const struct options *options,
                      struct error *err);
 
 /* The command that a campaign last ran with. If its tree has moved since, the working folder, the
- * program, and the paths in ARGS and of --allow are as they are now. */
+ * program, its libraries, and the paths in ARGS and of --allow are as they are now. */
 struct recorded_command {
     string_array words;
     struct options options;
     char *folder; /* Where it ran. */
-    /* What `options` points into after a move. */
+    /* What `options` points into. */
+    char *libraries; /* Its LD_LIBRARY_PATH; NULL if that was not recorded. */
     word_list program;
     string_array relocated;
 };
