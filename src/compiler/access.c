@@ -2,6 +2,7 @@
 
 #include "compiler/arithmetic.h"
 #include "compiler/losses.h"
+#include "compiler/objects.h"
 
 /* `address` moved by a constant, as an integer with its own shadow. */
 static LLVMValueRef emit_offset(struct shadows *shadows, LLVMValueRef address, uint64_t offset)
@@ -109,9 +110,19 @@ static LLVMValueRef emit_part_address(struct shadows *shadows, LLVMValueRef addr
                : address;
 }
 
+/* The hook of a read comes after it. So if it faults, only this tells that the input had a say. */
+static void emit_accessing(struct emitter *emitter, LLVMValueRef shadow)
+{
+    if (shadow != ir_u32(0))
+        emit_put(emitter, offsetof(struct call_record, accessing), shadow);
+}
+
 void access_instrument_load(struct shadows *shadows, LLVMValueRef load)
 {
     LLVMValueRef address = LLVMGetOperand(load, 0), object = ir_base_object(address);
+    emitter_before(shadows->emitter, load);
+    objects_instrument_access(shadows, address);
+    emit_accessing(shadows->emitter, shadow_of(shadows, address));
     if (LLVMIsAGlobalVariable(object) && LLVMIsGlobalConstant(object) &&
         shadow_of(shadows, address) == ir_u32(0))
         return;
@@ -130,6 +141,7 @@ void access_instrument_store(struct shadows *shadows, LLVMValueRef store)
 {
     LLVMValueRef value = LLVMGetOperand(store, 0), address = LLVMGetOperand(store, 1);
     emitter_before(shadows->emitter, store);
+    objects_instrument_access(shadows, address);
     if (!shadow_parts(shadows, LLVMTypeOf(value)))
         EMIT(shadows->emitter, fill, address, ir_u64(0),
              ir_u64(LLVMStoreSizeOfType(shadows->emitter->layout, LLVMTypeOf(value))),
@@ -145,6 +157,11 @@ void access_instrument_block(struct shadows *shadows, LLVMValueRef call)
 {
     LLVMValueRef to = LLVMGetOperand(call, 0), from = LLVMGetOperand(call, 1);
     LLVMValueRef size = LLVMGetOperand(call, 2);
+    emitter_before(shadows->emitter, call);
+    objects_instrument_arguments(shadows, call);
+    LLVMBuilderRef builder = shadows->emitter->builder;
+    LLVMValueRef ends = LLVMBuildOr(builder, shadow_of(shadows, to), shadow_of(shadows, from), "");
+    emit_accessing(shadows->emitter, LLVMBuildOr(builder, ends, shadow_of(shadows, size), ""));
     emitter_after(shadows->emitter, call);
     emit_hook(shadows->emitter, ir_is_pointer(from) ? HOOK_copy : HOOK_fill,
               (LLVMValueRef[]){to, from, size, shadow_of(shadows, to), shadow_of(shadows, from),

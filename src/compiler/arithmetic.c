@@ -83,10 +83,13 @@ static LLVMValueRef emit_comparison(struct shadows *shadows, LLVMValueRef instru
 static LLVMValueRef emit_operator(struct shadows *shadows, LLVMValueRef instruction, uint32_t op)
 {
     LLVMValueRef a = LLVMGetOperand(instruction, 0), b = LLVMGetOperand(instruction, 1);
-    if (op >= OP_UDIV && op <= OP_SREM && !LLVMIsAConstant(b) && shadow_width(shadows, a) <= 64) {
+    if (op >= OP_UDIV && op <= OP_SREM && !LLVMIsAConstant(b)) {
         emitter_before(shadows->emitter, instruction);
-        EMIT(shadows->emitter, divide, code_of(shadows, op, 0, a, instruction),
-             shadow_of(shadows, a), shadow_of(shadows, b), a, b);
+        if (shadow_width(shadows, a) > 64)
+            losses_emit_unfollowed(shadows->emitter, instruction, shadow_of(shadows, b));
+        else
+            EMIT(shadows->emitter, divide, code_of(shadows, op, 0, a, instruction),
+                 shadow_of(shadows, a), shadow_of(shadows, b), a, b);
         emitter_after(shadows->emitter, instruction);
     }
     return arithmetic_emit_binary(shadows, op, 0, a, b, instruction);
@@ -109,6 +112,8 @@ static LLVMValueRef emit_select(struct shadows *shadows, LLVMValueRef select)
     LLVMValueRef condition = LLVMGetOperand(select, 0);
     LLVMValueRef yes = LLVMGetOperand(select, 1), no = LLVMGetOperand(select, 2);
     const uint32_t width = shadow_width(shadows, select);
+    if (width > 64)
+        losses_emit_unfollowed(shadows->emitter, select, shadow_of(shadows, condition));
     if (shadow_of(shadows, condition) == ir_u32(0) || width > 64)
         return arithmetic_emit_chosen(shadows, select);
     LLVMValueRef shape =

@@ -167,6 +167,13 @@ static bool follow(struct shadows *shadows, LLVMValueRef call, const struct buil
     return shadow;
 }
 
+/* Such as its clock, its random numbers, or memory in ways of its own. */
+static bool reads_the_machine(LLVMValueRef intrinsic)
+{
+    return ir_name_starts(intrinsic, "llvm.x86.") || ir_name_starts(intrinsic, "llvm.read") ||
+           ir_name_starts(intrinsic, "llvm.masked.");
+}
+
 bool builtins_instrument(struct shadows *shadows, LLVMValueRef call)
 {
     const struct builtin *builtin = find_builtin(call);
@@ -174,5 +181,9 @@ bool builtins_instrument(struct shadows *shadows, LLVMValueRef call)
         return false;
     if (builtin ? !follow(shadows, call, builtin) : LLVMGetFirstUse(call) != NULL)
         losses_instrument(shadows, call);
+    if (!builtin && reads_the_machine(ir_callee(call))) {
+        emitter_before(shadows->emitter, call);
+        losses_emit_unfollowed(shadows->emitter, call, emit_is_checked(shadows->emitter));
+    }
     return true;
 }

@@ -1,7 +1,8 @@
 #include "compiler/calls.h"
 
+#include "compiler/externals.h"
 #include "compiler/losses.h"
-#include "compiler/redirect.h"
+#include "compiler/objects.h"
 
 #define FIELD(name) offsetof(struct call_record, name)
 
@@ -72,6 +73,8 @@ void calls_instrument_entry(struct shadows *shadows)
     LLVMValueRef function = shadows->function;
     LLVMValueRef valid = emit_names(emitter, FIELD(callee), function);
     shadows->has_known_caller = valid;
+    shadows->outer_callee =
+        LLVMBuildSelect(emitter->builder, valid, ir_u64(0), emit_get(emitter, FIELD(callee)), "");
     emit_put(emitter, FIELD(callee), ir_u64(0));
     for (uint32_t i = 0; i < MIN(LLVMCountParams(function), MAX_ARGUMENTS); i++) {
         LLVMValueRef parameter = LLVMGetParam(function, i);
@@ -142,21 +145,21 @@ static void emit_arguments(struct shadows *shadows, LLVMValueRef call, uint32_t 
 }
 
 /* The callee may turn out to have no instrumentation. Then what it was given is lost. */
-static void emit_escape(struct shadows *shadows, LLVMValueRef call, uint32_t count)
+static void emit_escape(struct shadows *shadows, LLVMValueRef call, uint32_t count,
+                        const struct external *external)
 {
     struct emitter *emitter = shadows->emitter;
     LLVMValueRef pointers[] = {ir_u64(0), ir_u64(0)};
-    uint32_t scalars = 0, pointer_count = 0;
-    for (uint32_t i = 0; i < count; i++) {
+    uint32_t scalars = external ? CALLEE_IS_KNOWN : 0, pointer_count = 0;
+    const bool consumes =
+        external && (external->kind == EXTERNAL_OUTPUT || external->kind == EXTERNAL_ENDING);
+    for (uint32_t i = 0; i < count && !consumes; i++) {
         LLVMValueRef argument = LLVMGetOperand(call, i);
         if (!ir_is_pointer(argument))
             scalars |= (uint32_t)(shadow_of(shadows, argument) != ir_u32(0)) << i;
-        else if (pointer_count < LENGTH(pointers) && !LLVMIsNull(argument) &&
-                 !ir_name_starts(ir_base_object(argument), ".str"))
+        else if (pointer_count < LENGTH(pointers) && !ir_is_literal(argument))
             pointers[pointer_count++] = argument;
     }
-    if (!scalars && !pointer_count)
-        return;
     const char *callee = ir_callee(call) ? ir_name(ir_callee(call)) : "an indirect call";
     LLVMValueRef unclaimed =
         LLVMBuildTrunc(emitter->builder, emit_get(emitter, FIELD(callee)), LLVMInt32Type(), "");
@@ -186,29 +189,51 @@ static void take_result(struct shadows *shadows, LLVMValueRef call)
         shadow_set_part(shadows, call, part, emit_shadow_if(emitter, valid, result_field(part)));
 }
 
+/* Models claim the record themselves. A definition may be replaced by the linker, or be one of
+ * those that an annotation leaves uninstrumented. */
+static bool may_escape(const struct emitter *emitter, LLVMValueRef callee)
+{
+    if (!callee || LLVMIsDeclaration(callee))
+        return !callee || !ir_name_starts(callee, HOOK_PREFIX);
+    return LLVMGetLinkage(callee) == LLVMWeakAnyLinkage || ir_has_attribute(callee, "naked") ||
+           LLVMGetNamedGlobal(emitter->module, "llvm.global.annotations");
+}
+
+static bool is_setjmp(LLVMValueRef call)
+{
+    return ir_returns_twice(call) && LLVMTypeOf(call) == LLVMInt32Type() &&
+           strstr(ir_name(ir_callee(call)), "setjmp");
+}
+
 void calls_instrument_call(struct shadows *shadows, LLVMValueRef call)
 {
     struct emitter *emitter = shadows->emitter;
-    LLVMValueRef target = LLVMGetCalledValue(call), callee = ir_callee(call);
-    if (callee && LLVMIsDeclaration(callee) && redirect_is_sink(callee))
+    LLVMValueRef target = LLVMGetCalledValue(call);
+    const struct external *external = externals_find(call);
+    if ((external && external->kind == EXTERNAL_INERT) || target == emitter->hooks[HOOK_spin])
         return;
     const uint32_t count = MIN(LLVMGetNumArgOperands(call), MAX_ARGUMENTS);
     for (uint32_t i = count; i < LLVMGetNumArgOperands(call); i++)
         losses_instrument_operand(shadows, call, i);
+    const bool escapes = may_escape(emitter, ir_callee(call));
     emitter_before(emitter, call);
     EMIT(emitter, jump, shadow_of(shadows, target), target);
+    objects_instrument_arguments(shadows, call);
+    externals_instrument_before(shadows, call, external);
+    /* After these two, the record does not tell who took the call. */
+    if (escapes && (is_tail_call(call) || (ir_returns_twice(call) && !is_setjmp(call))))
+        losses_emit_unfollowed(emitter, call, emit_is_checked(emitter));
     emit_arguments(shadows, call, count);
     if (is_tail_call(call))
         return;
-
     emitter_after(emitter, call);
-    if (ir_returns_twice(call) && LLVMTypeOf(call) == LLVMInt32Type() &&
-        strstr(ir_name(callee), "setjmp"))
+    if (is_setjmp(call))
         take_jump_value(shadows, call);
     else if (LLVMGetFirstUse(call))
         take_result(shadows, call);
-    if (!callee || (LLVMIsDeclaration(callee) && !ir_name_starts(callee, HOOK_PREFIX)))
-        emit_escape(shadows, call, count);
+    if (escapes)
+        emit_escape(shadows, call, count, external);
+    externals_instrument_after(shadows, call, external);
 }
 
 static bool looks_like_comparator(LLVMValueRef function, LLVMValueRef result)
@@ -235,8 +260,8 @@ void calls_instrument_return(struct shadows *shadows, LLVMValueRef ret)
         return;
     struct emitter *emitter = shadows->emitter;
     emitter_before(emitter, ret);
-    /* Our last call may have left its name there, and our caller would take that for its own. */
-    emit_put(emitter, FIELD(callee), ir_u64(0));
+    EMIT(emitter, leave, shadows->locals_depth);
+    emit_put(emitter, FIELD(callee), shadows->outer_callee);
     if (LLVMGetNumOperands(ret) == 0)
         return;
     LLVMValueRef value = LLVMGetOperand(ret, 0);

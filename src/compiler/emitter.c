@@ -163,6 +163,12 @@ void emit_put(struct emitter *emitter, size_t offset, LLVMValueRef value)
                    element_of(emitter, emitter->call_record, ir_u64(offset / 8)));
 }
 
+LLVMValueRef emit_is_checked(struct emitter *emitter)
+{
+    return convert(emitter, emit_get(emitter, offsetof(struct call_record, is_checked)),
+                   LLVMInt32Type());
+}
+
 LLVMValueRef emitter_string(struct emitter *emitter, const char *text, size_t length)
 {
     uint64_t *known = map_insert(&emitter->strings, hash_bytes(text, length));

@@ -38,6 +38,9 @@ LLVMValueRef emit_bits(struct emitter *emitter, LLVMValueRef value);
 LLVMValueRef emit_get(struct emitter *emitter, size_t offset);
 void emit_put(struct emitter *emitter, size_t offset, LLVMValueRef value);
 
+/* The flag that guards the hooks of completeness. */
+LLVMValueRef emit_is_checked(struct emitter *emitter);
+
 LLVMValueRef emitter_string(struct emitter *emitter, const char *text, size_t length);
 /* A new function of the module that will be inlined into its callers, and then dropped. */
 LLVMValueRef emitter_add_inline(struct emitter *emitter, LLVMTypeRef type);

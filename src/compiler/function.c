@@ -6,6 +6,8 @@
 #include "compiler/builtins.h"
 #include "compiler/calls.h"
 #include "compiler/losses.h"
+#include "compiler/objects.h"
+#include "compiler/spins.h"
 
 /* The offset of the last test that a switch makes from its first branch, as a function of its
  * value. LLVM turns most of these into a table. */
@@ -114,7 +116,9 @@ static void instrument(struct shadows *shadows, LLVMValueRef instruction)
 {
     switch (ir_opcode(instruction)) {
     case LLVMPHI:
-    case LLVMAlloca: /* As with malloc, no later condition depends on the size. */
+        break;
+    case LLVMAlloca:
+        objects_instrument_alloca(shadows, instruction);
         break;
     case LLVMLoad:
         access_instrument_load(shadows, instruction);
@@ -134,6 +138,7 @@ static void instrument(struct shadows *shadows, LLVMValueRef instruction)
         break;
     case LLVMCallBr:
         losses_instrument(shadows, instruction);
+        losses_emit_unfollowed(shadows->emitter, instruction, emit_is_checked(shadows->emitter));
         break;
     case LLVMAtomicRMW:
         atomics_instrument_update(shadows, instruction);
@@ -229,21 +234,15 @@ static value_array list_instructions(LLVMValueRef function)
     return instructions;
 }
 
-/* The place after the frame's fixed slots, which must stay in the entry block. */
-static LLVMValueRef first_statement(LLVMValueRef function)
-{
-    LLVMValueRef instruction = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function));
-    while (LLVMIsAAllocaInst(instruction) && LLVMIsAConstant(LLVMGetOperand(instruction, 0)))
-        instruction = LLVMGetNextInstruction(instruction);
-    return instruction;
-}
-
 void function_instrument(struct emitter *emitter, struct sites *sites, LLVMValueRef function)
 {
     struct shadows shadows = {.emitter = emitter, .function = function};
+    objects_add_redzones(emitter, function);
+    spins_instrument(emitter, function);
     value_array instructions = list_instructions(function);
     value_array phis = open_phis(&shadows, &instructions);
-    emitter_before(emitter, first_statement(function));
+    emitter_before(emitter, ir_first_statement(function));
+    objects_instrument_entry(&shadows);
     calls_instrument_entry(&shadows);
     ARRAY_EACH(instruction, instructions) {
         const struct site *site = sites_at(sites, *instruction);

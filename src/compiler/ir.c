@@ -45,9 +45,22 @@ LLVMValueRef ir_base_object(LLVMValueRef address)
     return address;
 }
 
+LLVMValueRef ir_first_statement(LLVMValueRef function)
+{
+    LLVMValueRef instruction = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function));
+    while (LLVMIsAAllocaInst(instruction) && LLVMIsAConstant(LLVMGetOperand(instruction, 0)))
+        instruction = LLVMGetNextInstruction(instruction);
+    return instruction;
+}
+
 bool ir_is_pointer(LLVMValueRef value)
 {
     return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPointerTypeKind;
+}
+
+bool ir_is_literal(LLVMValueRef pointer)
+{
+    return LLVMIsNull(pointer) || ir_name_starts(ir_base_object(pointer), ".str");
 }
 
 bool ir_is_operand(LLVMValueRef value, LLVMValueRef instruction)

@@ -35,7 +35,12 @@ bool ir_is_call(LLVMValueRef value);
 LLVMValueRef ir_callee(LLVMValueRef call);
 /* The object that an address points into, through casts and element addresses. */
 LLVMValueRef ir_base_object(LLVMValueRef address);
+/* The place after the frame's fixed slots, which must stay in the entry block. */
+LLVMValueRef ir_first_statement(LLVMValueRef function);
+
 bool ir_is_pointer(LLVMValueRef value);
+/* True for a null pointer, and for an address in a string literal. */
+bool ir_is_literal(LLVMValueRef pointer);
 bool ir_is_operand(LLVMValueRef value, LLVMValueRef instruction);
 /* True for a call of setjmp or its like. */
 bool ir_returns_twice(LLVMValueRef instruction);

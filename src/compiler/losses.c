@@ -35,6 +35,8 @@ static const char *describe(LLVMValueRef instruction)
     const uint32_t count = (uint32_t)LLVMGetNumOperands(instruction);
     if (LLVMIsAInlineAsm(LLVMGetOperand(instruction, count - 1)))
         return "inline assembly";
+    if (LLVMIsAAllocaInst(instruction))
+        return "an array of variable length";
     const char *type = describe_type(instruction);
     type = type ? type : describe_type(LLVMGetOperand(instruction, 0));
     if (type)
@@ -42,6 +44,13 @@ static const char *describe(LLVMValueRef instruction)
     if (!ir_is_call(instruction))
         return ir_opcode(instruction) == LLVMFRem ? "fmod" : "wide arithmetic";
     return ir_callee(instruction) ? ir_name(ir_callee(instruction)) : "an indirect call";
+}
+
+void losses_emit_unfollowed(struct emitter *emitter, LLVMValueRef instruction, LLVMValueRef cause)
+{
+    if (cause != ir_u32(0))
+        EMIT(emitter, unfollowed, cause, losses_place(emitter, instruction, describe(instruction)),
+             ir_u32(LLVMGetDebugLocLine(instruction)));
 }
 
 void losses_instrument_operand(struct shadows *shadows, LLVMValueRef instruction, uint32_t index)
@@ -96,6 +105,7 @@ void losses_instrument_assembly(struct shadows *shadows, LLVMValueRef call)
         return;
     }
     losses_instrument(shadows, call);
+    losses_emit_unfollowed(shadows->emitter, call, emit_is_checked(shadows->emitter));
     for (uint32_t i = 0; i < count; i++)
         if (ir_is_pointer(LLVMGetOperand(call, i)))
             emit_memory_loss(shadows->emitter, call, LLVMGetOperand(call, i), 1);

@@ -7,6 +7,10 @@
 /* Emits the text "`what` at FILE", for the source file of `instruction`. */
 LLVMValueRef losses_place(struct emitter *emitter, LLVMValueRef instruction, const char *what);
 
+/* Says that the path does not describe `instruction`, in the runs where `cause` is not 0. Nothing
+ * symbolic need be lost in it. */
+void losses_emit_unfollowed(struct emitter *emitter, LLVMValueRef instruction, LLVMValueRef cause);
+
 /* For an instruction that takes no notice of its operands' shadows. */
 void losses_instrument(struct shadows *shadows, LLVMValueRef instruction);
 void losses_instrument_operand(struct shadows *shadows, LLVMValueRef instruction, uint32_t index);

@@ -10,6 +10,10 @@ struct shadows {
     struct emitter *emitter;
     LLVMValueRef function;
     LLVMValueRef has_known_caller; /* Whether instrumented code called it. */
+    /* The uninstrumented function that called it back, or 0. It goes into the record again on
+     * return, so that whoever called that one sees that it was not instrumented. */
+    LLVMValueRef outer_callee;
+    LLVMValueRef locals_depth; /* For the hook `leave`. */
     struct map values;
 };
 

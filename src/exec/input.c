@@ -129,6 +129,12 @@ size_t input_length(const byte_array *input, const struct source *source)
     return MIN(length, source->capacity);
 }
 
+void input_clamp_lengths(byte_array *input, const struct layout *layout)
+{
+    for (const struct source *source = layout->sources; source != variables_of(layout); source++)
+        input_set_length(input, source, (uint32_t)input_length(input, source));
+}
+
 size_t input_packed_size(const byte_array *input, const struct layout *layout)
 {
     size_t size = 0;

@@ -30,6 +30,9 @@ void input_randomise(byte_array *input, const struct layout *layout, struct rand
 bool input_set(byte_array *input, const struct source *source, const uint8_t *bytes, size_t size);
 /* For a source that has a length of its own. */
 void input_set_length(byte_array *input, const struct source *source, uint32_t length);
+/* Brings each such length within its capacity. */
+void input_clamp_lengths(byte_array *input, const struct layout *layout);
+
 /* How many bytes the program gets from `source`. They start at input->items + source->offset. */
 size_t input_length(const byte_array *input, const struct source *source);
 

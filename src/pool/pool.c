@@ -43,6 +43,7 @@ struct seat {
     byte_array unsent; /* Waiting for the worker to read would deadlock when it waits to write. */
     uint32_t rank;
     uint32_t defeats; /* How often a backup has overtaken it. */
+    bool has_concluded; /* Its worker has ended a trial. */
 };
 
 struct pool {
@@ -265,6 +266,7 @@ void pool_stop(struct pool *pool)
 static void evict(struct seat *seat)
 {
     worker_end(&seat->worker, 0);
+    seat->has_concluded = false;
     seat->unsent.count = 0;
     seat->job->messages.count = seat->job->checked;
 }
@@ -272,6 +274,8 @@ static void evict(struct seat *seat)
 /* Gives a stopped trial the result that its worker did not. */
 static void abandon(const struct pool *pool, struct seat *seat)
 {
+    if (seat->worker.pid && !seat->has_concluded)
+        worker_measure(&seat->worker, &seat->job->latest);
     evict(seat);
     struct job *job = seat->job;
     const struct trial_result result = {.totals = job->latest, .stopped = true};
@@ -312,6 +316,7 @@ static void conclude(struct pool *pool, struct seat *seat, const struct trial_re
             overtake(pool, seat->job);
         call_off_backups(pool, job);
     }
+    seat->has_concluded = true;
     vacate(seat);
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/bitset.h"
 #include "base/clock.h"
+#include "exec/processes.h"
 #include "pool/channel.h"
 
 #include <errno.h>
@@ -71,10 +72,12 @@ static void on_recap(void *context)
     message_put(&mail->out, MESSAGE_RECAP, NULL, 0);
 }
 
+/* A variable that the user has not set either is not withheld. */
 static void on_notice(void *context, const struct notice *notice)
 {
     struct mail *mail = context;
-    message_put(&mail->out, MESSAGE_NOTICE, notice, sizeof *notice);
+    if (notice->kind != NOTICE_withheld || getenv(notice->site))
+        message_put(&mail->out, MESSAGE_NOTICE, notice, sizeof *notice);
 }
 
 static bool take_offer(void *context, byte_array *input)
@@ -193,6 +196,22 @@ bool worker_start(struct worker *worker, worker_life *life, const struct subject
     }
     close(ends[1]);
     return pid > 0;
+}
+
+void worker_measure(const struct worker *worker, struct trial_totals *totals)
+{
+    static const char key[] = "VmHWM:";
+    char *path = memory_format("/proc/%d/status", worker->pid);
+    byte_array text = {0};
+    clockid_t own;
+    const char *peak = file_read_regular(path, &text) ? strstr((char *)text.items, key) : NULL;
+    if (peak && clock_getcpuclockid(worker->pid, &own) == 0) {
+        totals->peak_memory = strtoull(peak + strlen(key), NULL, 10) * 1024;
+        totals->cpu_seconds = processes_cpu_seconds(worker->pid);
+        totals->program_cpu_seconds = totals->cpu_seconds - clock_read(own);
+    }
+    ARRAY_FREE(text);
+    free(path);
 }
 
 void worker_dismiss(const struct worker *worker)

@@ -29,6 +29,8 @@ bool worker_start(struct worker *worker, worker_life *life, const struct subject
                   struct error *err);
 /* The same, for a channel that exists. Gives -1 on failure. */
 pid_t worker_fork(int channel, worker_life *life, const struct subject *subject);
+/* Sets the CPU times to those of its whole life, and its peak of memory. */
+void worker_measure(const struct worker *worker, struct trial_totals *totals);
 /* Tells it that no more work will come. */
 void worker_dismiss(const struct worker *worker);
 /* Waits up to `patience` seconds for the process to end, and then kills it. */

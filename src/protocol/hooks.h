@@ -15,8 +15,8 @@
 #define HOOK_PREFIX "__pathsmith_"
 
 /* PLAIN(name, result, parameters, their types for the compiler: w for 32 bits, q for 64, v for
- * none) GUARDED(name, result, parameters, their roles: s for a shadow that the guard tests, a for
- * an address that it looks up in the filter, - for any other) */
+ * none) GUARDED(name, result, parameters, their roles: s for a shadow or a flag that the guard
+ * tests, a for an address that it looks up in the filter, - for any other) */
 // clang-format off
 #define HOOKS(PLAIN, GUARDED)                                                                       \
     /* Before main: gives the module of this branch map its first branch number. */                 \
@@ -67,10 +67,35 @@
     /* On entry, with the address of a fresh va_list, or 0 if the caller is unknown. */             \
     PLAIN(variadic, void, (uint64_t list, uint32_t named), "vqw")                                   \
     /* After a call that nobody claimed from the call record, which so ran uninstrumented code.     \
-     * `place` is "FUNCTION at FILE". `pointer` and `other` are arguments, or 0. */                 \
+     * `place` is "FUNCTION at FILE". `pointer` and `other` are arguments, or 0. `arguments` has a  \
+     * bit for each that may be symbolic, and perhaps CALLEE_IS_KNOWN. */                           \
     GUARDED(escaped, void,                                                                          \
             (uint32_t unclaimed, const char *place, uint32_t line, uint32_t arguments,              \
-             uint64_t pointer, uint64_t other), "s-----")
+             uint64_t pointer, uint64_t other), "s-----")                                           \
+    /* In a loop that has no decision and no effect. */                                             \
+    PLAIN(spin, void, (void), "v")                                                                  \
+    COMPLETENESS_HOOKS(GUARDED)
+
+/* These act only in a run that is checked for completeness; `on` is the record's `is_checked`. */
+#define COMPLETENESS_HOOKS(GUARDED)                                                                 \
+    /* Before a step that the path does not describe, if `cause` is not 0. */                       \
+    GUARDED(unfollowed, void, (uint32_t cause, const char *place, uint32_t line), "s--")            \
+    /* Before libc is given an address; text that must be concrete; a string to print; a size. */   \
+    GUARDED(pass_address, void, (expr_id expr, uint64_t address), "s-")                             \
+    GUARDED(pass_text, void, (uint32_t on, const char *text, const char *place, uint32_t line),     \
+            "s---")                                                                                 \
+    GUARDED(pass_string, void, (uint32_t on, uint64_t address), "s-")                               \
+    GUARDED(pass_size, void, (expr_id expr, uint64_t size, uint64_t address), "s--")                \
+    /* After a file was opened. The result is a stream or a descriptor. */                          \
+    GUARDED(opened, void,                                                                           \
+            (uint32_t on, uint64_t result, uint32_t is_stream, const char *place, uint32_t line),   \
+            "s----")                                                                                \
+    /* On entry, for a local array. The first of these gives what `leave` needs on return. */       \
+    GUARDED(local, uint32_t, (uint32_t on, uint64_t start, uint64_t size, uint32_t redzone),        \
+            "s---")                                                                                 \
+    GUARDED(leave, void, (uint32_t depth), "s")                                                     \
+    /* Before an address is used that was derived from a local or a global array. */                \
+    GUARDED(derive, void, (uint32_t on, uint64_t start, uint64_t size, uint64_t address), "s---")
 // clang-format on
 
 enum hook {
@@ -113,7 +138,7 @@ union operation {
  * inlined. */
 enum { FILTER_SIZE = 1 << 14, GRANULE_BITS = 6 };
 
-enum { MAX_HOOK_PARAMETERS = 6, MAX_ARGUMENTS = 24 };
+enum { MAX_HOOK_PARAMETERS = 6, MAX_ARGUMENTS = 24, CALLEE_IS_KNOWN = 1 << MAX_ARGUMENTS };
 
 /* How an argument of a variadic call travels. One in memory has its size in bytes above these. */
 enum passing { PASSED_INTEGER, PASSED_FLOAT, PASSED_LONG_DOUBLE, PASSED_MEMORY, PASSING_BITS = 2 };
@@ -125,5 +150,10 @@ struct call_record {
     uint64_t returner;
     uint64_t results[2];
     const uint32_t *passing; /* For a variadic call: the number of arguments, then each one's. */
+    uint64_t is_checked;     /* The run is checked for completeness, and has passed so far. */
+    uint64_t ending;         /* The latest callee that is known not to come back. */
+    uint64_t accessing;      /* Not 0 from before a read at a symbolic address until its hook. */
+    const char *place;       /* Of the latest call that states an assumption, as for `escaped`. */
+    uint64_t line;
     uint64_t arguments[MAX_ARGUMENTS]; /* A shadow, or the address of a struct passed in memory. */
 };

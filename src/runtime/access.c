@@ -1,6 +1,7 @@
 /* The hooks for addresses and memory. */
 #include "runtime/access.h"
 
+#include "runtime/objects.h"
 #include "runtime/path.h"
 #include "runtime/shadow.h"
 #include "runtime/stores.h"
@@ -20,6 +21,8 @@ expr_id __pathsmith_load(uint64_t address, expr_id eaddress, uint32_t width, uin
 {
     const struct term at = term_checked(eaddress, 64, address);
     value &= width_mask(width);
+    __pathsmith_call.accessing = 0;
+    objects_check(address, (width + 7) / 8);
     if (at.expr)
         return table_load(GATE_SITE(), at, width, value).expr;
     const struct term loaded = shadow_load(address, width, value);
@@ -74,6 +77,7 @@ void access_filled(uint32_t site, struct term to, struct term byte, struct term 
 void __pathsmith_copy(uint64_t to, uint64_t from, uint64_t size, expr_id eto, expr_id efrom,
                       expr_id esize)
 {
+    __pathsmith_call.accessing = 0;
     if (stores_are_open)
         stores_overwrite(to, size);
     if (eto | efrom | esize)
@@ -86,6 +90,7 @@ void __pathsmith_copy(uint64_t to, uint64_t from, uint64_t size, expr_id eto, ex
 void __pathsmith_fill(uint64_t to, uint64_t byte, uint64_t size, expr_id eto, expr_id ebyte,
                       expr_id esize)
 {
+    __pathsmith_call.accessing = 0;
     if (stores_are_open)
         stores_overwrite(to, size);
     access_filled(CALLER_SITE(), term_checked(eto, 64, to), term_checked(ebyte, 8, byte),

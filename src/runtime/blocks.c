@@ -17,6 +17,7 @@ static uint64_t heap_start;
 
 void blocks_setup(void)
 {
+    objects_setup();
     fences = kernel_workspace(sizeof *fences);
     heap_start = ((uint64_t)KERNEL(brk, 0) - HEAP_BEFORE_BREAK) & -(uint64_t)GRANULE;
 }
@@ -40,6 +41,7 @@ static uint64_t bits_from(uint64_t granule)
 
 void blocks_add(uint64_t address, uint64_t size)
 {
+    objects_allocate(address, size);
     const uint64_t first = granule_of(address), end = granule_of(address + size + GRANULE - 1);
     if (!runtime.tracing || first >= end || end >= GRANULES)
         return;

@@ -4,12 +4,7 @@
  * malloc's own words, some of which differ from one process to the next. */
 #pragma once
 
-#include "runtime/runtime.h"
-
-/* The addresses from `start` up to, but without, `end`. */
-struct extent {
-    uint64_t start, end;
-};
+#include "runtime/objects.h"
 
 #pragma GCC visibility push(hidden)
 

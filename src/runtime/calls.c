@@ -63,6 +63,10 @@ void __pathsmith_escaped(uint32_t unclaimed, const char *place, uint32_t line, u
     if (!runtime.tracing)
         return;
     runtime.channel->tally.calls++;
+    runtime.channel->tally.last_call = line;
+    if (!(arguments & CALLEE_IS_KNOWN))
+        notices_unfollowed(place, line);
+    arguments &= CALLEE_IS_KNOWN - 1;
     bool is_lost = !shadow_concrete_span(pointer, 1) || !shadow_concrete_span(other, 1);
     for (; arguments; arguments &= arguments - 1) {
         const struct term argument = term_of_argument((uint32_t)__builtin_ctz(arguments));

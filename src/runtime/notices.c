@@ -1,6 +1,5 @@
 #include "runtime/notices.h"
 
-/* A place is known by its address, which is quicker than by its text. */
 static struct {
     const char *place;
     uint32_t line;
@@ -33,15 +32,26 @@ static void describe(struct notice *notice, enum notice_kind kind, const char *p
     notice->count = 1;
 }
 
+/* A place is known by its address, but the name of a variable may lie in a buffer. */
+static bool is_at(uint32_t index, enum notice_kind kind, const char *place, uint32_t line)
+{
+    const struct notice *notice = &runtime.channel->notices[index];
+    if (notice->kind != kind || kind != NOTICE_withheld)
+        return notice->kind == kind && places[index].place == place && places[index].line == line;
+    size_t i = 0;
+    while (place[i] && i + 1 < sizeof notice->site && place[i] == notice->site[i])
+        i++;
+    return place[i] == notice->site[i];
+}
+
 void notices_add(enum notice_kind kind, const char *place, uint32_t line)
 {
-    if (!runtime.tracing || (kind == NOTICE_unfollowed && counts[kind]))
+    if (!runtime.tracing)
         return;
     struct channel *channel = runtime.channel;
     const uint32_t count = MIN(channel->tally.notice_count, MAX_NOTICES);
     for (uint32_t i = 0; i < count; i++) {
-        if (places[i].place == place && places[i].line == line &&
-            channel->notices[i].kind == kind) {
+        if (is_at(i, kind, place, line)) {
             channel->notices[i].count++;
             return;
         }

@@ -1,5 +1,6 @@
 #include "runtime/path.h"
 
+#include "runtime/notices.h"
 #include "runtime/scene.h"
 
 enum {
@@ -135,6 +136,7 @@ static bool is_first_fixing(struct term term)
     if (!term.expr || term.width > 64 || term_notes[term.expr].is_pinned)
         return false;
     term_notes[term.expr].is_pinned = true;
+    notices_unfollowed("an address, a size or an argument that depends on the input", 0);
     return true;
 }
 

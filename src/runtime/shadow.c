@@ -3,7 +3,10 @@
  * AddressSanitizer can have its own. */
 #include "runtime/shadow.h"
 
+#include "runtime/filter.h"
 #include "runtime/kernel.h"
+#include "runtime/objects.h"
+#include "runtime/short_read.h"
 
 enum { CHUNK_BYTES = 256, BUCKETS = 4096, MAX_CHUNKS = 1 << 18 };
 
@@ -26,11 +29,6 @@ static uint32_t buckets[BUCKETS];
 void shadow_setup(void)
 {
     chunks = kernel_workspace(MAX_CHUNKS * sizeof *chunks);
-}
-
-static inline uint8_t *filter_at(uint64_t address)
-{
-    return &__pathsmith_filter[(address >> GRANULE_BITS) % FILTER_SIZE];
 }
 
 static inline uint32_t *find_cell(uint64_t address)
@@ -64,13 +62,6 @@ static inline uint64_t in_chunk(uint64_t address, uint64_t size)
     return MIN(size, CHUNK_BYTES - address % CHUNK_BYTES);
 }
 
-void shadow_watch(uint64_t address, uint64_t size)
-{
-    for (uint64_t at = address - 7; at < address + size; at += 1 << GRANULE_BITS)
-        *filter_at(at) = 1;
-    *filter_at(address + size - 1) = 1;
-}
-
 /* The same for a granule of the filter, which is part of a chunk. */
 static inline uint64_t in_granule(uint64_t address, uint64_t size)
 {
@@ -81,7 +72,7 @@ static inline uint64_t in_granule(uint64_t address, uint64_t size)
 /* The cells for `size` bytes of one chunk, about to be made symbolic. NULL if there is no room. */
 static inline uint32_t *open_cells(uint64_t address, uint64_t size)
 {
-    shadow_watch(address, size);
+    filter_watch(address, size);
     uint32_t *cells = find_cell(address);
     return cells ? cells : add_cell(address);
 }
@@ -89,6 +80,7 @@ static inline uint32_t *open_cells(uint64_t address, uint64_t size)
 /* Writes the cells first, first + 1, and so on. */
 static inline void write_series(uint64_t address, uint32_t first, uint64_t size)
 {
+    objects_check(address, size);
     for (uint64_t done = 0, part; done < size; done += part) {
         part = in_chunk(address + done, size - done);
         uint32_t *cells = open_cells(address + done, part);
@@ -116,6 +108,7 @@ static void clear_by_chunks(uint64_t address, uint64_t size)
 
 void shadow_clear(uint64_t address, uint64_t size)
 {
+    objects_check(address, size);
     if (size / CHUNK_BYTES > chunk_count) {
         clear_by_chunks(address, size);
         return;
@@ -196,7 +189,7 @@ __attribute__((noinline)) static struct term load_pieces(uint64_t address, uint3
 }
 
 /* Nearly every load finds nothing, or just what one store has left. */
-struct term shadow_load(uint64_t address, uint32_t width, uint64_t value)
+struct term shadow_peek(uint64_t address, uint32_t width, uint64_t value)
 {
     const uint32_t size = (width + 7) / 8;
     const struct term concrete = {value, 0, width};
@@ -219,6 +212,12 @@ struct term shadow_load(uint64_t address, uint32_t width, uint64_t value)
     return term_notes[expr].is_settled ? concrete : term_of(expr);
 }
 
+struct term shadow_load(uint64_t address, uint32_t width, uint64_t value)
+{
+    short_read_touch(address, (width + 7) / 8);
+    return shadow_peek(address, width, value);
+}
+
 /* How many of the first `count` cells are 0. */
 static inline uint64_t count_empty(const uint32_t *cells, uint64_t count)
 {
@@ -231,7 +230,7 @@ static inline uint64_t count_empty(const uint32_t *cells, uint64_t count)
     return at;
 }
 
-uint64_t shadow_concrete_span(uint64_t address, uint64_t size)
+static uint64_t concrete_span(uint64_t address, uint64_t size)
 {
     for (uint64_t done = 0, part; done < size && chunk_count > 1; done += part) {
         part = in_granule(address + done, size - done);
@@ -243,10 +242,28 @@ uint64_t shadow_concrete_span(uint64_t address, uint64_t size)
     return size;
 }
 
+uint64_t shadow_concrete_span(uint64_t address, uint64_t size)
+{
+    const uint64_t span = concrete_span(address, size);
+    short_read_touch(address, MIN(span + 1, size));
+    return span;
+}
+
+uint64_t shadow_labelled_span(uint64_t address, uint32_t offset, uint64_t size)
+{
+    for (uint64_t done = 0; done < size;) {
+        const uint32_t *cell = find_cell(address + done);
+        for (const uint64_t end = done + in_chunk(address + done, size - done); done < end; done++)
+            if (!cell || *cell++ != (input_cell | (offset + done)))
+                return done;
+    }
+    return size;
+}
+
 /* Both ranges lie in one chunk each. */
 static void copy_piece(uint64_t to, uint64_t from, uint32_t size)
 {
-    if (shadow_concrete_span(from, size) == size) {
+    if (concrete_span(from, size) == size) {
         shadow_clear(to, size);
         return;
     }
@@ -260,6 +277,9 @@ static void copy_piece(uint64_t to, uint64_t from, uint32_t size)
 
 void shadow_copy(uint64_t to, uint64_t from, uint64_t size)
 {
+    objects_check(to, size);
+    objects_check(from, size);
+    short_read_touch(from, size);
     const bool backwards = to - from < size;
     for (uint64_t left = size, part; left && chunk_count > 1; left -= part) {
         if (backwards)

@@ -12,19 +12,22 @@ void shadow_setup(void);
 
 /* `value` is what was read at `address`; `width` is at most 64. */
 struct term shadow_load(uint64_t address, uint32_t width, uint64_t value);
+/* The same, for a value that is only carried along until a later load. */
+struct term shadow_peek(uint64_t address, uint32_t width, uint64_t value);
 void shadow_store(uint64_t address, struct term term);
 
 /* Says that these bytes are the input's, from `offset` on. */
 void shadow_label(uint64_t address, uint32_t offset, uint64_t size);
 void shadow_clear(uint64_t address, uint64_t size);
-/* Makes loads and stores of these bytes reach their hooks, though they have no shadows. */
-void shadow_watch(uint64_t address, uint64_t size);
 /* The two ranges may overlap. */
 void shadow_copy(uint64_t to, uint64_t from, uint64_t size);
 
 /* How many bytes from `address` on have no shadow, up to `size`. It reads no memory of the program.
  */
 uint64_t shadow_concrete_span(uint64_t address, uint64_t size);
+
+/* How many are still as shadow_label left them. */
+uint64_t shadow_labelled_span(uint64_t address, uint32_t offset, uint64_t size);
 
 static inline struct term shadow_byte(const void *address)
 {

@@ -1,5 +1,6 @@
 #include "runtime/sources.h"
 
+#include "runtime/completeness.h"
 #include "runtime/kernel.h"
 #include "runtime/notices.h"
 #include "runtime/path.h"
@@ -10,6 +11,8 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+enum { NULL_DEVICE = 0x103 }; /* Linux's number. */
 
 static char *texts[MAX_SOURCES]; /* For each argument and variable of the environment. */
 static bool is_length_bounded[SOURCE_FILE + 1];
@@ -56,6 +59,7 @@ void sources_setup(char **argv)
 
 void sources_begin_run(void)
 {
+    completeness_begin_run();
     for (uint32_t i = 0; i < runtime.setup.source_count; i++) {
         const struct source *source = &runtime.setup.sources[i];
         if (!texts[i])
@@ -76,19 +80,28 @@ const struct source *sources_identify(uint64_t device, uint64_t inode)
     return NULL;
 }
 
+/* Other files are taken to stay as they are, until the program may have written input to one. Those
+ * of /proc have no size. */
+static bool is_steady(const struct stat *status)
+{
+    return S_ISCHR(status->st_mode)
+               ? status->st_rdev == NULL_DEVICE
+               : S_ISREG(status->st_mode) && status->st_size && !runtime.channel->tally.read_input;
+}
+
 /* Asking the kernel costs little, and is right however the descriptor came to be. */
 const struct source *sources_behind(int32_t fd)
 {
     struct stat status = {0};
     const bool has_files =
         runtime.order.files[SOURCE_STDIN].inode || runtime.order.files[SOURCE_FILE].inode;
-    if (!runtime.tracing)
+    if (!runtime.tracing || (!has_files && !notices_all_followed()))
         return NULL;
-    const struct source *source = has_files && KERNEL(fstat, fd, &status) == 0
+    const struct source *source = KERNEL(fstat, fd, &status) == 0
                                       ? sources_identify(status.st_dev, status.st_ino)
                                       : NULL;
-    if (!source && runtime.channel->tally.read_input)
-        notices_unfollowed("a read of what is no symbolic input", 0);
+    if (!source && !is_steady(&status))
+        notices_unfollowed("a read of a device, a pipe or another file", 0);
     return source;
 }
 
@@ -114,10 +127,19 @@ void sources_label(const struct source *source, uint64_t position, const void *a
     shadow_clear((uintptr_t)address + inside, size - inside);
 }
 
+/* As getenv, which a harness may have replaced with a stub that marks a variable. */
+static const char *variables_path(void)
+{
+    const char *path = NULL;
+    for (char **entry = environ; entry && *entry && !path; entry++)
+        path = after(*entry, VARIABLES_VARIABLE "=");
+    return path;
+}
+
 /* Without an engine, variables come from the file of a test, and are zero past its end. */
 static void read_variable(void *address, size_t size)
 {
-    const char *path = getenv(VARIABLES_VARIABLE);
+    const char *path = variables_path();
     const int64_t fd = path ? KERNEL(open, path, O_RDONLY | O_CLOEXEC) : -1;
     bytes_clear(address, size);
     if (fd >= 0) {
@@ -196,11 +218,20 @@ void sources_assume(uint32_t site, struct term truth)
     if (truth.value)
         path_assume(truth);
     if (!path_decide(site, truth))
-        runtime_stop(STOP_REJECTED);
+        sources_reject(__pathsmith_call.place, (uint32_t)__pathsmith_call.line);
+}
+
+void sources_reject(const char *place, uint32_t line)
+{
+    notices_add(NOTICE_rejection, place ? place : "an assumption", line);
+    __pathsmith_call.callee = 0;
+    completeness_note_exit();
+    runtime_stop(STOP_REJECTED);
 }
 
 void __pathsmith_symbolic(void *address, size_t size)
 {
+    __pathsmith_call.callee = 0;
     sources_mark(address, size, (struct draw){0});
 }
 
@@ -208,5 +239,6 @@ void __pathsmith_assume(int holds)
 {
     const bool is_ours = __pathsmith_call.callee == (uintptr_t)__pathsmith_assume;
     const expr_id expr = is_ours ? (expr_id)__pathsmith_call.arguments[0] : 0;
+    __pathsmith_call.callee = 0;
     sources_assume(CALLER_SITE(), term_with(OP_NE, term_checked(expr, 32, (uint32_t)holds), 0));
 }

@@ -34,7 +34,10 @@ void sources_mark(void *address, size_t size, struct draw draw);
 /* Ends the run without a test unless a one-bit term is true. */
 void sources_assume(uint32_t site, struct term truth);
 
-/* The same two, for pathsmith.h. */
+/* Ends it without a test in any case. `place` may be NULL. */
+_Noreturn void sources_reject(const char *place, uint32_t line);
+
+/* sources_mark and sources_assume, for pathsmith.h. */
 EXPORT void __pathsmith_symbolic(void *address, size_t size);
 EXPORT void __pathsmith_assume(int holds);
 

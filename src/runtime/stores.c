@@ -1,6 +1,6 @@
 #include "runtime/stores.h"
 
-#include "runtime/shadow.h"
+#include "runtime/filter.h"
 
 /* The first two are for a whole run. They keep a program that has many such stores fast. */
 enum { MAX_STORES = 4, MAX_OFFERS = 32, MAX_WATCHED_BYTES = 1 << 16 };
@@ -25,7 +25,7 @@ void stores_open(const struct indexed_store *store)
     open_stores[slot] =
         (struct open_store){*store, store->base, store->base + store->index.value * store->stride,
                             store->base + count * store->stride};
-    shadow_watch(store->base, count * store->stride);
+    filter_watch(store->base, count * store->stride);
     stores_are_open = true;
 }
 

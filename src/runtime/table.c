@@ -4,6 +4,7 @@
 #include "runtime/bounds.h"
 #include "runtime/choice.h"
 #include "runtime/kernel.h"
+#include "runtime/notices.h"
 #include "runtime/path.h"
 #include "runtime/shadow.h"
 #include "runtime/stores.h"
@@ -183,7 +184,10 @@ static struct bounds window_of(const struct access *access, uint32_t size, struc
     const uint64_t address = access->base + (uint64_t)(at * stride);
     struct extent extent = {address - MIN(address, (uint64_t)((at - bounds.low) * stride)),
                             address + (uint64_t)((bounds.high - at) * stride) + size};
-    if (!access->length)
+    struct extent object;
+    if (!access->length && notices_all_followed() && objects_find(address, &object))
+        extent = (struct extent){MAX(extent.start, object.start), MIN(extent.end, object.end)};
+    else if (!access->length)
         extent = blocks_clip(extent, address);
     extent = readable_part(extent, address, size);
     return (struct bounds){at - (int64_t)(address - extent.start) / stride,
@@ -251,6 +255,23 @@ static struct term entry_at(const struct table *table, uint32_t index)
 {
     const uint64_t address = table->start + index * table->stride;
     return shadow_load(address, 8 * table->size, read_bytes(address, table->size));
+}
+
+static bool leaves_out(const struct access *access, const struct table *table, struct bounds window,
+                       struct bounds bounds)
+{
+    return table->count != access->length && (window.low > bounds.low || window.high < bounds.high);
+}
+
+/* The index into a window that does not have all the entries that it might reach. A checked run
+ * lets the search ask for another, and so learns whether the path allows any. */
+static void confine(uint32_t site, struct term index, uint32_t count)
+{
+    const struct term is_inside = term_with(OP_ULT, index, count);
+    if (notices_all_followed())
+        path_decide(path_site(site, 4), is_inside);
+    else
+        path_prefer(is_inside);
 }
 
 /* For a table that holds symbolic entries itself. */
@@ -334,8 +355,8 @@ static struct term look_up(uint32_t site, const struct access *access, uint32_t 
 
     check_length(site, access, bounds);
     const struct term index = term_with(OP_SUB, access->index, (uint64_t)window.low);
-    if (table.count != access->length && (window.low > bounds.low || window.high < bounds.high))
-        path_prefer(term_with(OP_ULT, index, table.count));
+    if (leaves_out(access, &table, window, bounds))
+        confine(site, index, table.count);
     return is_choice ? choose_entry(index, &table)
                      : term_lookup(index, copy, table.count, width, value);
 }
@@ -402,11 +423,14 @@ static bool spread_store(uint32_t site, const struct access *access, struct term
     const struct bounds window = window_of(access, size, bounds);
     const struct table table = table_in(access, size, window);
     check_length(site, access, bounds);
+    if (notices_all_followed() && leaves_out(access, &table, window, bounds))
+        confine(site, term_with(OP_SUB, access->index, (uint64_t)window.low), table.count);
     note_spread(&table);
     for (uint32_t i = 0; i < table.count; i++) {
         const struct term is_hit = term_with(OP_EQ, access->index, (uint64_t)window.low + i);
-        shadow_store(table.start + i * table.stride,
-                     term_select(is_hit, value, entry_at(&table, i)));
+        const uint64_t at = table.start + i * table.stride;
+        const struct term old = shadow_peek(at, value.width, read_bytes(at, size));
+        shadow_store(at, term_select(is_hit, value, old));
     }
     return true;
 }

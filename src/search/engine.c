@@ -38,6 +38,12 @@ static bool run_target(void *context, const byte_array *input, uint64_t seed, st
     return target_run(engine->target, input, seed, trace, err);
 }
 
+static void check_completeness(void *context, bool is_on)
+{
+    const struct engine *engine = context;
+    target_check_completeness(engine->target, is_on);
+}
+
 static void account(void *context, struct trial_totals *totals)
 {
     const struct engine *engine = context;
@@ -56,6 +62,6 @@ bool engine_run_trial(struct engine *engine, const struct trial *trial,
     engine->our_start = clock_cpu();
     engine->program_start = target_cpu_seconds(engine->target);
     target_forget(engine->target);
-    const struct runner runner = {engine, run_target, account};
+    const struct runner runner = {engine, run_target, check_completeness, account};
     return search_run(engine->subject, runner, engine->solver, trial, observer, totals, err);
 }

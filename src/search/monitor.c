@@ -16,6 +16,7 @@ void monitor_start(struct monitor *monitor, const struct trial *trial,
     *totals = (struct trial_totals){0};
     *monitor = (struct monitor){
         .trial = trial,
+        .budget = trial->executions,
         .observer = observer ? observer : &nobody,
         .state = state,
         .totals = totals,
@@ -73,9 +74,15 @@ static void check_clock(struct monitor *monitor)
     monitor->stopped |= !observer->progressed(observer->context, monitor->totals);
 }
 
+void monitor_allow_for(struct monitor *monitor, uint64_t initial_inputs)
+{
+    if (monitor->budget)
+        monitor->budget = MAX(monitor->budget, initial_inputs + monitor->budget / 2);
+}
+
 bool monitor_may_continue(struct monitor *monitor)
 {
-    const uint64_t budget = monitor->trial->executions;
+    const uint64_t budget = monitor->budget;
     if (monitor->state->broken || monitor->state->conclusion ||
         (budget && monitor->totals->executions >= budget))
         return false;
@@ -106,10 +113,10 @@ static void gather_news(struct monitor *monitor, const struct trace *trace)
 {
     const index_array *gained = &monitor->state->coverage.gained;
     ARRAY_ASSIGN(monitor->news, gained->items, gained->count);
-    if (outcome_is_finding(trace->outcome))
+    if (outcome_is_finding(trace->outcome) || trace->wants_no_test)
         ARRAY_EACH(branch, *gained)
             ARRAY_PUSH(monitor->untested, *branch);
-    if (trace->outcome != OUTCOME_EXIT)
+    if (trace->outcome != OUTCOME_EXIT || trace->wants_no_test)
         return;
     size_t kept = 0;
     ARRAY_EACH(branch, monitor->untested) {
@@ -125,7 +132,7 @@ static bool is_worth_telling(struct monitor *monitor, const struct trace *trace)
 {
     const bool is_new_finding =
         outcome_is_finding(trace->outcome) && map_add(&monitor->findings, trace_symptom(trace));
-    return trace->outcome != OUTCOME_REJECTED &&
+    return trace->outcome != OUTCOME_REJECTED && !trace->wants_no_test &&
            (is_new_finding || !monitor->told_any || monitor->news.count);
 }
 

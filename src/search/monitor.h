@@ -8,6 +8,7 @@ struct monitor {
     const struct trial_observer *observer; /* It, or any of its functions, may be NULL. */
     const struct state *state;
     struct trial_totals *totals;
+    uint64_t budget; /* In executions; 0 for no limit. */
     double started, next_progress, next_recap; /* By clock_now. */
     bool stopped;                              /* By the clock or by the observer. */
     bool told_any;
@@ -23,6 +24,9 @@ void monitor_start(struct monitor *monitor, const struct trial *trial,
                    struct trial_totals *totals);
 /* Completes the totals, gives the last recap, and frees the monitor. */
 void monitor_finish(struct monitor *monitor);
+
+/* Raises the budget, if need be, so that half of it is left after the initial inputs. */
+void monitor_allow_for(struct monitor *monitor, uint64_t initial_inputs);
 
 /* False once the trial is over. Reports progress when that is due. */
 bool monitor_may_continue(struct monitor *monitor);

@@ -118,7 +118,10 @@ bool negation_solve_alone(struct state *state, const struct path *path, uint32_t
     formula.node_count = formula.constraints->expr + 1;
     load_formula(state, &formula, 0);
     ARRAY_RESIZE(*input, path->trace.input.count);
-    return put(state, (struct query){.negated = 0}, input->items) == VERDICT_SAT;
+    if (put(state, (struct query){.negated = 0}, input->items) != VERDICT_SAT)
+        return false;
+    input_clamp_lengths(input, state->layout); /* The prefix had their bounds. */
+    return true;
 }
 
 enum verdict negation_decide(struct state *state, const struct path *path, uint32_t candidate,

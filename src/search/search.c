@@ -12,6 +12,7 @@
 
 /* When this many starts in a row have run away, the only way on is to negate such a path. */
 enum { MAX_RUNAWAY_STARTS = 3 };
+enum { MAX_SETBACKS = 32 }; /* Runs in a row that get no further with the assumptions. */
 
 struct search {
     struct state state;
@@ -21,6 +22,7 @@ struct search {
     struct scrambler scrambler;
     byte_array input; /* The next to run. */
     struct path path; /* The latest, unless the strategy has taken it. */
+    struct path start; /* Room for that of a restart. */
     uint32_t runaway_starts;
     bool started; /* The strategy has a path to choose from. */
 };
@@ -41,8 +43,38 @@ static bool execute(struct search *search, uint64_t seed, bool is_own)
     return true;
 }
 
+/* Negates the latest branch that gives a new input, from `*end` back. False if none does. */
+static bool turn_late(struct search *search, const struct path *path, uint32_t *end)
+{
+    while (*end > 0)
+        if (negation_solve(&search->state, path, --*end, &search->input) &&
+            state_add_input(&search->state, &search->input))
+            return true;
+    return false;
+}
+
+/* Chance never meets a row of assumptions. The one that failed is decided by the path's last
+ * branches, so this negates those, and goes on from each run that gets further. */
+static void meet_assumptions(struct search *search, struct path *path)
+{
+    uint32_t end = path_length(path);
+    for (uint32_t setbacks = 0;
+         path->trace.outcome == OUTCOME_REJECTED && setbacks < MAX_SETBACKS &&
+         monitor_may_continue(&search->monitor) && turn_late(search, path, &end) &&
+         execute(search, path->seed, true);) {
+        if (search->path.trace.outcome == OUTCOME_REJECTED && path_length(&search->path) <= end + 1) {
+            setbacks++;
+            continue;
+        }
+        setbacks = path_length(&search->path) > path_length(path) ? 0 : setbacks + 1;
+        path_swap(path, &search->path);
+        end = path_length(path);
+    }
+}
+
 static void start_from(struct search *search, struct path *path)
 {
+    meet_assumptions(search, path);
     search->runaway_starts =
         negation_ran_away(path->trace.outcome) ? search->runaway_starts + 1 : 0;
     if (search->runaway_starts % MAX_RUNAWAY_STARTS)
@@ -62,6 +94,7 @@ static uint64_t promise(const struct trace *trace)
 static void start_from_initial_inputs(struct search *search, const struct subject *subject)
 {
     struct path best = {0};
+    monitor_allow_for(&search->monitor, subject->initial.count);
     ARRAY_EACH(input, subject->initial) {
         ARRAY_ASSIGN(search->input, input->items, input->count);
         if (!monitor_may_continue(&search->monitor) ||
@@ -82,8 +115,10 @@ static void restart(struct search *search)
     search->started = false;
     totals->restarts += totals->executions > 0;
     input_randomise(&search->input, state->layout, &state->random);
-    if (execute(search, random_next(&state->random), true))
-        start_from(search, &search->path);
+    if (!execute(search, random_next(&state->random), true))
+        return;
+    path_swap(&search->start, &search->path);
+    start_from(search, &search->start);
 }
 
 /* Puts an input for `choice` in search->input. False if there is none that has not been run. */
@@ -182,6 +217,7 @@ bool search_run(const struct subject *subject, struct runner runner, struct solv
     scramble_free(&search.scrambler);
     ARRAY_FREE(search.input);
     path_free(&search.path);
+    path_free(&search.start);
     state_free(&search.state);
     return !search.state.broken;
 }

@@ -15,6 +15,7 @@ void state_init(struct state *state, const struct subject *subject, struct runne
 {
     *state = (struct state){
         .program = &subject->program,
+        .command = &subject->command,
         .layout = &subject->command.layout,
         .goals = &subject->goals,
         .runner = runner,

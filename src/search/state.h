@@ -14,6 +14,8 @@ struct runner {
     void *context;
     bool (*run)(void *context, const byte_array *input, uint64_t seed, struct trace *trace,
                 struct error *err);
+    /* If set, is target_check_completeness. */
+    void (*check_completeness)(void *context, bool is_on);
     /* If set, fills in the totals that only it knows: doubts, memory, and CPU beside the solver. */
     void (*account)(void *context, struct trial_totals *totals);
 };
@@ -30,6 +32,7 @@ struct branch_record {
 
 struct state {
     const struct program *program;
+    const struct command *command;
     const struct layout *layout;
     const goal_array *goals;
     struct runner runner;

@@ -1,5 +1,6 @@
 /* KLEE's functions, as include/klee/klee.h declares them. */
 #include "runtime/harness/harness.h"
+#include "runtime/scene.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -45,7 +46,7 @@ HARNESS(uintptr_t, klee_choose, (uintptr_t count))
 HARNESS(void, klee_silent_exit, (int status))
 {
     (void)status;
-    runtime_stop(STOP_REJECTED);
+    sources_reject(__pathsmith_call.place, (uint32_t)__pathsmith_call.line);
 }
 
 HARNESS(void, klee_abort, (void))
@@ -65,5 +66,6 @@ HARNESS(void, klee_report_error,
         (const char *file, int line, const char *message, const char *kind))
 {
     fprintf(stderr, "%s:%d: %s (%s)\n", file, line, message, kind);
+    scene_explain(message);
     abort();
 }

@@ -10,6 +10,7 @@
  *
  * C defines only the sign of the result. Its size is taken as a constant. */
 #include "runtime/libc/text.h"
+#include "runtime/objects.h"
 
 #include <ctype.h>
 #include <langinfo.h>
@@ -75,7 +76,11 @@ static size_t deciding_count(const struct comparison *comparison)
 static size_t possible_count(const struct comparison *comparison, size_t count)
 {
     const bool of_strings = comparison->manner & STRINGS;
-    for (size_t cost = 0; count < comparison->limit && cost < LOOKAHEAD; count++) {
+    for (size_t cost = 0; count < comparison->limit; count++) {
+        if (cost >= LOOKAHEAD) {
+            notices_unfollowed("the end of a long comparison", 0);
+            break;
+        }
         const struct term a = unit_term(comparison, 0, count - 1);
         const struct term b = unit_term(comparison, 1, count - 1);
         const bool always_stops = (!a.expr && !b.expr && stops_at(comparison, count - 1)) ||
@@ -170,6 +175,8 @@ static int compared(const struct call *call, const void *a, const void *b, size_
     PIN(*call, 2, limit);
     const struct comparison comparison = {{a, b}, limit, manner};
     const size_t count = deciding_count(&comparison), size = count * unit_size(&comparison);
+    objects_check((uintptr_t)a, size);
+    objects_check((uintptr_t)b, size);
     if (text_is_concrete(a, size) && text_is_concrete(b, size))
         return result;
 

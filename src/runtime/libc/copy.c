@@ -40,6 +40,7 @@ static struct copy plan(const struct call *call, const char *to, const char *fro
 static char *copied(const struct copy *copy, const char *to, char *result)
 {
     if (runtime.tracing && result) {
+        objects_check((uintptr_t)to, copy->offset + copy->length + copy->padding);
         shadow_copy((uintptr_t)to + copy->offset, (uintptr_t)copy->from, copy->length);
         shadow_clear((uintptr_t)to + copy->offset + copy->length, copy->padding);
     }

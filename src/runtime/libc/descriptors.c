@@ -131,6 +131,8 @@ MODEL(void *, mmap, (void *hint, size_t size, int protection, int flags, int fd,
         return memory;
     const struct source *source = flags & MAP_ANONYMOUS ? NULL : sources_behind(fd);
     const uint64_t length = source ? sources_length(source).value : 0;
+    if (source)
+        notices_unfollowed("the end of a mapped input", 0);
     shadow_clear((uintptr_t)memory, size);
     if (length > (uint64_t)position)
         sources_label(source, (uint64_t)position, memory, MIN(size, length - (uint64_t)position));

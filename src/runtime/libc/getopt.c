@@ -104,6 +104,8 @@ static void parse_letter(const struct parser *parser, const char *word, const ch
     while (*letter &&
            (*letter == ':' || !decide_for(parser, (uint8_t)*letter, 0, text_is(text, 0, *letter))))
         letter++;
+    if (!*letter) /* libc is about to put it there. */
+        shadow_store((uintptr_t)&optopt, term_resize(shadow_byte(text), 32, true));
     const bool takes_argument = *letter && letter[1] == ':';
     const struct term is_last = text_is(text, 1, 0);
     const bool ends = takes_argument ? decide_for(parser, (uint8_t)*letter, 1, is_last)
@@ -156,7 +158,8 @@ static void offer_option(const struct parser *parser, const char *word)
     size_t count = letter_count, pick = 0;
     while (parser->names && parser->names[count - letter_count].name)
         count++;
-    if (!count || text_is_concrete(word, 1))
+    /* Two runs on one path may pick differently, which a check for completeness cannot have. */
+    if (!count || text_is_concrete(word, 1) || notices_all_followed())
         return;
     for (size_t i = 0; word[i] && i < PICKING_BYTES; i++)
         pick = pick * 31 + (uint8_t)word[i];

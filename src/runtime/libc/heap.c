@@ -36,9 +36,9 @@ static void *noted(const struct call *call, void *block, uint128 size)
 /* A block loses its old shadows here and not in free, which is not told its size. */
 static void *fresh(const struct call *call, void *block, uint128 size)
 {
-    if (block)
+    if (noted(call, block, size))
         shadow_clear((uintptr_t)block, (uint64_t)size);
-    return noted(call, block, size);
+    return block;
 }
 
 MODEL(void *, malloc, (size_t size))
@@ -54,10 +54,10 @@ MODEL(void *, calloc, (size_t count, size_t size))
     return fresh(&call, is_over_limit(total) ? NULL : calloc(count, size), total);
 }
 
-/* This only keeps a call through a pointer from counting as a loss. */
 MODEL(void, free, (void *block))
 {
     ENTER(free);
+    objects_free((uintptr_t)block);
     free(block);
 }
 
@@ -68,11 +68,18 @@ static void *resize(const struct call *call, void *block, size_t size)
     const size_t old_size = runtime.tracing && block ? malloc_usable_size(block) : 0;
     // NOLINTNEXTLINE(clang-analyzer-optin.portability.UnixAPI): the size is the program's.
     void *resized = size > old_size && is_over_limit(size - old_size) ? NULL : realloc(block, size);
-    if (resized && (uintptr_t)resized != old)
-        shadow_copy((uintptr_t)resized, old, MIN(old_size, size));
-    if (resized && size > old_size)
-        shadow_clear((uintptr_t)resized + old_size, size - old_size);
-    return noted(call, resized, size);
+    struct extent was = {old, old + old_size};
+    if (notices_all_followed())
+        objects_find(old, &was);
+    const size_t kept = MIN(was.end - was.start, size);
+    if (!noted(call, resized, size))
+        return NULL;
+    if ((uintptr_t)resized != old) {
+        shadow_copy((uintptr_t)resized, old, kept);
+        objects_free(old);
+    }
+    shadow_clear((uintptr_t)resized + kept, size - kept);
+    return resized;
 }
 
 MODEL(void *, realloc, (void *block, size_t size))

@@ -52,6 +52,9 @@ static void describe_division(const struct call *call, struct term a, struct ter
 {
     if (!path_decide(call->site, term_with(OP_NE, b, 0)) || (!a.expr && !b.expr))
         return;
+    const struct term is_least = term_with(OP_EQ, a, UINT64_C(1) << (a.width - 1));
+    path_decide(path_site(call->site, 1),
+                term_binary(OP_AND, is_least, term_with(OP_EQ, b, UINT64_MAX)));
     const struct term quotient = term_binary(OP_SDIV, a, b), rest = term_binary(OP_SREM, a, b);
     __pathsmith_call.results[1] = rest.expr;
     model_return(call, a.width == 64 ? quotient : term_binary(OP_CONCAT, rest, quotient));

@@ -5,6 +5,8 @@
  * where the function's behaviour turned on the input. */
 #pragma once
 
+#include "protocol/models.h"
+#include "runtime/completeness.h"
 #include "runtime/notices.h"
 #include "runtime/path.h"
 #include "runtime/shadow.h"
@@ -26,15 +28,33 @@ struct call {
 };
 
 /* The first thing that every model does. */
-#define ENTER(name) model_enter((uintptr_t)__pathsmith_libc_##name, CALLER_SITE())
+#define ENTER(name)                                                                \
+    model_watch(model_enter((uintptr_t)__pathsmith_libc_##name, CALLER_SITE()), \
+                "an argument of " #name " that depends on the input", PARAMETERS_OF_##name)
+
+enum {
+#define COUNT(name, parameters, ...) PARAMETERS_OF_##name = (parameters),
+    LIBC_MODELS(COUNT, COUNT)
+#undef COUNT
+};
 
 static inline struct call model_enter(uint64_t model, uint32_t site)
 {
     const struct call call = {model, site, __pathsmith_call.callee == model && runtime.tracing};
     __pathsmith_call.callee = 0;
     __pathsmith_call.returner = 0;
-    if (call.has_shadows)
+    if (call.has_shadows) {
         runtime.channel->tally.calls++;
+        runtime.channel->tally.last_call = site;
+    }
+    return call;
+}
+
+/* A symbolic argument that the model then does not take is not followed. */
+static inline struct call model_watch(struct call call, const char *name, uint32_t parameters)
+{
+    if (notices_all_followed())
+        completeness_enter_model(name, call.has_shadows ? parameters : 0);
     return call;
 }
 
@@ -44,6 +64,8 @@ static inline struct term model_argument(const struct call *call, uint32_t index
 {
     const expr_id expr =
         call->has_shadows && index < MAX_ARGUMENTS ? (expr_id)__pathsmith_call.arguments[index] : 0;
+    if (expr)
+        completeness_take_argument(index);
     return term_checked(expr, width, value);
 }
 
@@ -76,7 +98,10 @@ static inline struct term model_within(struct term term, uint64_t low, uint64_t 
 /* `value`, which is what libc gave, with the shadow of `described` if the two agree. */
 static inline struct term model_agreed(struct term described, uint64_t value)
 {
-    return term_checked(described.expr, described.width, value);
+    const struct term term = term_checked(described.expr, described.width, value);
+    if (described.expr && described.value != term.value)
+        notices_unfollowed("a result of libc that its model did not expect", 0);
+    return term;
 }
 
 /* Gives the result its shadow. The last thing that a model does, if its result can be symbolic. */

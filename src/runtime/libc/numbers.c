@@ -7,6 +7,8 @@
 
 enum { LONGEST_NUMBER = 64 }; /* Text that is concrete for this long is not parsed again. */
 
+enum form { UNSIGNED = 0, SIGNED = 1, TAKES_BINARY = 2 };
+
 /* False if there is nothing to describe. */
 static bool begin(const struct call *call, const char *text, char *const *end,
                   struct reader *reader)
@@ -18,50 +20,53 @@ static bool begin(const struct call *call, const char *text, char *const *end,
         shadow_clear((uintptr_t)end, sizeof *end);
     if (text_is_concrete(text, LONGEST_NUMBER))
         return false;
-    *reader = (struct reader){cursor_in_string(text), call->site, UINT64_MAX};
+    *reader = (struct reader){cursor_in_string(text), call->site, UINT64_MAX, false};
     reader_skip_spaces(reader);
     return true;
 }
 
 static uint64_t parsed_integer(const struct call *call, const char *text, char *const *end,
-                               int base, bool is_signed, struct term result)
+                               int base, enum form form, struct term result)
 {
     struct reader reader;
     if (base < 0 || base == 1 || base > 36 || !begin(call, text, end, &reader))
         return result.value;
-    const struct term value = reader_integer(&reader, (uint32_t)base, is_signed).value;
+    reader.takes_binary = form & TAKES_BINARY;
+    const struct term value = reader_integer(&reader, (uint32_t)base, form & SIGNED).value;
     return model_return(call, model_agreed(term_resize(value, result.width, false), result.value));
 }
 
-/* From glibc 2.38 on, a program gets either of two forms, by its C standard. The headers give the
- * runtime the newer one, so the older is declared under another name. */
-#define PARSE_AS(name, real, type, is_signed)                                          \
+/* From glibc 2.38 on, a program gets either of two forms, by its C standard, and the newer takes
+ * 0b. The runtime may have been built with any headers, so it declares both under other names. */
+#define PARSE_AS(name, real, type, form)                                               \
     MODEL(type, name, (const char *text, char **end, int base))                        \
     {                                                                                  \
         const struct call call = ENTER(name);                                          \
         PIN(call, 2, base);                                                            \
-        const struct term result = term_constant(64, (uint64_t)real(text, end, base)); \
-        return (type)parsed_integer(&call, text, end, base, is_signed, result);        \
+        const struct term result = term_constant(64, (uint64_t)(real)(text, end, base)); \
+        return (type)parsed_integer(&call, text, end, base, form, result);             \
     }
 
-#define PARSE_INTEGER(name, type, is_signed)                                  \
+#define PARSE_INTEGER(name, type, form)                                       \
     type older_##name(const char *text, char **end, int base) __asm__(#name); \
-    PARSE_AS(name, older_##name, type, is_signed)                             \
-    PARSE_AS(__isoc23_##name, name, type, is_signed)
+    EXPORT __attribute__((weak)) __typeof__(older_##name) newer_##name __asm__("__isoc23_" #name); \
+    PARSE_AS(name, older_##name, type, form)                                  \
+    PARSE_AS(__isoc23_##name, newer_##name ? newer_##name : older_##name, type, \
+             (form) | (newer_##name ? TAKES_BINARY : 0))
 
-PARSE_INTEGER(strtol, long, true)
-PARSE_INTEGER(strtoll, long long, true)
-PARSE_INTEGER(strtoimax, intmax_t, true)
-PARSE_INTEGER(strtoul, unsigned long, false)
-PARSE_INTEGER(strtoull, unsigned long long, false)
-PARSE_INTEGER(strtoumax, uintmax_t, false)
+PARSE_INTEGER(strtol, long, SIGNED)
+PARSE_INTEGER(strtoll, long long, SIGNED)
+PARSE_INTEGER(strtoimax, intmax_t, SIGNED)
+PARSE_INTEGER(strtoul, unsigned long, UNSIGNED)
+PARSE_INTEGER(strtoull, unsigned long long, UNSIGNED)
+PARSE_INTEGER(strtoumax, uintmax_t, UNSIGNED)
 
 #define PARSE_DECIMAL(name, type)                                                         \
     MODEL(type, name, (const char *text))                                                 \
     {                                                                                     \
         const struct call call = ENTER(name);                                             \
         const struct term result = term_constant(8 * sizeof(type), (uint64_t)name(text)); \
-        return (type)parsed_integer(&call, text, NULL, 10, true, result);                 \
+        return (type)parsed_integer(&call, text, NULL, 10, SIGNED, result);                 \
     }
 
 PARSE_DECIMAL(atoi, int)

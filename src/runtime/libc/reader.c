@@ -130,9 +130,13 @@ static struct number read_magnitude(struct reader *reader, uint32_t base, uint64
 /* Settles a base of 0. True if there was a prefix, which counts as a digit. */
 static bool accept_prefix(struct reader *reader, uint32_t *base)
 {
-    const bool has_zero = (*base == 0 || *base == 16) && accept_byte(reader, TEST_ZERO, '0');
-    if (has_zero && accept_letter(reader, TEST_HEX, 'x'))
+    const bool may_be_hex = *base == 0 || *base == 16;
+    const bool may_be_binary = reader->takes_binary && (*base == 0 || *base == 2);
+    const bool has_zero = (may_be_hex || may_be_binary) && accept_byte(reader, TEST_ZERO, '0');
+    if (has_zero && may_be_hex && accept_letter(reader, TEST_HEX, 'x'))
         *base = 16;
+    else if (has_zero && may_be_binary && accept_letter(reader, TEST_BINARY, 'b'))
+        *base = 2;
     else if (*base == 0)
         *base = has_zero ? 8 : 10;
     branch_off(reader, *base);

@@ -7,7 +7,8 @@
 struct reader {
     struct cursor cursor;
     uint32_t site;
-    uint64_t left; /* How many more bytes the field may take. */
+    uint64_t left;     /* How many more bytes the field may take. */
+    bool takes_binary; /* An integer may start with 0b, as in C23. */
 };
 
 /* The kinds of test, which have a branch each. */
@@ -23,6 +24,7 @@ enum reader_test {
     TEST_OVERFLOW,
     TEST_DIGIT,
     TEST_MEMBER,
+    TEST_BINARY,
     TEST_COUNT,
 };
 

@@ -2,6 +2,8 @@
 #include "runtime/libc/reading.h"
 
 #include "runtime/kernel.h"
+#include "runtime/objects.h"
+#include "runtime/short_read.h"
 
 #include <stdio.h>
 #include <sys/stat.h>
@@ -13,6 +15,8 @@ static uint64_t drained_at[SOURCE_FILE + 1];
 
 static bool source_reaches(uint32_t site, const struct source *source, uint64_t end)
 {
+    if (end <= drained_at[source->kind])
+        short_read_settle();
     if (end > source->capacity || (end > 1 && drained_at[source->kind] == end - 1))
         return false;
     return path_decide(site, term_binary(OP_ULE, term_constant(64, end), sources_length(source)));
@@ -82,6 +86,10 @@ struct term reading_account(uint32_t site, const struct cursor *cursor, const vo
         return model_agreed(wanted, got);
     if ((!wanted.expr && wanted.value == 1) || !reading_reaches(path_site(site, 1), cursor, 1))
         return term_constant(64, got);
+    const uint64_t rest = cursor->source->capacity - cursor->position;
+    objects_test_size(path_site(site, 4), (uintptr_t)buffer, bytes_left(cursor));
+    short_read_open(path_site(site, 5), buffer, bytes_left(cursor), 1,
+                    wanted.expr ? rest : MIN(rest, wanted.value - 1));
     drained_at[cursor->source->kind] = cursor->position + got;
     return model_agreed(bytes_left(cursor), got);
 }
@@ -90,6 +98,7 @@ struct term reading_account(uint32_t site, const struct cursor *cursor, const vo
 struct term reading_seek(uint32_t site, const struct source *source, uint64_t position,
                          struct term offset, int32_t whence)
 {
+    short_read_settle();
     if (whence == SEEK_END && !offset.expr && !offset.value)
         return sources_length(source);
     const struct term start = whence == SEEK_END   ? sources_length(source)

@@ -4,8 +4,13 @@
 #include "runtime/libc/reader.h"
 #include "runtime/libc/stream.h"
 #include "runtime/libc/text.h"
+#include "runtime/objects.h"
 
 #include <stdarg.h>
+
+/* Null before glibc 2.38. */
+EXPORT __attribute__((weak)) __typeof__(vsscanf) c23_vsscanf __asm__("__isoc23_vsscanf");
+EXPORT __attribute__((weak)) __typeof__(vfscanf) c23_vfscanf __asm__("__isoc23_vfscanf");
 
 struct scan {
     struct reader reader;
@@ -75,8 +80,12 @@ static bool scan_integer(struct scan *scan, const struct directive *directive, u
 {
     const struct number number = reader_integer(&scan->reader, base, is_signed);
     const void *target = number.is_valid ? take_target(scan, directive) : NULL;
-    if (target)
-        shadow_store((uintptr_t)target, term_resize(number.value, 8 * directive->size, false));
+    if (target) {
+        uint64_t value = 0;
+        bytes_copy(&value, target, directive->size);
+        shadow_store((uintptr_t)target,
+                     model_agreed(term_resize(number.value, 8 * directive->size, false), value));
+    }
     return number.is_valid;
 }
 
@@ -132,6 +141,7 @@ static bool scan_text(struct scan *scan, const struct directive *directive)
         count++;
     const char *target = count ? take_target(scan, directive) : NULL;
     if (target) {
+        objects_check((uintptr_t)target, count + (directive->conversion != 'c'));
         reading_label(&start, target, count);
         shadow_clear((uintptr_t)target + count, directive->conversion != 'c');
     }
@@ -161,6 +171,8 @@ static bool convert(struct scan *scan, const struct directive *directive)
         return scan_integer(scan, directive, 0, true);
     case 'u':
         return scan_integer(scan, directive, 10, false);
+    case 'b':
+        return scan->reader.takes_binary ? scan_integer(scan, directive, 2, false) : give_up();
     case 'o':
         return scan_integer(scan, directive, 8, false);
     case 'x':
@@ -213,9 +225,10 @@ static bool scan_step(struct scan *scan)
 
 /* Each step of the format has branches of its own. */
 static void follow(uint32_t site, struct cursor cursor, const char *format, va_list *list,
-                   int32_t assignments)
+                   int32_t assignments, bool real_takes_binary)
 {
-    struct scan scan = {{.cursor = cursor}, format, list, assignments, false};
+    text_give_up("scanf with a symbolic format", format, text_length(format, SIZE_MAX) + 1);
+    struct scan scan = {{.cursor = cursor, .takes_binary = real_takes_binary}, format, list, assignments, false};
     for (bool fits = true; fits && *scan.format; fits = scan_step(&scan)) {
         scan.reader.site = path_site(site, (uint32_t)(scan.format - format));
         scan.reader.left = UINT64_MAX;
@@ -232,7 +245,7 @@ static int scan_string(const struct call *call, __typeof__(vsscanf) *real, const
     va_copy(again, list);
     const int result = real(text, format, list);
     if (runtime.tracing && !text_is_concrete(text, text_length(text, SIZE_MAX) + 1))
-        follow(call->site, cursor_in_string(text), format, &again, result);
+        follow(call->site, cursor_in_string(text), format, &again, result, real == c23_vsscanf);
     va_end(again);
     return result;
 }
@@ -245,7 +258,7 @@ static int scan_stream(const struct call *call, __typeof__(vfscanf) *real, FILE 
     va_copy(again, list);
     const int result = real(stream, format, list);
     if (cursor_is_traced(&cursor))
-        follow(call->site, cursor, format, &again, result);
+        follow(call->site, cursor, format, &again, result, real == c23_vfscanf);
     va_end(again);
     return result;
 }
@@ -282,4 +295,4 @@ int c99_vfscanf(FILE *stream, const char *format, va_list list) __asm__("__isoc9
 
 SCAN_FAMILY(, c89_vsscanf, c89_vfscanf)
 SCAN_FAMILY(__isoc99_, c99_vsscanf, c99_vfscanf)
-SCAN_FAMILY(__isoc23_, vsscanf, vfscanf) /* The headers give the runtime the newest. */
+SCAN_FAMILY(__isoc23_, c23_vsscanf ? c23_vsscanf : c99_vsscanf, c23_vfscanf ? c23_vfscanf : c99_vfscanf)

@@ -8,6 +8,8 @@
  * that names none will hardly come to name one. */
 static int described(const char *path, const struct stat *status, int result)
 {
+    if (result != 0)
+        notices_unfollowed("stat of a file that is not there", 0);
     if (!runtime.tracing || result != 0)
         return result;
     if (path)
@@ -17,6 +19,8 @@ static int described(const char *path, const struct stat *status, int result)
     if (source)
         shadow_store((uintptr_t)&status->st_size,
                      model_agreed(sources_length(source), (uint64_t)status->st_size));
+    else
+        notices_unfollowed("stat of a file that is no input", 0);
     return result;
 }
 

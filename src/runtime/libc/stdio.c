@@ -77,16 +77,20 @@ MODEL(size_t, __fread_chk, (void *buffer, size_t room, size_t size, size_t count
 
 /* Accounts for a line of `length` bytes that was read into `line` and terminated. It ended at the
  * delimiter, at the end of the input, or because it had `most` bytes. The input's length is tested
- * only at the line's two ends. */
+ * only at the line's two ends, unless the run is checked for completeness. */
 static void account_line(uint32_t site, const struct cursor *cursor, const char *line,
                          uint64_t length, uint64_t most, char delimiter)
 {
     if (!most || !reading_reaches(site, cursor, 1) || !length)
         return;
+    objects_check((uintptr_t)line, length + 1);
     reading_label(cursor, line, length);
     shadow_clear((uintptr_t)line + length, 1);
-    EACH_SYMBOLIC(i, line, length)
+    EACH_SYMBOLIC(i, line, length) {
+        if (notices_all_followed())
+            reading_reaches(path_site(site, 1), cursor, i + 1);
         text_decide(path_site(site, 2), i, text_is(line, i, delimiter));
+    }
     reading_reaches(path_site(site, 1), cursor, length);
     if (length < most && line[length - 1] != delimiter)
         reading_reaches(path_site(site, 1), cursor, length + 1);

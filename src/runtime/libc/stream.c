@@ -6,6 +6,7 @@
 #include "runtime/libc/stream.h"
 
 #include "runtime/bounds.h"
+#include "runtime/short_read.h"
 
 #include <errno.h>
 
@@ -94,6 +95,8 @@ MODEL(int, ungetc, (int c, FILE *stream))
         path_decide(call.site, term_with(OP_EQ, character, (uint64_t)EOF));
     if (result == EOF)
         return result;
+    if (cursor.pushed.width)
+        notices_unfollowed("a second ungetc", 0);
     cursor.pushed_at = --cursor.position;
     cursor.pushed = term_resize(character, 8, false);
     pushed.stream = stream;
@@ -112,6 +115,8 @@ MODEL(FILE *, fmemopen, (void *memory, size_t size, const char *mode))
     const struct call call = ENTER(fmemopen);
     PIN(call, 1, size);
     FILE *stream = fmemopen(memory, size, mode);
+    if (mode[0] != 'r' || mode[1] == '+' || in_memory.stream)
+        notices_unfollowed("a stream in memory that is written, or a second one", 0);
     if (runtime.tracing) {
         in_memory.stream = stream;
         in_memory.start = (struct cursor){.memory = memory, .size = size};
@@ -142,10 +147,15 @@ static void seek(const struct call *call, FILE *stream, off_t offset, int whence
         PIN(*call, 1, offset);
 }
 
-static off_t told(const struct call *call, const FILE *stream, off_t position)
+static off_t told(const struct call *call, FILE *stream, off_t position)
 {
-    if (!runtime.tracing || latest.stream != stream || !latest.was_sent_to_end)
+    if (!runtime.tracing || latest.stream != stream || !latest.was_sent_to_end) {
+        if (notices_all_followed() && stream_cursor(stream).source)
+            short_read_settle();
+        else
+            notices_unfollowed("the position in a stream that is no input", 0);
         return position;
+    }
     const struct term length = sources_length(latest.buffer_end.source);
     return (off_t)model_return(call, model_agreed(length, (uint64_t)position));
 }

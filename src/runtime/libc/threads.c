@@ -1,4 +1,5 @@
 /* Threads, of POSIX and of C11. A number that goes to a thread or comes back keeps its shadow. */
+#include "runtime/budget.h"
 #include "runtime/fault.h"
 #include "runtime/libc/model.h"
 
@@ -20,6 +21,7 @@ static _Thread_local struct thread *current;
 /* NULL if the thread is to start as it is. */
 static struct thread *add_thread(const struct call *call, uintptr_t routine, struct term argument)
 {
+    notices_unfollowed("the order in which threads run", 0);
     const uint32_t index = call->has_shadows ? runtime_reserve(&thread_count, 1) : MAX_THREADS;
     if (index >= MAX_THREADS)
         return NULL;
@@ -74,6 +76,8 @@ MODEL(int, pthread_create,
 {
     const struct call call = ENTER(pthread_create);
     struct thread *thread = add_thread(&call, (uintptr_t)routine, ARGUMENT(call, 3, argument));
+    pthread_attr_t room;
+    attributes = budget_for_thread(attributes, &room);
     return thread ? pthread_create(id, attributes, start_posix, thread)
                   : pthread_create(id, attributes, routine, argument);
 }

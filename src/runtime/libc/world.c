@@ -21,9 +21,15 @@ enum { START_SECONDS = 1700000000, FIXED_PID = 31415, MICROS = 1000000, TICK_MIC
 static uint64_t elapsed; /* In microseconds. */
 static uint64_t chance;
 
+static uint64_t tick(void)
+{
+    notices_unfollowed("the clock", 0);
+    return elapsed += TICK_MICROS;
+}
+
 static uint64_t now(void)
 {
-    return (uint64_t)START_SECONDS * MICROS + (elapsed += TICK_MICROS);
+    return (uint64_t)START_SECONDS * MICROS + tick();
 }
 
 /* A thread may hand a clock's reading to the kernel as a deadline, so threads get the real ones. */
@@ -92,7 +98,7 @@ MODEL(int, clock_gettime, (clockid_t clock, struct timespec *result))
 MODEL(clock_t, clock, (void))
 {
     ENTER(clock);
-    return runtime.channel ? (clock_t)(elapsed += TICK_MICROS) : clock();
+    return runtime.channel ? (clock_t)tick() : clock();
 }
 
 MODEL(unsigned, sleep, (unsigned seconds))
@@ -146,6 +152,7 @@ MODEL(int, select,
       (int count, fd_set *readers, fd_set *writers, fd_set *failures, struct timeval *span))
 {
     ENTER(select);
+    notices_unfollowed("select", 0);
     if (span && is_idle((uint64_t)count) &&
         skip_wait((uint64_t)span->tv_sec * MICROS + (uint64_t)span->tv_usec))
         *span = (struct timeval){0};
@@ -155,6 +162,7 @@ MODEL(int, select,
 MODEL(int, poll, (struct pollfd * descriptors, nfds_t count, int millis))
 {
     ENTER(poll);
+    notices_unfollowed("poll", 0);
     return poll(descriptors, count,
                 millis > 0 && is_idle(count) && skip_wait((uint64_t)millis * 1000) ? 0 : millis);
 }
@@ -162,11 +170,13 @@ MODEL(int, poll, (struct pollfd * descriptors, nfds_t count, int millis))
 MODEL(pid_t, getpid, (void))
 {
     ENTER(getpid);
+    notices_unfollowed("the process id", 0);
     return runtime.tracing ? FIXED_PID : getpid();
 }
 
 void world_fill_by_chance(void *buffer, size_t size)
 {
+    notices_unfollowed("random bytes", 0);
     for (size_t i = 0; i < size; i++) {
         chance = chance * 6364136223846793005 + 1442695040888963407;
         ((uint8_t *)buffer)[i] = (uint8_t)(chance >> 56);
@@ -225,6 +235,7 @@ MODEL(uint32_t, arc4random_uniform, (uint32_t bound))
 MODEL(int, kill, (pid_t pid, int signal))
 {
     ENTER(kill);
+    notices_unfollowed("kill", 0);
     if (runtime.tracing && signal && (pid == -1 || pid == getppid())) {
         errno = EPERM;
         return -1;

@@ -17,7 +17,7 @@
 
 enum way { WAY_SEARCH, WAY_MUTATE, WAY_SIEGE, WAY_CENSUS, WAY_COUNT };
 enum start { START_RARE_BRANCH, START_RARE_MARK, START_PROSPECT, START_COUNT };
-enum author { AUTHOR_LEADS, AUTHOR_OPENING, AUTHOR_WAY };
+enum author { AUTHOR_LEADS, AUTHOR_OPENING, AUTHOR_WAY, AUTHOR_CENSUS };
 
 _Static_assert((int)WAY_COUNT <= MAX_SHARES && (int)START_COUNT <= MAX_SHARES, "each has a share");
 
@@ -234,8 +234,10 @@ static bool choose(void *context, struct choice *choice)
     if (leads_choose(&self->leads, choice) || choose_in_episode(self, choice))
         return true;
     end_episode(self);
-    if (!self->stock.specimens.count)
-        return false;
+    if (!self->stock.specimens.count) { /* No run has ended well. */
+        self->author = AUTHOR_CENSUS;
+        return census_choose(&self->census, choice);
+    }
     begin_episode(self);
     return choose_in_episode(self, choice);
 }
@@ -246,6 +248,8 @@ static void observe(void *context, const struct attempt *attempt)
     struct episode *episode = &self->episode;
     if (self->author == AUTHOR_WAY && ways[episode->way].observe)
         ways[episode->way].observe(self, attempt);
+    if (self->author == AUTHOR_CENSUS)
+        census_observe(&self->census, attempt);
     if (self->author != AUTHOR_OPENING)
         return;
     episode->is_open = attempt->usable && ways[episode->way].open(self, attempt->path);
@@ -259,7 +263,7 @@ static void witness(void *context, const struct path *path, bool is_own)
     const bool gained = self->state->coverage.gained.count > 0;
     const bool is_novel = stock_add(&self->stock, &path->trace);
     census_witness(&self->census, path, is_novel);
-    if (is_novel && !negation_ran_away(path->trace.outcome))
+    if (is_novel && (!negation_ran_away(path->trace.outcome) || !self->stock.specimens.count))
         leads_add(&self->leads, path);
     if (is_own && is_novel)
         self->episode.gain += gained ? 1 : NOVELTY_GAIN;

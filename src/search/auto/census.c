@@ -1,17 +1,46 @@
-/* The claim is only as good as the traces. A pinned value, a loss, a child, a limit, a divergence
- * or a query with no answer each hide paths, and any of them ends the census. Most real programs do
- * so at once, and so pay nothing for it. In case a trace hid something else, the claim must then
- * survive some runs that were chosen in other ways. */
+/* The claim is only as good as the traces, so it is made only if every run was checked for
+ * completeness and passed: see runtime/completeness.h. A limit, a divergence or a query with no
+ * answer hide paths too. Most real programs fail at once, and so pay nothing for this. In case a
+ * trace hid something else, the claim must then survive some runs that were chosen in other ways. */
 #include "search/auto/census.h"
 
 #include "search/negation.h"
 
 enum { BUDGET = 16 << 20, MOST_FRAMES = 1 << 12, CONFIRMATIONS = 200 };
 
+static void check_runs(const struct census *census, bool is_on)
+{
+    const struct runner *runner = &census->state->runner;
+    if (runner->check_completeness)
+        runner->check_completeness(runner->context, is_on);
+}
+
+/* Code that is not instrumented may start the program's own, and decide unseen. */
+static bool has_instrumented_entry(const struct program *program)
+{
+    ARRAY_EACH(function, program->functions)
+        if (!strcmp(function->name, "main") || !strcmp(function->name, "LLVMFuzzerTestOneInput"))
+            return true;
+    return false;
+}
+
+/* A program that takes two files is never given two that differ. */
+static bool names_file_twice(const struct command *command)
+{
+    size_t count = 0;
+    for (const char *const *word = command->argv; word && *word; word++)
+        for (const char *at = *word; (at = strstr(at, FILE_MARK)); at += strlen(FILE_MARK))
+            count++;
+    return count > 1;
+}
+
 void census_init(struct census *census, struct state *state)
 {
-    *census = (struct census){.state = state};
+    const bool is_possible =
+        has_instrumented_entry(state->program) && !names_file_twice(state->command);
+    *census = (struct census){state, .stage = is_possible ? CENSUS_UNBEGUN : CENSUS_ABANDONED};
     shelf_init(&census->shelf, state, BUDGET);
+    check_runs(census, is_possible);
 }
 
 static void end_as(struct census *census, enum census_stage stage)
@@ -20,6 +49,7 @@ static void end_as(struct census *census, enum census_stage stage)
         shelf_drop(&census->shelf, frame->item);
     ARRAY_FREE(census->frames);
     census->stage = stage;
+    check_runs(census, false);
 }
 
 void census_free(struct census *census)
@@ -31,11 +61,10 @@ void census_free(struct census *census)
 
 static bool tells_all(const struct trace *trace)
 {
-    ARRAY_EACH(condition, trace->conditions)
-        if (condition->kind == CONDITION_PIN || condition->kind == CONDITION_PREFERENCE)
+    ARRAY_EACH(notice, trace->notices)
+        if (notice->kind == NOTICE_unfollowed)
             return false;
-    return !trace->truncated && !trace->notices.count && !trace->losses.count &&
-           !negation_ran_away(trace->outcome);
+    return trace->saw_end && !trace->truncated && !negation_ran_away(trace->outcome);
 }
 
 static void descend(struct census *census, const struct path *path, uint32_t first)
@@ -55,7 +84,7 @@ void census_witness(struct census *census, const struct path *path, bool is_nove
         end_as(census, CENSUS_ABANDONED);
     } else if (census->stage == CENSUS_CONFIRMING && ++census->confirmations == CONFIRMATIONS) {
         census->stage = CENSUS_COMPLETE;
-    } else if (census->stage == CENSUS_UNBEGUN && path->trace.outcome == OUTCOME_EXIT) {
+    } else if (census->stage == CENSUS_UNBEGUN) {
         census->stage = CENSUS_COUNTING;
         descend(census, path, 0);
     }
@@ -92,15 +121,25 @@ bool census_choose(struct census *census, struct choice *choice)
     return false;
 }
 
+/* Other hidden branches before the turn would split the inputs otherwise, and some might be left. */
+static bool turns_as_planned(const struct path *child, const struct path *parent, uint32_t negated)
+{
+    if (path_find_turn(child, parent, negated) != negated)
+        return false;
+    for (uint32_t i = 0; i < negated; i++)
+        if (path_branch(child, i) != path_branch(parent, i))
+            return false;
+    return true;
+}
+
 void census_observe(struct census *census, const struct attempt *attempt)
 {
     if (census->stage != CENSUS_COUNTING)
         return;
     const struct census_frame *frame = top(census);
     const struct path *parent = shelf_fetch(&census->shelf, frame->item);
-    const uint32_t turn = path_find_turn(attempt->path, parent, frame->end);
-    if (turn == NO_CANDIDATE)
-        end_as(census, CENSUS_ABANDONED);
+    if (turns_as_planned(attempt->path, parent, frame->end))
+        descend(census, attempt->path, frame->end + 1);
     else
-        descend(census, attempt->path, turn + 1);
+        end_as(census, CENSUS_ABANDONED);
 }

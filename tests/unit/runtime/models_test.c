@@ -270,6 +270,8 @@ static void agrees_with_glibc(void **state)
     const char *name = *state;
     const char *const asked = getenv("ROUNDS");
     const uint64_t rounds = asked ? strtoul(asked, NULL, 10) : ROUNDS;
+    if (strcasecmp(name, "_exit") == 0) /* It would end the test. test_completeness.py calls it. */
+        skip();
     const struct recipe *recipe = recipe_next(name, NULL);
     if (!recipe)
         fail_msg("recipes.c does not say how to call %s", name);

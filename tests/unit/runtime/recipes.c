@@ -145,6 +145,7 @@ static const struct recipe recipes[] = {
     {" thrd_join ", "i:Io", WORDS, "thrd_create"},
     {" pthread_exit thrd_exit ", "t:r", WORDS, NULL},
     /* What these give is meant to differ from glibc's, so only their success is compared. */
+    {" getenv secure_getenv ", "l:s", WORDS, NULL},
     {" time getpid tmpfile tmpfile64 ", "n:u", WORDS, NULL},
     {" clock arc4random arc4random_buf ", "v:ur", WORDS, NULL},
     {" arc4random_uniform ", "i:1", WORDS, NULL},

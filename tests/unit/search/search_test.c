@@ -246,7 +246,7 @@ static void the_search_goes_on_from_the_best_initial_input(void **unused)
     toy_add_initial(&toy, "x");
     const struct trial trial = trial_of(STRATEGY_learned, 4);
     toy_search(&toy, &trial, NULL);
-    assert_string_equal(toy.log.items, "0 110 10 1110 ");
+    assert_string_equal(toy.log.items, "0 110 10 1110 1111 "); /* Half of the budget is left. */
     toy_free(&toy);
 }
 

@@ -1,0 +1,207 @@
+#include "compiler/externals.h"
+
+#include "compiler/losses.h"
+
+#define FIELD(name) offsetof(struct call_record, name)
+
+/* In double, float and long double. */
+#define LIBM(name) " " name " " name "f " name "l"
+
+// clang-format off
+static const struct external externals[] = {
+    {" __errno_location __ctype_b_loc __ctype_tolower_loc __ctype_toupper_loc "
+     "__ctype_get_mb_cur_max ", EXTERNAL_INERT, "-"},
+
+    {LIBM("sqrt") LIBM("cbrt") LIBM("pow") LIBM("exp") LIBM("exp2") LIBM("log") LIBM("log2")
+     LIBM("log10") LIBM("sin") LIBM("cos") LIBM("tan") LIBM("asin") LIBM("acos") LIBM("atan")
+     LIBM("atan2") LIBM("sinh") LIBM("cosh") LIBM("tanh") LIBM("hypot") LIBM("fmod") LIBM("ldexp")
+     " rand srand random srandom drand48 lrand48 srand48 strerror localeconv nl_langinfo "
+     "feof ferror clearerr fileno feof_unlocked ferror_unlocked rewind setbuf setvbuf setlinebuf "
+     "flockfile funlockfile isatty dup dup2 atexit on_exit __cxa_atexit getpagesize mbsinit "
+     "sigemptyset sigfillset sigaddset setjmp _setjmp __sigsetjmp "
+     "pthread_mutex_init pthread_mutex_lock pthread_mutex_unlock pthread_mutex_destroy "
+     "__muldc3 __mulsc3 __divdc3 __divsc3 "
+     "__pathsmith_symbolic klee_make_symbolic __VERIFIER_nondet_memory __Crest* ", EXTERNAL_PURE, "c"},
+    {" setlocale ", EXTERNAL_PURE, "ct"},
+    {" wctype wctrans bindtextdomain textdomain gettext dgettext dcgettext ", EXTERNAL_PURE, "t"},
+
+    {" puts putchar putchar_unlocked putwchar perror ", EXTERNAL_OUTPUT, "v"},
+    {" fputs fputs_unlocked putc putc_unlocked fputc fputc_unlocked putwc fputwc fputws ",
+     EXTERNAL_OUTPUT, "vc"},
+    {" fflush fflush_unlocked close munmap ", EXTERNAL_OUTPUT, "c"},
+    {" write ", EXTERNAL_OUTPUT, "cbn"},
+    {" pwrite writev ", EXTERNAL_OUTPUT, "cbc"},
+    {" fwrite fwrite_unlocked ", EXTERNAL_OUTPUT, "bnnc"},
+    {" printf wprintf warn warnx ", EXTERNAL_OUTPUT, "tv"},
+    {" fprintf dprintf fwprintf syslog __printf_chk ", EXTERNAL_OUTPUT, "ctv"},
+    {" __fprintf_chk ", EXTERNAL_OUTPUT, "cctv"},
+    {" vprintf vwarn vwarnx ", EXTERNAL_OUTPUT, "tl"},
+    {" vfprintf vdprintf ", EXTERNAL_OUTPUT, "ctl"},
+    {" __vfprintf_chk ", EXTERNAL_OUTPUT, "cctl"},
+
+    {" exit abort __assert_fail klee_abort klee_report_error __VERIFIER_error __ubsan_handle_* ",
+     EXTERNAL_ENDING, "-"},
+    {" longjmp _longjmp siglongjmp __longjmp_chk ", EXTERNAL_ENDING, "c-"},
+    {" raise ", EXTERNAL_ENDING, "c"},
+    {" err errx ", EXTERNAL_ENDING, "-tv"},
+    {" error ", EXTERNAL_ENDING, "c-tv"},
+    {" error_at_line ", EXTERNAL_ENDING, "c-vvtv"},
+
+    {" open open64 __open_2 __open64_2 creat creat64 ", EXTERNAL_OPEN, "tc"},
+    {" openat openat64 ", EXTERNAL_OPEN, "ctc"},
+    {" fopen fopen64 freopen freopen64 ", EXTERNAL_OPEN, "ttc"},
+    {" fdopen ", EXTERNAL_OPEN, "ct"},
+
+    {" __pathsmith_assume klee_assume klee_range klee_choose klee_silent_exit __VERIFIER_assume ",
+     EXTERNAL_ASSUMPTION, "-"},
+};
+// clang-format on
+
+static bool lists(const char *names, const char *name)
+{
+    const size_t size = strlen(name);
+    for (const char *word = names + 1; *word;) {
+        const size_t length = strcspn(word, " *");
+        if ((word[length] == '*' ? length <= size : length == size) && !strncmp(word, name, length))
+            return true;
+        word += strcspn(word, " ") + 1;
+    }
+    return false;
+}
+
+const struct external *externals_find(LLVMValueRef call)
+{
+    static const char unwrapped[] = "__real_";
+    LLVMValueRef callee = ir_callee(call);
+    if (!callee || !LLVMIsDeclaration(callee))
+        return NULL;
+    const char *name =
+        ir_name(callee) + (ir_name_starts(callee, unwrapped) ? strlen(unwrapped) : 0);
+    for (size_t i = 0; i < LENGTH(externals); i++)
+        if (lists(externals[i].names, name))
+            return &externals[i];
+    return NULL;
+}
+
+static bool tests_for_failure(LLVMValueRef user)
+{
+    LLVMValueRef bound = LLVMIsAICmpInst(user) ? LLVMIsAConstantInt(LLVMGetOperand(user, 1)) : NULL;
+    if (!bound)
+        return false;
+    const LLVMIntPredicate predicate = LLVMGetICmpPredicate(user);
+    return LLVMConstIntGetSExtValue(bound) == -1 ||
+           (LLVMIsNull(bound) && (predicate == LLVMIntSLT || predicate == LLVMIntSGE));
+}
+
+/* What printf and its kin return tells of what they printed. */
+static bool has_telling_result(LLVMValueRef call)
+{
+    for (LLVMUseRef use = LLVMGetFirstUse(call); use; use = LLVMGetNextUse(use))
+        if (!tests_for_failure(LLVMGetUser(use)))
+            return true;
+    return false;
+}
+
+static void emit_concrete(struct shadows *shadows, LLVMValueRef call, LLVMValueRef argument)
+{
+    losses_emit_unfollowed(shadows->emitter, call, shadow_of(shadows, argument));
+}
+
+static void emit_text(struct shadows *shadows, LLVMValueRef call, LLVMValueRef text)
+{
+    struct emitter *emitter = shadows->emitter;
+    if (!ir_is_pointer(text)) {
+        emit_concrete(shadows, call, text);
+        return;
+    }
+    EMIT(emitter, pass_address, shadow_of(shadows, text), text);
+    if (!ir_is_literal(text))
+        EMIT(emitter, pass_text, emit_is_checked(emitter), text,
+             losses_place(emitter, call, ir_name(ir_callee(call))),
+             ir_u32(LLVMGetDebugLocLine(call)));
+}
+
+static void emit_printed(struct shadows *shadows, LLVMValueRef value)
+{
+    struct emitter *emitter = shadows->emitter;
+    if (!ir_is_pointer(value))
+        return;
+    EMIT(emitter, pass_address, shadow_of(shadows, value), value);
+    if (!ir_is_literal(value) && ir_has_attribute(shadows->function, "sanitize_address"))
+        EMIT(emitter, pass_string, emit_is_checked(emitter), value);
+}
+
+/* The size is followed if it counts bytes: of fwrite's two, if the other is 1. */
+static void emit_size(struct shadows *shadows, LLVMValueRef call, const char *roles, uint32_t index)
+{
+    const uint32_t buffer = (uint32_t)(strchr(roles, 'b') - roles), other = 2 * buffer + 3 - index;
+    LLVMValueRef size = LLVMGetOperand(call, index);
+    LLVMValueRef unit = roles[other] == 'n' && other < LLVMGetNumArgOperands(call)
+                            ? LLVMIsAConstantInt(LLVMGetOperand(call, other))
+                            : ir_u64(1);
+    if (unit && LLVMConstIntGetZExtValue(unit) == 1 && shadow_width(shadows, size) == 64)
+        EMIT(shadows->emitter, pass_size, shadow_of(shadows, size), size,
+             LLVMGetOperand(call, buffer));
+    else
+        emit_concrete(shadows, call, size);
+}
+
+static void emit_argument(struct shadows *shadows, LLVMValueRef call, const char *roles,
+                          uint32_t index)
+{
+    LLVMValueRef argument = LLVMGetOperand(call, index);
+    const char role = roles[MIN(index, strlen(roles) - 1)];
+    const bool is_telling = has_telling_result(call);
+    if (!shadow_is_scalar(shadows, argument))
+        return;
+    if (role == 'c' || (role == 'n' && (is_telling || index >= strlen(roles))))
+        emit_concrete(shadows, call, argument);
+    else if (role == 't' || (role == 'v' && is_telling))
+        emit_text(shadows, call, argument);
+    else if (role == 'v')
+        emit_printed(shadows, argument);
+    else if (role == 'b')
+        EMIT(shadows->emitter, pass_address, shadow_of(shadows, argument), argument);
+    else if (role == 'n')
+        emit_size(shadows, call, roles, index);
+    else if (role == 'l' && is_telling)
+        losses_emit_unfollowed(shadows->emitter, call, emit_is_checked(shadows->emitter));
+}
+
+/* A variadic function may hand its pointers to libc in a va_list, where nothing tells them apart.
+ */
+static void emit_unnamed_pointers(struct shadows *shadows, LLVMValueRef call)
+{
+    const uint32_t named = LLVMCountParamTypes(LLVMGetCalledFunctionType(call));
+    for (uint32_t i = named; i < LLVMGetNumArgOperands(call); i++)
+        emit_printed(shadows, LLVMGetOperand(call, i));
+}
+
+void externals_instrument_before(struct shadows *shadows, LLVMValueRef call,
+                                 const struct external *external)
+{
+    struct emitter *emitter = shadows->emitter;
+    if (!external) {
+        emit_unnamed_pointers(shadows, call);
+        return;
+    }
+    for (uint32_t i = 0; i < LLVMGetNumArgOperands(call); i++)
+        emit_argument(shadows, call, external->roles, i);
+    if (external->kind == EXTERNAL_ENDING)
+        emit_put(emitter, FIELD(ending), LLVMGetCalledValue(call));
+    if (external->kind == EXTERNAL_ASSUMPTION) {
+        emit_put(emitter, FIELD(place), losses_place(emitter, call, "the assumption"));
+        emit_put(emitter, FIELD(line), ir_u32(LLVMGetDebugLocLine(call)));
+    }
+}
+
+void externals_instrument_after(struct shadows *shadows, LLVMValueRef call,
+                                const struct external *external)
+{
+    struct emitter *emitter = shadows->emitter;
+    if (external && external->kind == EXTERNAL_OPEN && shadow_is_scalar(shadows, call))
+        EMIT(emitter, opened, emit_is_checked(emitter), call, ir_u32(ir_is_pointer(call)),
+             losses_place(emitter, call,
+                          "a file that was not opened, or the input opened to write,"),
+             ir_u32(LLVMGetDebugLocLine(call)));
+}

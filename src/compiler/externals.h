@@ -1,0 +1,33 @@
+/* The functions outside the program that need no model, and what a call of one must satisfy for the
+ * run to count as followed. A call of any other is a step into the unknown. */
+#pragma once
+
+#include "compiler/shadows.h"
+
+enum external_kind {
+    EXTERNAL_INERT,      /* Takes nothing, and gives an address that never changes. */
+    EXTERNAL_PURE,       /* Given concrete arguments, it does the same in every run. */
+    EXTERNAL_OUTPUT,     /* Only consumes its arguments, so nothing symbolic is lost in it. */
+    EXTERNAL_ENDING,     /* The same, and it may not come back. */
+    EXTERNAL_OPEN,       /* Gives a descriptor or a stream. */
+    EXTERNAL_ASSUMPTION, /* A harness's, which may reject the run. */
+};
+
+struct external {
+    const char *names; /* Each with a space on either side. One that ends in * is a prefix. */
+    enum external_kind kind;
+    /* A letter for each argument; the last stands for any more.
+     *   c  must be concrete                 t  so must the text that it points to
+     *   v  a number or a string to print    b  bytes to print        n  how many of those
+     *   l  a va_list to print               -  anything */
+    const char *roles;
+};
+
+/* NULL unless `call` names a function that the module only declares, and that is known. */
+const struct external *externals_find(LLVMValueRef call);
+
+/* What stands before and after a call. `external` may be NULL. */
+void externals_instrument_before(struct shadows *shadows, LLVMValueRef call,
+                                 const struct external *external);
+void externals_instrument_after(struct shadows *shadows, LLVMValueRef call,
+                                const struct external *external);

@@ -1,0 +1,15 @@
+/* Tells a run that is checked for completeness where its arrays begin and end. */
+#pragma once
+
+#include "compiler/shadows.h"
+
+/* Puts a redzone after each local array. This comes before any other instrumentation. */
+void objects_add_redzones(struct emitter *emitter, LLVMValueRef function);
+
+/* These emit where the builder stands: on entry, before a load or a store, and before a call. */
+void objects_instrument_entry(struct shadows *shadows);
+void objects_instrument_access(struct shadows *shadows, LLVMValueRef address);
+void objects_instrument_arguments(struct shadows *shadows, LLVMValueRef call);
+
+/* For an array of variable length. */
+void objects_instrument_alloca(struct shadows *shadows, LLVMValueRef alloca);

@@ -1,0 +1,41 @@
+/* The process's environment, and its end. */
+#include "runtime/libc/text.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+/* The program is given few of the user's variables. The engine knows which of the rest are set. */
+static char *looked_up(const char *name, char *value)
+{
+    if (!runtime.tracing)
+        return value;
+    const size_t size = text_length(name, SIZE_MAX) + 1;
+    if (!text_is_concrete(name, size))
+        notices_lose("getenv of a symbolic name", 0);
+    else if (!value)
+        notices_add(NOTICE_withheld, name, 0);
+    return value;
+}
+
+#define LOOK_UP(function)                       \
+    MODEL(char *, function, (const char *name)) \
+    {                                           \
+        ENTER(function);                        \
+        return looked_up(name, function(name)); \
+    }
+
+LOOK_UP(getenv)
+LOOK_UP(secure_getenv)
+
+/* These run no destructor. */
+#define EXIT(function)                            \
+    MODEL(void, function, (int status))           \
+    {                                             \
+        const struct call call = ENTER(function); \
+        ARGUMENT(call, 0, status);                \
+        completeness_note_exit();                 \
+        function(status);                         \
+    }
+
+EXIT(_exit)
+EXIT(_Exit)

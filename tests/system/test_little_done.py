@@ -1,0 +1,96 @@
+"""A campaign that tested little does better, or says so."""
+
+import os
+
+from campaigns import CampaignCase
+
+HARNESS = "#include <stdlib.h>\n#include <pathsmith.h>\nint main(void) {\n%s\n}\n"
+
+RANGES = HARNESS % """int level[24];
+    PATHSMITH_SYMBOLIC(level);
+    for (int i = 0; i < 24; i++)
+        pathsmith_assume(level[i] > 500 && level[i] < 600);
+    if (level[23] == 555) abort();"""
+
+COMMANDS = HARNESS % """int sum = 0;
+    for (int i = 0; i < 40; i++) {
+        unsigned char kind, size;
+        PATHSMITH_SYMBOLIC(kind);
+        PATHSMITH_SYMBOLIC(size);
+        pathsmith_assume(kind == 1 || kind == 2);
+        pathsmith_assume(size && size <= 4);
+        sum += kind == 2 ? size : 0;
+    }
+    if (sum > 20) abort();"""
+
+NUMBER = """#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+int main(void) {
+    unsigned x = 0;
+    if (read(0, &x, 4) != 4) return 0;
+    %s
+}
+"""
+
+
+class Assumptions(CampaignCase):
+    def test_a_row_of_them_is_solved(self):
+        for name, source in ("ranges", RANGES), ("commands", COMMANDS):
+            self.compile(source, name=name)
+            plain = self.compile(source, cc="gcc")
+            for strategy in "auto", "learned":
+                with self.subTest(name, strategy=strategy):
+                    [finding] = self.report("run", "--seed", 1, "-s", strategy, "-n", 1000, "-o",
+                                            name + strategy, "--", "./" + name)["findings"]
+                    self.call(plain, expect=-6,
+                              env={"PATHSMITH_VARIABLES": finding["test"] + "/variables"})
+
+    def test_one_that_nothing_meets_is_an_error(self):
+        self.compile(HARNESS % "signed char n; PATHSMITH_SYMBOLIC(n);\npathsmith_assume(n > 200);",
+                     "-w")
+        done = self.pathsmith("run", "--", "./program", expect=2)
+        self.assertRegex(done.stderr, "no input meets .*program.c:5")
+
+    def test_the_summary_says_where_most_runs_are_rejected(self):
+        self.compile("#include <math.h>\n" + HARNESS % """unsigned n; PATHSMITH_SYMBOLIC(n);
+            pathsmith_assume((int)cbrt(n) % 8 == 0);""", "-lm")
+        done = self.pathsmith("run", "-s", "dfs", "-n", 300, "--", "./program")
+        self.assertRegex(done.stdout, r"% of the executions broke an assumption.*\n.*program.c:6")
+
+
+class Budgets(CampaignCase):
+    def test_every_initial_input_runs_and_the_search_follows(self):
+        self.compile(NUMBER % "if (x * x == 299 * 299 && x < 300) abort();\n"
+                     "if (x == 0xfeedf00d) abort();")
+        for number in range(300):
+            self.write(f"seeds/{number:03}", number.to_bytes(4, "little"))
+        report = self.report("run", "-s", "dfs", "-n", 100, "--stdin", 4, "-i", "seeds", "--",
+                             "./program")
+        self.assertEqual((report["executions"], len(report["findings"])), (350, 2))
+
+    def test_a_loop_without_a_branch_costs_no_time(self):
+        self.compile(NUMBER % "if (x / 1000 != 4) for (;;) {}\nif (x == 4242) abort();")
+        report = self.report("run", "--timeout", "1h", "-n", 200, "--stdin", 4, "--", "./program")
+        self.assertCountEqual([(finding["kind"], finding["location"].split(":")[1])
+                               for finding in report["findings"]], [("hang", "7"), ("crash", "8")])
+
+    def test_one_that_an_alarm_ends_is_no_hang(self):
+        self.compile("#include <signal.h>\n" + NUMBER % "signal(SIGALRM, _exit); ualarm(900, 0);"
+                     "for (;;) {}")
+        self.assertEqual(self.report("run", "-n", 5, "--stdin", 4, "--", "./program")["findings"], [])
+
+    def test_no_execution_is_an_error(self):
+        self.compile(NUMBER % "pause();")
+        done = self.pathsmith("run", "-t", "100ms", "--timeout", "1s", "--stdin", 4, "--",
+                              "./program", expect=2)
+        self.assertIn("nothing was tested", done.stderr)
+
+
+class Environment(CampaignCase):
+    def test_withheld_variables_are_named(self):
+        self.compile(NUMBER % """char name[] = "KEY_A";
+            for (; name[4] < 'D'; name[4]++) x += !getenv(name);""")
+        done = self.pathsmith("run", "--stdin", 4, "--pass-env", "KEY_A", "--", "./program",
+                              env={**os.environ, "KEY_A": "1", "KEY_C": "secret"})
+        self.assertRegex(done.stdout, "--pass-env NAME gives one:\n  KEY_C\n")
