@@ -1,5 +1,7 @@
 """Harnesses that were written for other tools run unchanged, and replay on a gcc build."""
 
+import re
+
 import targets
 from support import BIN, PROGRAMS
 
@@ -47,6 +49,74 @@ class Fuzzer(HarnessCase):
             }""", "-fsanitize=address,fuzzer")
         replay = self.pathsmith("replay", self.find_abort(program), expect=1)
         self.assertIn("heap-buffer-overflow", replay.stderr)
+
+    def test_the_contract_of_libfuzzer_holds(self):
+        program = self.compile("""#include <stdint.h>
+            #include <stdlib.h>
+            int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+                if (size < 3 || data[0] != 'G' || data[1] != 'O')
+                    return -1;
+                if (data[2] == 'e')
+                    exit(0);
+                if (data[2] == 'w')
+                    *(uint8_t *)data = 0;
+                return data[2] == 'r' ? -1 : 0;
+            }""", "-fsanitize=fuzzer")
+        report = self.report("run", "--seed", 1, "--stdin", 3, "-n", 60, "-o", "out", "--", program)
+        self.assertCountEqual([(one["heading"], one["location"]) for one in report["findings"]],
+                              [("exit", "program.c:7"), ("overwrites-const-input", "program.c:9")])
+        [test] = self.dir.glob("out/tests/*/stdin")
+        self.assertRegex(test.read_bytes(), b"^GO[^ewr]$")
+        for finding in report["findings"]:
+            self.pathsmith("replay", finding["test"], expect=1)
+
+    def test_a_write_to_the_input_that_mostly_changes_nothing_is_solved_for(self):
+        program = self.compile("""#include <stdint.h>
+            #include <stddef.h>
+            int LLVMFuzzerTestOneInput(uint8_t *data, size_t size) {
+                if (size == 4)
+                    data[0] ^= *(uint32_t *)data == 0x12345678;
+                return 0;
+            }""", "-fsanitize=fuzzer")
+        [finding] = self.report("run", "--seed", 1, "--stdin", 4, "-n", 20, "--",
+                                program)["findings"]
+        self.assertEqual(finding["location"], "program.c:5")
+
+
+class Tasks(HarnessCase):
+    def export(self, source):
+        report = self.report("run", "--seed", 1, "-n", 40, "-o", "out", "--",
+                             self.compile(source, "-w"))
+        self.pathsmith("export", "--format", "testcomp", "out", "suite")
+        return report["findings"], {path.stem: path.read_text()
+                                    for path in self.dir.glob("suite/*-*.xml")}
+
+    def test_abort_only_drops_a_run_and_reach_error_is_the_error(self):
+        findings, cases = self.export("""
+            void fail(void) { abort(); }
+            void reach_error(void) { fail(); }
+            int main(void) {
+                const int x = __VERIFIER_nondet_int();
+                if (x < 2)
+                    abort();
+                if (x == 4242)
+                    reach_error();
+                return x == 77 ? *(volatile int *)0 : 0;
+            }""")
+        self.assertCountEqual([one["function"] for one in findings], ["fail", "main"])
+        values = {name: int(re.search("<input>(.*)</", text)[1]) for name, text in cases.items()}
+        self.assertGreaterEqual(min(values.values()), 2)
+        self.assertEqual([values[name] for name in cases if "coversError" in cases[name]], [4242])
+
+    def test_without_reach_error_abort_is_a_finding_and_a_wide_value_is_one_input(self):
+        _, cases = self.export("""
+            __int128 __VERIFIER_nondet_int128(void);
+            int main(void) {
+                if (__VERIFIER_nondet_int128() == -((__int128)3 << 100) - 7)
+                    abort();
+            }""")
+        self.assertEqual(re.findall("<input>(.*)</", cases["crash-001"]), [str(-(3 << 100) - 7)])
+        self.assertIn("coversError", cases["crash-001"])
 
 
 class Assumptions(HarnessCase):

@@ -113,6 +113,24 @@ class Resume(CampaignCase):
         self.assertGreater(min(report["program_cpu_seconds"], report["peak_worker_bytes"]), 0)
         self.assertEqual(len(report["losses"]), 1)
 
+    def test_a_worker_that_never_reports_is_measured(self):
+        program = self.compile("""
+            #include <stdio.h>
+            #include <unistd.h>
+            int main(int argc, char **argv) {
+                if (getchar() == 'x' && fopen(argv[1], "w")) pause();
+            }""", "-w")
+        self.write("flags/seed", "a")
+        process = self.start("run", "-j", 1, "--stdin", 1, "-s", "dfs", "-i", "flags/seed",
+                             "--allow", "flags", "--timeout", "1h", "-t", "1h", "-o", "out", "--",
+                             program, self.dir / "flags/waiting")
+        while process.poll() is None and not (self.dir / "flags/waiting").exists():
+            time.sleep(0.005)
+        process.send_signal(signal.SIGINT)
+        process.stdout.read()
+        report = self.report("show", "out")
+        self.assertGreater(min(report["program_cpu_seconds"], report["peak_worker_bytes"]), 0)
+
     def test_a_full_disk_loses_nothing(self):
         program = self.machine()
         self.report("learn", *LEARN, "-o", "whole", "--", program)

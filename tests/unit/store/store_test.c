@@ -147,6 +147,22 @@ static void groups_findings_by_cause(void **state)
     end(&f);
 }
 
+static void knows_a_cause_of_the_first_release_by_its_place(void **state)
+{
+    (void)state;
+    struct fixture f;
+    begin(&f);
+    offer(&f, "old", OUTCOME_CRASH, 0);
+    database_script(&f.store.db, "UPDATE findings SET cause = 'crash at /old/a.c:12',"
+                                 " location = '/old/a.c:12', function = 'get'");
+    struct diagnosis *diagnosis = &f.finding.diagnosis;
+    diagnosis->culprit = (struct frame){"get", "/new/a.c", .line = 12};
+    assert_int_equal(corpus_find_cause(&f.corpus, diagnosis), 1);
+    diagnosis->culprit.line = 2;
+    assert_int_equal(corpus_find_cause(&f.corpus, diagnosis), 0);
+    end(&f);
+}
+
 static void knows_a_symptom_once_it_is_confirmed_or_has_often_failed(void **state)
 {
     (void)state;
@@ -222,6 +238,7 @@ int main(void)
         cmocka_unit_test(keeps_what_adds_coverage_across_a_reopening),
         cmocka_unit_test(replaces_a_test_that_a_kill_left_unrecorded),
         cmocka_unit_test(groups_findings_by_cause),
+        cmocka_unit_test(knows_a_cause_of_the_first_release_by_its_place),
         cmocka_unit_test(knows_a_symptom_once_it_is_confirmed_or_has_often_failed),
         cmocka_unit_test(recalls_only_the_same_finished_trial),
         cmocka_unit_test(refuses_a_second_campaign_and_a_newer_format),
