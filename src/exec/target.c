@@ -329,8 +329,11 @@ static void judge(const struct channel_tally *tally, const struct answer *answer
 static bool attempt(struct target *target, const struct order *order, enum request request,
                     struct trace *trace, bool *is_done, struct error *err)
 {
-    if (!stage_prepare(&target->stage, order->input, err) ||
-        (!target->keeper.pid && !start_server(target, err)))
+    if (!stage_prepare(&target->stage, order->input, err))
+        return false;
+    if (target->stage.scratch.needs_restart)
+        stop_server(target);
+    if (!target->keeper.pid && !start_server(target, err))
         return false;
     write_order(target, order);
     file_write_all(target->requests[1], &(uint8_t){(uint8_t)request}, 1);
@@ -345,7 +348,7 @@ static bool attempt(struct target *target, const struct order *order, enum reque
     if (!scratch_inspect(&target->stage.scratch) && answer.limit <= LIMIT_TIME)
         answer.limit = LIMIT_DISK;
     const bool is_spoilt = harvest_discard_if_spoilt(target->channel, target->branch_count);
-    if (is_spoilt || target->stage.scratch.needs_restart || (!has_declined && kind != REPLY_ENDED))
+    if (is_spoilt || (!has_declined && kind != REPLY_ENDED))
         stop_server(target);
     if (!is_spoilt)
         gather_maps(target);

@@ -76,13 +76,17 @@ static bool for_each_in(struct review *review, const char *folder, finding_step 
     return ok;
 }
 
+static bool is_of_kind(const json_t *finding, enum outcome outcome)
+{
+    return strcmp(json_text_at(finding, "kind"), outcome_name(outcome)) == 0;
+}
+
 /* One that does not repeat stays as it is. */
 static bool repeats(struct review *review, const char *name, const json_t *finding,
                     byte_array *input)
 {
     return examine_folder(review, name, input) &&
-           strcmp(outcome_name(review->finding.diagnosis.outcome), json_text_at(finding, "kind")) ==
-               0;
+           is_of_kind(finding, review->finding.diagnosis.outcome);
 }
 
 static bool renew(struct review *review, const char *name, const json_t *finding, struct error *err)
@@ -111,7 +115,8 @@ static bool confirm(struct review *review, const char *name, const json_t *findi
         const bool is_finding = outcome_is_finding(review->finding.diagnosis.outcome);
         if (is_finding)
             ok = corpus_keep_finding(corpus, &offer, &review->finding, &id, err);
-        if (!is_finding && strcmp(json_text_at(finding, "kind"), outcome_name(OUTCOME_HANG)) != 0)
+        if (!is_finding && !review->finding.diagnosis.has_slept &&
+            !is_of_kind(finding, OUTCOME_HANG))
             ok = finding_mark_unrepeated(corpus->store->path, name, err);
         else if (ok)
             corpus_drop_unconfirmed(corpus, name);

@@ -33,6 +33,7 @@ struct scene {
     uint64_t refused_size; /* Of SCENE_ALLOCATION. */
     uint64_t memory_limit;
     uint32_t breach;
+    uint32_t has_slept;    /* For a child or a timer, which a run of a trial does not wait for. */
     char message[1 << 10]; /* Why it aborted, such as a failed assertion. */
     struct refusal refusal;
     uint64_t registers[SCENE_REGISTERS];

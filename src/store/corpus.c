@@ -297,7 +297,8 @@ static bool keep_examined(struct corpus *corpus, const struct offer *offer,
                           const struct finding *finding, uint32_t *id, struct error *err)
 {
     const enum outcome outcome = finding->diagnosis.outcome;
-    if (!outcome_is_finding(outcome) && offer->outcome == OUTCOME_CRASH)
+    if (!outcome_is_finding(outcome) && offer->outcome == OUTCOME_CRASH &&
+        !finding->diagnosis.has_slept)
         return corpus_set_aside(corpus, offer, CONFIRMATION_FAILED, err);
     const bool ok = outcome_is_finding(outcome)
                         ? corpus_keep_finding(corpus, offer, finding, id, err)

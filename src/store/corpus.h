@@ -43,8 +43,8 @@ char *corpus_finding_name(struct corpus *corpus, uint32_t id);
 /* Keeps an input that is confirmed: as a new finding, or with a known one if it adds coverage. */
 bool corpus_keep_finding(struct corpus *corpus, const struct offer *offer,
                          const struct finding *finding, uint32_t *id, struct error *err);
-/* Keeps an input of a trial by its diagnosis. If it ends well now, one that had only met a limit is
- * a test, and one that had crashed is set aside. */
+/* Keeps an input of a trial by its diagnosis. If it ends well now, one that had only met a limit,
+ * or lacked real time to sleep, is a test; any other is set aside. */
 bool corpus_settle(struct corpus *corpus, const struct offer *offer, const struct finding *finding,
                    uint32_t *id, struct error *err);
 /* Keeps an input that is not confirmed, until one with its symptom is. */

@@ -113,7 +113,7 @@ static bool bears_on(const struct scene *scene, const struct trace *trace)
 void diagnose(struct diagnosis *diagnosis, const struct trace *trace, const struct scene *scene,
               const struct program *program, struct symbols *symbols)
 {
-    *diagnosis = (struct diagnosis){.outcome = trace->outcome};
+    *diagnosis = (struct diagnosis){.outcome = trace->outcome, .has_slept = scene->has_slept};
     if (!outcome_is_finding(trace->outcome))
         return;
     frame_array frames = {0};

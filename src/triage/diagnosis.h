@@ -17,7 +17,8 @@ struct frame {
 };
 
 struct diagnosis {
-    enum outcome outcome; /* If this is no finding, the rest is empty. */
+    enum outcome outcome; /* If this is no finding, the rest is empty, but for the next. */
+    bool has_slept;       /* As in the scene. That explains why a trial saw it end otherwise. */
     int32_t signal;       /* Of a crash; else 0. */
     char heading[48];     /* The signal, a sanitizer's word for the fault, or the outcome. */
     char detail[1024];    /* Such as "stack overflow". */

@@ -58,7 +58,7 @@ class LooseEnds(CampaignCase):
         """Gives the command, its summary and its status."""
         self.write("flags/stall", when)
         self.write("seed", "a1234567")
-        command = ["run", "--stdin", 8, "-n", 2, "-s", "dfs", "--seed", 1, "-i", "seed", "--fork",
+        command = ["run", "--stdin", 8, "-n", 9, "-s", "dfs", "--seed", 1, "-i", "seed", "--fork",
                    "--timeout", "1h", "--allow", "flags", "-o", "out", "--resume", "--",
                    self.compile(STALLER, "-w"), self.dir / "flags"]
         process = self.start_command([BIN / "pathsmith", *command], os.environ)
@@ -104,7 +104,7 @@ class LooseEnds(CampaignCase):
             }""")
         (self.dir / "flags").mkdir()
         self.write("seed", "a")
-        summary = self.pathsmith("run", "--stdin", 1, "-n", 2, "-s", "dfs", "-i", "seed", "--fork",
+        summary = self.pathsmith("run", "--stdin", 1, "-n", 3, "-s", "dfs", "-i", "seed", "--fork",
                                  "--allow", "flags", "-o", "out", "--", program,
                                  self.dir / "flags/seen").stdout
         self.assertRegex(summary, "SIGABRT near .*ended well when it was run again")
