@@ -6,6 +6,7 @@
  * handler returns, or jumps out. From a sanitizer's report there is no recovery. */
 #include "runtime/fault.h"
 
+#include "runtime/completeness.h"
 #include "runtime/kernel.h"
 #include "runtime/sanitizers.h"
 #include "runtime/scene.h"
@@ -79,6 +80,7 @@ static void note(const siginfo_t *info, const ucontext_t *context)
     if (!runtime.tracing || tally->out_of_memory || is_placed ||
         is_in_handler((uintptr_t)context->uc_mcontext.gregs[REG_RSP]))
         return;
+    completeness_note_fault(info->si_signo);
     is_placed = is_final;
     if (!is_final) {
         tally->out_of_memory = errno == ENOMEM && !has_asked_too_much;
@@ -215,6 +217,7 @@ void __sanitizer_on_print(const char *text)
     struct channel_tally *tally = &runtime.channel->tally;
     if (!is_final && !tally->out_of_memory && !is_handling_fault()) {
         is_own_fault = true;
+        completeness_note_fault(SIGABRT);
         tally->fault_signal = SIGABRT;
         scene_take(SCENE_REPORT);
     }

@@ -7,6 +7,7 @@
 #include "runtime/harness/harness.h"
 #include "runtime/kernel.h"
 #include "runtime/notices.h"
+#include "runtime/short_read.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -17,7 +18,8 @@
 
 EXPORT __attribute__((weak)) int LLVMFuzzerInitialize(int *argc, char ***argv);
 
-enum { RESULT_SITE = 0xf22 }; /* Any number serves as the site of a hidden branch. */
+/* Any numbers serve as the sites of hidden branches. */
+enum { LENGTH_SITE = 0xf21, RESULT_SITE, WRITE_SITE };
 
 struct content {
     uint8_t *bytes;
@@ -70,6 +72,19 @@ static _Noreturn void blame_write(fuzzer_test *test, struct content content)
     abort();
 }
 
+/* A byte that is written back as it was, as by tolower, may be changed on another input. */
+static void decide_writes(const uint8_t *data, size_t size, const struct source *source)
+{
+    for (uint32_t at = 0;; at++) {
+        at +=
+            (uint32_t)shadow_labelled_span((uintptr_t)(data + at), source->offset + at, size - at);
+        if (at >= size)
+            return;
+        path_decide(WRITE_SITE,
+                    term_binary(OP_EQ, shadow_byte(data + at), term_input(source->offset + at)));
+    }
+}
+
 static bool is_intact(const uint8_t *data, struct content content)
 {
     for (size_t i = 0; i < content.size; i++)
@@ -104,9 +119,13 @@ static int run_on(fuzzer_test *test, struct content content, const struct source
         return ENOMEM;
     blocks_add((uintptr_t)data, content.size);
     bytes_copy(data, content.bytes, content.size);
-    if (source)
+    if (source) {
         sources_label(source, 0, data, content.size);
+        short_read_open(LENGTH_SITE, data, sources_length(source), 0, source->capacity);
+    }
     const bool is_wanted = call_harness(test, data, content.size, source);
+    if (source && !runtime.order.is_examined)
+        decide_writes(data, MIN(content.size, source->capacity), source);
     if (!is_intact(data, content))
         blame_write(test, content);
     if (source)

@@ -62,7 +62,8 @@ static struct offer offer_of(struct fixture *f, const char *text, const uint32_t
     const struct layout *layout = &f->subject.command.layout;
     input_clear(&f->finding.input, layout);
     input_set(&f->finding.input, &layout->sources[0], (const uint8_t *)text, strlen(text));
-    return (struct offer){f->finding.input, *branch, .branches = branch, .branch_count = 1};
+    return (struct offer){f->finding.input, *branch, .last_branch = UINT32_MAX, .branches = branch,
+                          .branch_count = 1};
 }
 
 /* Settles an input that takes one branch, and returns the id of its finding. The branch is its
