@@ -18,7 +18,7 @@ static bool has_entries(const char *path, const char *name)
     return has_any;
 }
 
-/* None of these is written before the database has its settings. */
+/* None of these is written before the database has its tables. */
 static bool has_results(const char *path)
 {
     return has_entries(path, STORE_TESTS) || has_entries(path, STORE_FINDINGS) ||
@@ -37,7 +37,7 @@ static bool fail_orphaned(const char *path, const char *state, struct error *err
 static bool is_intact(struct database *db)
 {
     return database_integer(db, "SELECT quick_check = 'ok' FROM pragma_quick_check(1)", NULL) &&
-           database_integer(db, "SELECT count(*) FROM settings", NULL) > 0;
+           database_integer(db, "SELECT count(*) FROM sqlite_schema", NULL) > 0;
 }
 
 /* How many entries of the folder `name` the database does not know: `sql` is true of those. */
