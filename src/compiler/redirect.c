@@ -110,18 +110,3 @@ bool redirect_has_model(const char *name, uint32_t *parameters)
     }
     return false;
 }
-
-bool redirect_is_sink(LLVMValueRef function)
-{
-    static const char *const sinks[] = {
-#define X(name) #name,
-        LIBC_SINKS(X)
-#undef X
-    };
-    const char *name =
-        ir_name(function) + (ir_name_starts(function, "__real_") ? strlen("__real_") : 0);
-    for (size_t i = 0; i < LENGTH(sinks); i++)
-        if (strcmp(name, sinks[i]) == 0)
-            return true;
-    return false;
-}

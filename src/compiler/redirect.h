@@ -9,5 +9,3 @@
 void redirect_to_models(LLVMModuleRef module);
 /* If so, it gives the number of the function's named parameters. */
 bool redirect_has_model(const char *name, uint32_t *parameters);
-/* True if nothing symbolic is lost in this function of libc: it only consumes its arguments. */
-bool redirect_is_sink(LLVMValueRef function);

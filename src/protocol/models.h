@@ -124,15 +124,4 @@
     MODEL(select, 5)    MODEL(poll, 3)          MODEL(getpid, 0)        MODEL(kill, 2)             \
     MODEL(getrandom, 3) MODEL(getentropy, 2)                                                       \
     MODEL(arc4random, 0) MODEL(arc4random_buf, 2) MODEL(arc4random_uniform, 1)
-
-/* Functions that only consume their arguments, so that nothing symbolic is lost in them. */
-#define LIBC_SINKS(X)                                                                              \
-    X(exit) X(_exit) X(error) X(perror) X(close) X(munmap) X(__assert_fail)                        \
-    X(err) X(errx) X(warn) X(warnx) X(error_at_line) X(syslog)                                     \
-    X(write) X(fwrite) X(fwrite_unlocked) X(fflush) X(fflush_unlocked)                             \
-    X(printf) X(fprintf) X(dprintf) X(vprintf) X(vfprintf)                                         \
-    X(__printf_chk) X(__fprintf_chk) X(__vfprintf_chk) X(vdprintf) X(writev) X(pwrite)             \
-    X(putwc) X(fputwc) X(putwchar) X(fputws) X(wprintf) X(fwprintf)                                \
-    X(puts) X(fputs) X(fputs_unlocked) X(putchar) X(putchar_unlocked)                              \
-    X(putc) X(putc_unlocked) X(fputc) X(fputc_unlocked)
 // clang-format on
