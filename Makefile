@@ -5,7 +5,7 @@ JOBS ?= $(shell nproc)
 CMAKE_FLAGS ?=
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all configure test demo lint bench install uninstall deb clean
+.PHONY: all configure test sanitize demo lint bench install uninstall deb clean
 
 all: configure
 	@cmake --build $(BUILD) -j $(JOBS)
@@ -19,6 +19,14 @@ test:
 	@$(MAKE) all
 	@cmake --build $(BUILD) -j $(JOBS) --target unit-tests
 	@ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure
+
+# The unit tests under ASan and UBSan. Those of `search` also run pathsmith-cc.
+sanitize:
+	@scripts/install-packages build test
+	@cmake -S . -B $(BUILD)/sanitize --log-level=WARNING -DPATHSMITH_SANITIZE=ON \
+	    -DCMAKE_C_FLAGS_OPTIMISED="-O1 -g1" $(CMAKE_FLAGS) > /dev/null
+	@cmake --build $(BUILD)/sanitize -j $(JOBS) --target pathsmith-cc unit-tests > /dev/null
+	@ctest --test-dir $(BUILD)/sanitize -j $(JOBS) --output-on-failure --no-tests=error -E '^system_'
 
 demo: all
 	@scripts/demo $(BUILD)
