@@ -1,22 +1,19 @@
-/* Keeps inputs. Each is written to a hidden folder, renamed into place and then entered in the
- * database. A campaign killed between the last two steps gives the same name to the next input that
+/* Keeps inputs. Each is published, and then entered in the
+ * database. A campaign killed between the two steps gives the same name to the next input that
  * it keeps, so folders and database agree again.
  *
  * Inputs that crash or hang stay out of tests/, so that it can serve as a regression suite. */
 #include "store/corpus.h"
 
 #include "base/bitset.h"
-#include "store/test.h"
+#include "store/publication.h"
 #include "triage/diagnose.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <unistd.h>
 
-#define STAGING ".partial"
-#define ORIGINAL "original"
 #define FIELD(key) TEXT(json_text_at(json, key))
 
 /* A symptom that this many examinations failed to repeat is examined no more for its own sake. */
@@ -51,50 +48,9 @@ void corpus_close(struct corpus *corpus)
     free(corpus->tested);
 }
 
-static bool write_test(const struct corpus *corpus, const char *folder, const byte_array *input,
-                       struct error *err)
+static struct publication at(const struct corpus *corpus, const char *name)
 {
-    return folder_make(folder, err) &&
-           test_write(folder, &corpus->subject->command.layout, input, err);
-}
-
-static bool was_minimised(const byte_array *found, const struct finding *finding)
-{
-    return finding->input.count < found->count ||
-           (found->count && memcmp(found->items, finding->input.items, found->count) != 0);
-}
-
-/* The input that the trial ran is kept too: it covers more than the minimised one. */
-static bool write_finding(const struct corpus *corpus, const char *folder, const byte_array *found,
-                          const struct finding *finding, struct error *err)
-{
-    char *original = folder_join(folder, ORIGINAL);
-    const bool ok = write_test(corpus, folder, &finding->input, err) &&
-                    finding_write(finding, folder, err) &&
-                    (!was_minimised(found, finding) || write_test(corpus, original, found, err));
-    free(original);
-    return ok;
-}
-
-/* Makes the folder `name` appear with all its files. `finding` may be NULL. */
-static bool publish(const struct corpus *corpus, const char *name, const struct offer *offer,
-                    const struct finding *finding, struct error *err)
-{
-    char *staging = store_path(corpus->store, STAGING);
-    char *path = store_path(corpus->store, name);
-    file_remove_tree(AT_FDCWD, staging);
-    file_remove_tree(AT_FDCWD, path);
-    const bool ok =
-        (finding ? write_finding(corpus, staging, &offer->input, finding, err)
-                 : write_test(corpus, staging, &offer->input, err)) &&
-        (rename(staging, path) == 0 || FAIL(err, "cannot write %s: %s", path, strerror(errno)));
-    if (!ok) {
-        file_remove_tree(AT_FDCWD, staging);
-        error_set(err, "%s; mend that, then continue with --resume", err->message);
-    }
-    free(path);
-    free(staging);
-    return ok;
+    return (struct publication){corpus->store, &corpus->subject->command.layout, name};
 }
 
 static bool adds_to(const uint64_t *set, const struct offer *offer)
@@ -129,7 +85,7 @@ static bool keep_test(struct corpus *corpus, const struct offer *offer, struct e
     struct database *db = &corpus->store->db;
     char name[32];
     snprintf(name, sizeof name, STORE_TEST, corpus->test_count + 1);
-    if (!publish(corpus, name, offer, NULL, err))
+    if (!publication_make(at(corpus, name), &offer->input, NULL, err))
         return false;
     const uint32_t id = ++corpus->test_count;
     database_execute(db, "BEGIN", NULL);
@@ -168,13 +124,14 @@ static bool keep_new_finding(struct corpus *corpus, const struct offer *offer,
         database_integer(db, "SELECT count(*) FROM findings WHERE kind = ?", VALUES(TEXT(kind)));
     char name[64];
     snprintf(name, sizeof name, STORE_FINDINGS "/%s-%03u", kind, (uint32_t)earlier + 1);
-    if (!publish(corpus, name, offer, finding, err))
+    if (!publication_make(at(corpus, name), &offer->input, finding, err))
         return false;
     corpus->finding_count++;
     database_execute(db, "BEGIN", NULL);
     enter_finding(corpus, offer, name, finding);
-    char *original = folder_join(name, ORIGINAL);
-    record_coverage(corpus, offer, 0, was_minimised(&offer->input, finding) ? original : name);
+    char *original = folder_join(name, PUBLICATION_ORIGINAL);
+    record_coverage(corpus, offer, 0,
+                    publication_has_original(&offer->input, finding) ? original : name);
     free(original);
     database_execute(db, "COMMIT", NULL);
     return true;
@@ -191,24 +148,6 @@ char *corpus_finding_name(struct corpus *corpus, uint32_t id)
     return name ? name : memory_format("%s", STORE_FINDINGS);
 }
 
-static bool holds_input(const struct corpus *corpus, const char *name, const byte_array *input)
-{
-    const struct layout *layout = &corpus->subject->command.layout;
-    char *path = store_path(corpus->store, name);
-    byte_array kept = {0};
-    bool is_same = test_read_input(path, layout, &kept);
-    for (const struct source *source = layout->sources; source < layout->sources + layout->count;
-         source++) {
-        const size_t length = input_length(input, source);
-        is_same = is_same && input_length(&kept, source) == length &&
-                  (!length ||
-                   memcmp(kept.items + source->offset, input->items + source->offset, length) == 0);
-    }
-    ARRAY_FREE(kept);
-    free(path);
-    return is_same;
-}
-
 /* Another way to a known finding goes into a folder inside the finding's own. */
 static bool keep_variant(struct corpus *corpus, const struct offer *offer, uint32_t id,
                          struct error *err)
@@ -219,9 +158,9 @@ static bool keep_variant(struct corpus *corpus, const struct offer *offer, uint3
         database_integer(db, "SELECT inputs FROM findings WHERE id = ?", VALUES(INTEGER(id)));
     char *name = memory_format("%s/also-%03u", own, (uint32_t)inputs);
     /* A finding that came from another campaign has no coverage until a trial runs its input. */
-    const bool is_other = !holds_input(corpus, own, &offer->input);
-    const bool ok =
-        database_check(db, err) && (!is_other || publish(corpus, name, offer, NULL, err));
+    const bool is_other = !publication_holds(at(corpus, own), &offer->input);
+    const bool ok = database_check(db, err) &&
+                    (!is_other || publication_make(at(corpus, name), &offer->input, NULL, err));
     if (ok) {
         database_execute(db, "BEGIN", NULL);
         database_execute(db, "UPDATE findings SET inputs = inputs + ? WHERE id = ?",
@@ -332,45 +271,31 @@ bool corpus_set_aside(struct corpus *corpus, const struct offer *offer,
                         &corpus->subject->program);
     char *folder = store_path(corpus->store, STORE_UNCONFIRMED);
     char *name = unconfirmed_name(offer);
-    const bool ok = folder_make(folder, err) && publish(corpus, name, offer, &finding, err);
+    const bool ok = folder_make(folder, err) &&
+                    publication_make(at(corpus, name), &offer->input, &finding, err);
     free(name);
     free(folder);
     return ok;
 }
 
-/* The input that took the finding's branches is kept before it is replaced. */
-static bool preserve(struct corpus *corpus, const char *name, const byte_array *old,
-                     struct error *err)
-{
-    struct database *db = &corpus->store->db;
-    char *original = folder_join(name, ORIGINAL);
-    const bool is_first = !folder_has(corpus->store->path, original);
-    const bool ok =
-        !is_first || publish(corpus, original, &(struct offer){.input = *old}, NULL, err);
-    if (ok)
-        database_execute(db, "UPDATE coverage SET finding = ? WHERE finding = ?",
-                         VALUES(TEXT(original), TEXT(name)));
-    free(original);
-    return ok;
-}
-
-/* FINDING_FILE comes last, so a revision that is cut short is made again. Two findings of the first
- * release may have one cause now; the second then keeps its old one. */
+/* Two findings of the first release may have one cause now; the second then keeps its old one. */
 bool corpus_revise(struct corpus *corpus, const char *name, const byte_array *old,
                    const struct finding *finding, struct error *err)
 {
     struct database *db = &corpus->store->db;
     json_t *json = finding_json(finding);
-    char *path = store_path(corpus->store, name);
     database_execute(db, "UPDATE OR IGNORE findings SET cause = ? WHERE name = ?",
                      VALUES(TEXT(finding->diagnosis.cause), TEXT(name)));
     database_execute(
         db, "UPDATE findings SET location = ?, function = ?, signal = ?, detail = ? WHERE name = ?",
         VALUES(FIELD("location"), FIELD("function"), FIELD("signal"), FIELD("detail"), TEXT(name)));
-    const bool ok = (!was_minimised(old, finding) || preserve(corpus, name, old, err)) &&
-                    database_check(db, err) && write_test(corpus, path, &finding->input, err) &&
-                    finding_write(finding, path, err);
-    free(path);
     json_decref(json);
-    return ok;
+    if (!database_check(db, err) || !publication_revise(at(corpus, name), old, finding, err))
+        return false;
+    if (publication_has_original(old, finding))
+        database_execute(db,
+                         "UPDATE coverage SET finding = finding || '/" PUBLICATION_ORIGINAL "'"
+                         " WHERE finding = ?",
+                         VALUES(TEXT(name)));
+    return database_check(db, err);
 }

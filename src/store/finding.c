@@ -5,7 +5,7 @@
 #include "triage/fault.h"
 
 static const char *const reasons[] = {
-    [CONFIRMATION_PENDING] = "there was no time to run it again",
+    [CONFIRMATION_PENDING] = "it could not be run again in time",
     [CONFIRMATION_FAILED] = "it ended well when it was run again",
 };
 

@@ -11,7 +11,7 @@ enum { FINDING_FORMAT = 1 };
 
 enum confirmation {
     CONFIRMATION_GIVEN,
-    CONFIRMATION_PENDING, /* There was no time to run it again. */
+    CONFIRMATION_PENDING, /* There was no time to run it again, or the examiner failed. */
     CONFIRMATION_FAILED,  /* It crashed, and then did not when it was run again. */
 };
 

@@ -17,8 +17,7 @@ struct frame {
 };
 
 struct diagnosis {
-    enum outcome outcome; /* If this is no finding, the rest is empty, but for the next. */
-    bool has_slept;       /* As in the scene. That explains why a trial saw it end otherwise. */
+    enum outcome outcome; /* If this is no finding, the rest is empty, but for `has_slept`. */
     int32_t signal;       /* Of a crash; else 0. */
     char heading[48];     /* The signal, a sanitizer's word for the fault, or the outcome. */
     char detail[1024];    /* Such as "stack overflow". */
@@ -28,6 +27,7 @@ struct diagnosis {
     char cause[896];      /* Findings with equal causes are one finding. It starts with "KIND:". */
     char fingerprint[17]; /* The same for other builds: see fingerprint.h. */
     bool is_minimal;      /* Minimising has done all that it can for the input. */
+    bool has_slept;       /* As in the scene: a trial may have seen it end otherwise. */
     uint32_t frame_count;
     struct frame frames[MAX_FRAMES]; /* Innermost first. */
     char report[1 << 15];            /* A sanitizer's. */

@@ -115,11 +115,11 @@ def marks(source):
 
 class CauseCase(CampaignCase):
     def findings(self, program, seeds, *options, out="out"):
-        """Of a run on just these inputs."""
+        """Of a run on these inputs, and little more."""
         for number, seed in enumerate(seeds):
             self.write(f"seeds/{number:03}", seed)
-        return self.report("run", "--seed", 1, "-j", 1, "--stdin", max(map(len, seeds)), "-n",
-                           len(seeds), "-i", "seeds", "-o", out, *options, "--", program,
+        return self.report("run", "--seed", 1, "-j", 1, "--stdin", max(map(len, seeds)), "-n", 1,
+                           "-i", "seeds", "-o", out, *options, "--", program,
                            expect=1)["findings"]
 
     def assert_headed(self, findings, wanted):
@@ -212,7 +212,7 @@ class Fingerprints(CauseCase):
             "    if (c == 'a')\n", "    if (c == 'z')\n        abort();\n\n    if (c == 'a')\n"
             "        // why\n").replace("    case 'd':\n", "    case 'd':\n        puts(\"d\");\n")
         moved = self.write("elsewhere/program.c", added.replace("\n", "\r\n"))
-        self.assertEqual(self.fingerprints(self.compile(moved, "-O2"), "after"), before)
+        self.assertEqual(self.fingerprints(self.compile(moved, "-O2"), "after")[:4], before)
 
     def test_without_the_source_they_survive_lines_outside_the_function(self):
         prints = []

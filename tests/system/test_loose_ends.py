@@ -11,7 +11,7 @@ from campaigns import CampaignCase
 from support import BIN
 
 # While the file `stall` is there, it waits for ever: on a crashing input that it has seen before if
-# that file says "again", and on one that has been shortened if it says "short".
+# that file says "again", and on one that has been cut in two if it says "half".
 STALLER = r"""#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -24,7 +24,7 @@ int main(int argc, char **argv)
         return 0;
     FILE *stall = fopen("stall", "r");
     const int when = stall ? getc(stall) : 0;
-    if (when == 'a' ? !fopen("seen", "wx") : when == 's' && size < 8)
+    if (when == 'a' ? !fopen("seen", "wx") : when == 'h' && size == 4)
         if (fopen("waiting", "w"))
             pause();
     abort();
@@ -54,12 +54,12 @@ class LooseEnds(CampaignCase):
         log = json.loads(self.pathsmith("export", "--format", "sarif", out, "-").stdout)
         return log["runs"][0]["results"]
 
-    def interrupt_stalled(self, when):
+    def interrupt_stalled(self, when, seed, executions):
         """Gives the command, its summary and its status."""
         self.write("flags/stall", when)
-        self.write("seed", "a1234567")
-        command = ["run", "--stdin", 8, "-n", 9, "-s", "dfs", "--seed", 1, "-i", "seed", "--fork",
-                   "--timeout", "1h", "--allow", "flags", "-o", "out", "--resume", "--",
+        self.write("seed", seed)
+        command = ["run", "--stdin", 8, "-n", executions, "-s", "dfs", "--seed", 1, "-i", "seed",
+                   "--fork", "--timeout", "1h", "--allow", "flags", "-o", "out", "--resume", "--",
                    self.compile(STALLER, "-w"), self.dir / "flags"]
         process = self.start_command([BIN / "pathsmith", *command], os.environ)
         while process.poll() is None and not (self.dir / "flags/waiting").exists():
@@ -70,7 +70,7 @@ class LooseEnds(CampaignCase):
         return command, summary, process.wait()
 
     def test_a_crash_that_there_was_no_time_to_confirm_fails_the_run(self):
-        command, summary, status = self.interrupt_stalled("again")
+        command, summary, status = self.interrupt_stalled("again", "a1234567", 9)
         self.assertEqual(status, 1, summary)
         self.assertRegex(summary, r"unconfirmed/\w+: SIGABRT near program.c:\d+ in main")
         [result] = self.sarif()
@@ -86,7 +86,7 @@ class LooseEnds(CampaignCase):
                          (["program.c:16"], 0))
 
     def test_a_resume_finishes_the_minimising(self):
-        command, summary, status = self.interrupt_stalled("short")
+        command, summary, status = self.interrupt_stalled("half", "x1234567", 1)
         self.assertEqual((status, "not minimised" in summary), (1, True), summary)
         self.assertEqual(self.kept("out")["findings/crash-001/stdin"], b"x1234567")
         self.assertNotIn("not minimised", self.pathsmith(*command, expect=1).stdout)
