@@ -148,27 +148,36 @@ char *corpus_finding_name(struct corpus *corpus, uint32_t id)
     return name ? name : memory_format("%s", STORE_FINDINGS);
 }
 
-/* Another way to a known finding goes into a folder inside the finding's own. */
+static void record_variant(struct corpus *corpus, const struct offer *offer, uint32_t id,
+                           const char *name, bool is_new)
+{
+    struct database *db = &corpus->store->db;
+    database_execute(db, "BEGIN", NULL);
+    database_execute(db, "UPDATE findings SET inputs = inputs + ? WHERE id = ?",
+                     VALUES(INTEGER(is_new), INTEGER(id)));
+    record_coverage(corpus, offer, 0, name);
+    database_execute(db, "COMMIT", NULL);
+}
+
+/* Another way to a known finding goes into a folder inside the finding's own. It may be there
+ * already: one that a review found has no coverage until a trial runs its input. */
 static bool keep_variant(struct corpus *corpus, const struct offer *offer, uint32_t id,
                          struct error *err)
 {
     struct database *db = &corpus->store->db;
-    char *own = corpus_finding_name(corpus, id);
     const int64_t inputs =
         database_integer(db, "SELECT inputs FROM findings WHERE id = ?", VALUES(INTEGER(id)));
-    char *name = memory_format("%s/also-%03u", own, (uint32_t)inputs);
-    /* A finding that came from another campaign has no coverage until a trial runs its input. */
-    const bool is_other = !publication_holds(at(corpus, own), &offer->input);
+    char *own = corpus_finding_name(corpus, id), *original = folder_join(own, PUBLICATION_ORIGINAL);
+    char *fresh = memory_format("%s/also-%03u", own, (uint32_t)inputs);
+    const char *name = publication_holds(at(corpus, own), &offer->input)        ? own
+                       : publication_holds(at(corpus, original), &offer->input) ? original
+                                                                                : fresh;
     const bool ok = database_check(db, err) &&
-                    (!is_other || publication_make(at(corpus, name), &offer->input, NULL, err));
-    if (ok) {
-        database_execute(db, "BEGIN", NULL);
-        database_execute(db, "UPDATE findings SET inputs = inputs + ? WHERE id = ?",
-                         VALUES(INTEGER(is_other), INTEGER(id)));
-        record_coverage(corpus, offer, 0, is_other ? name : own);
-        database_execute(db, "COMMIT", NULL);
-    }
-    free(name);
+                    (name != fresh || publication_make(at(corpus, name), &offer->input, NULL, err));
+    if (ok)
+        record_variant(corpus, offer, id, name, name == fresh);
+    free(fresh);
+    free(original);
     free(own);
     return ok;
 }

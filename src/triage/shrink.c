@@ -6,7 +6,7 @@
 #include "base/hash.h"
 #include "base/map.h"
 
-enum { LONGEST_PIECE = 32, SHORT_SOURCE = 64 };
+enum { LONGEST_PIECE = 32, SHORT_PIECE = 8, SHORT_SOURCE = 64 };
 
 struct shrinker {
     byte_array *input;
@@ -100,12 +100,12 @@ static bool drop_repetitions(struct shrinker *shrinker, const struct source *sou
     return has_changed;
 }
 
-/* Records of one size, which halving misses. Only a short source is tried at every offset. */
+/* Records of one size, which halving misses. Trying every offset takes many runs. */
 static bool drop_pieces(struct shrinker *shrinker, const struct source *source)
 {
     for (size_t size = 2; size <= LONGEST_PIECE; size++) {
         const size_t length = input_length(shrinker->input, source);
-        const size_t step = length <= SHORT_SOURCE ? 1 : size;
+        const size_t step = length <= SHORT_SOURCE && size <= SHORT_PIECE ? 1 : size;
         bool has_changed = false;
         for (size_t start = 0; start + size <= input_length(shrinker->input, source);) {
             const bool is_dropped = try_edit(shrinker, source, EDIT_DROP, start, size);

@@ -16,7 +16,7 @@
 enum { REHEARSAL_SHARE = 32, LEAST_BRANCHES = 100000, LEAST_MEMORY = 16 << 20, GARBAGE = 0xa5 };
 
 /* How many candidates are tried for a crash, and for a finding that meets a limit. */
-enum { CRASH_ATTEMPTS = 1500, LIMIT_ATTEMPTS = 200, LAST_EFFORT_FACTOR = 20 };
+enum { CRASH_ATTEMPTS = 1000, LIMIT_ATTEMPTS = 200, LAST_EFFORT_FACTOR = 20 };
 
 /* A hang must outlast this many times the limits. */
 enum { LONGER_BRANCHES = 32, LONGER_SECONDS = 2 };

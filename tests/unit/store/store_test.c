@@ -72,7 +72,8 @@ static uint32_t offer(struct fixture *f, const char *text, enum outcome outcome,
 {
     const struct offer offered = offer_of(f, text, &branch);
     struct diagnosis *diagnosis = &f->finding.diagnosis;
-    *diagnosis = (struct diagnosis){outcome, SIGSEGV, .culprit = {.file = AWKWARD, .line = 3}};
+    *diagnosis =
+        (struct diagnosis){outcome, .signal = SIGSEGV, .culprit = {.file = AWKWARD, .line = 3}};
     snprintf(diagnosis->cause, sizeof diagnosis->cause, "%d at %u", outcome, branch / 2);
     uint32_t id;
     assert_true(corpus_settle(&f->corpus, &offered, &f->finding, &id, &f->err));
