@@ -55,8 +55,12 @@ static bool may_be_woken(void)
 static bool skip_wait(uint64_t micros)
 {
     elapsed += micros;
-    return runtime.tracing && __libc_single_threaded &&
-           !(runtime.order.is_examined && may_be_woken());
+    if (!runtime.tracing || !__libc_single_threaded)
+        return false;
+    const bool must_wait = runtime.order.is_examined && may_be_woken();
+    if (must_wait)
+        runtime.channel->scene.has_slept = true;
+    return !must_wait;
 }
 
 MODEL(time_t, time, (time_t * copy))
