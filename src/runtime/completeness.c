@@ -43,7 +43,7 @@ void completeness_take_argument(uint32_t index)
 /* What a destructor does after this counts too, since its notice is there for the engine. */
 __attribute__((destructor(101))) void completeness_note_exit(void)
 {
-    if (!notices_all_followed())
+    if (!runtime.channel || !notices_all_followed()) /* A second runtime has no channel. */
         return;
     close_model();
     if (!__libc_single_threaded)

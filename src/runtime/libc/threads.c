@@ -3,6 +3,7 @@
 #include "runtime/fault.h"
 #include "runtime/libc/model.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <threads.h>
 
@@ -103,7 +104,12 @@ MODEL(int, thrd_create, (thrd_t * id, thrd_start_t routine, void *argument))
 {
     const struct call call = ENTER(thrd_create);
     struct thread *thread = add_thread(&call, (uintptr_t)routine, ARGUMENT(call, 2, argument));
-    return thread ? thrd_create(id, start_c11, thread) : thrd_create(id, routine, argument);
+    /* In glibc it is a POSIX thread, and thrd_create takes no attributes. */
+    pthread_attr_t room;
+    const uintptr_t start = thread ? (uintptr_t)start_c11 : (uintptr_t)routine;
+    const int failure = pthread_create(id, budget_for_thread(NULL, &room), (void *(*)(void *))start,
+                                       thread ? thread : argument);
+    return !failure ? thrd_success : failure == ENOMEM ? thrd_nomem : thrd_error;
 }
 
 MODEL(void, thrd_exit, (int result))

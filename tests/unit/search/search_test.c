@@ -265,6 +265,9 @@ static void liar(struct toy *toy)
         condition->position = (uint32_t)random_below(&random, 20);
         trace->nodes.items[condition->expr].value ^= 1;
     }
+    /* As harvest.c sees to. */
+    for (struct condition *next = trace->conditions.items + 1; next < trace->conditions.items + 10; next++)
+        next->position = MAX(next->position, next[-1].position);
 }
 
 static void a_lying_trace_does_no_harm(void **unused)
