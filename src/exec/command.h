@@ -17,6 +17,7 @@ enum { MAX_THREADS = 512, MAX_FILE_SIZE = 64 << 20, MAX_SCRATCH_SIZE = 256 << 20
 
 #define ARGUMENT_PREFIX "@arg:"
 #define FILE_MARK "@@"
+#define SCRATCH_FILE "pathsmith-input" /* The name of the symbolic file. */
 
 static inline bool command_is_symbolic(const char *word)
 {
@@ -34,6 +35,7 @@ struct command {
     bool tty;         /* Give it a pseudo-terminal. */
     bool always_fork; /* Never restore a snapshot in place of a fork. */
     bool unconfined;
+    bool needs_view; /* It works in a view of the current folder, even if it may change that. */
     const char *const *writable; /* More paths that it may change; ends with NULL. May be NULL. */
     const char *hidden;          /* A folder to leave out of its working folder, or NULL. */
     const char *const *passed;   /* Names of more variables that it sees; like `writable`. */

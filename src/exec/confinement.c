@@ -22,7 +22,8 @@ static bool is_wanted(const char *mechanism)
 
 static struct confinement available(void)
 {
-    return (struct confinement){true, is_wanted("namespaces") && namespaces_available(),
+    const bool has_namespaces = is_wanted("namespaces") && namespaces_available();
+    return (struct confinement){true, has_namespaces, has_namespaces && is_wanted("overlays"),
                                 is_wanted("landlock") ? landlock_version() : 0};
 }
 
@@ -93,25 +94,49 @@ static bool failed(struct error *err, const char *step)
                 strerror(errno));
 }
 
-bool confinement_apply(struct confinement confinement, const struct command *command,
-                       const struct scratch *scratch, struct error *err)
+bool confinement_mount(struct confinement confinement, struct scratch *scratch, int32_t socket,
+                       struct error *err)
 {
+    struct view *view = &scratch->view;
+    return !confinement.has_namespaces ||
+           (view_mount(view, scratch->work, scratch->store) &&
+            (!view->overlays.count || overlays_send(&view->overlays, socket))) ||
+           failed(err, "mounts");
+}
+
+static bool restrict_files(const struct scratch *scratch)
+{
+    const struct view *view = &scratch->view;
+    ARRAY(const char *) writable = {0};
+    ARRAY_PUSH(writable, scratch->temporary);
+    ARRAY_EACH(path, view->allowed)
+        if (access(*path, F_OK) == 0)
+            ARRAY_PUSH(writable, *path);
+    for (uint32_t i = 0; i < view->overlays.count; i++)
+        if (view->overlays.items[i].is_mounted)
+            ARRAY_PUSH(writable, view->overlays.items[i].place);
+    ARRAY_PUSH(writable, NULL);
+    const bool ok = landlock_confine(writable.items);
+    ARRAY_FREE(writable);
+    return ok;
+}
+
+bool confinement_apply(struct confinement confinement, const struct scratch *scratch,
+                       struct error *err)
+{
+    if (chdir(scratch->current) != 0)
+        return failed(err, "scratch folder");
     if (!confinement.is_on)
         return true;
-    const char *const *writable =
-        command->writable ? command->writable : (const char *const[]){NULL};
-    for (const char *const *path = writable; *path; path++)
-        if (access(*path, F_OK) != 0)
-            return FAIL(err, "cannot allow %s: %s; make it first", *path, strerror(errno));
-    if (confinement.has_namespaces && !namespaces_mount(scratch, writable))
-        return failed(err, "mounts");
     if (!set_limits(confinement))
         return failed(err, "limits");
     if (!drop_privileges())
         return failed(err, "privileges");
-    if (confinement.landlock && !landlock_confine(scratch->view, writable))
+    if (confinement.landlock && !restrict_files(scratch))
         return failed(err, "Landlock");
-    if (chdir(scratch->view) != 0)
-        return failed(err, "scratch folder");
-    return syscalls_confine(guarded_by(confinement)) || failed(err, "seccomp");
+    struct syscalls_guarded guarded = guarded_by(confinement);
+    /* In the other views a real file's mode cannot be set, and pretending is the nearest thing. */
+    guarded.modes = confinement.has_namespaces &&
+                    (scratch->view.kind == VIEW_OVERLAY || scratch->view.kind == VIEW_REAL);
+    return syscalls_confine(guarded) || failed(err, "seccomp");
 }

@@ -7,12 +7,15 @@
 struct confinement {
     bool is_on;
     bool has_namespaces;
+    bool has_overlays;
     int32_t landlock; /* Its version, or 0. */
 };
 
 struct confinement confinement_for(const struct command *command);
 
-/* For the process that is about to become the program, in the namespaces if there are any. It ends
- * up in the scratch folder. */
-bool confinement_apply(struct confinement confinement, const struct command *command,
-                       const struct scratch *scratch, struct error *err);
+/* The two steps of the process that is about to become the program, in the namespaces if there are
+ * any. The first sends its overlays to `socket`. After the second it is in its working folder. */
+bool confinement_mount(struct confinement confinement, struct scratch *scratch, int32_t socket,
+                       struct error *err);
+bool confinement_apply(struct confinement confinement, const struct scratch *scratch,
+                       struct error *err);

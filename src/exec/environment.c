@@ -5,14 +5,13 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-/* A suite's run.sh has this list too. */
 // clang-format off
-static const char *const inherited[] = {
+const char *const environment_inherited[] = {
     "PATH", "HOME", "GCOV_PREFIX", "GCOV_PREFIX_STRIP", "LLVM_PROFILE_FILE",
     "LD_LIBRARY_PATH", "LD_PRELOAD",
     "LANG", "LANGUAGE", "LC_ALL", "LC_COLLATE", "LC_CTYPE", "LC_MESSAGES", "LC_MONETARY",
     "LC_NUMERIC", "LC_TIME", "LOCPATH", "TZ",
-    "ASAN_SYMBOLIZER_PATH",
+    "ASAN_SYMBOLIZER_PATH", NULL,
 };
 // clang-format on
 
@@ -52,10 +51,11 @@ static char *sanitizer_options(const char *name, const struct command *command, 
                          is_traced ? "handle_abort=0:symbolize=0" : "handle_abort=1");
 }
 
-static void inherit(string_array *environment, const char *name)
+static void inherit(string_array *environment, const char *const *names)
 {
-    if (getenv(name))
-        environment_set(environment, memory_format("%s=%s", name, value_of(name)));
+    for (; names && *names; names++)
+        if (getenv(*names))
+            environment_set(environment, memory_format("%s=%s", *names, value_of(*names)));
 }
 
 void environment_inherit(string_array *environment, const struct command *command, bool is_traced)
@@ -66,10 +66,8 @@ void environment_inherit(string_array *environment, const struct command *comman
                                                    command->libraries));
     for (size_t i = 0; i < LENGTH(sanitizers); i++)
         environment_set(environment, sanitizer_options(sanitizers[i], command, is_traced));
-    for (size_t i = 0; i < LENGTH(inherited); i++)
-        inherit(environment, inherited[i]);
-    for (const char *const *name = command->passed; name && *name; name++)
-        inherit(environment, *name);
+    inherit(environment, environment_inherited);
+    inherit(environment, command->passed);
 }
 
 /* The kernel puts the program's path and all strings at the top of the stack, and below them a

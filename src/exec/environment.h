@@ -4,6 +4,9 @@
 
 #include "exec/command.h"
 
+/* The names of those that it always gets. Ends with NULL. */
+extern const char *const environment_inherited[];
+
 /* Takes over `entry`, NAME=VALUE, unless NAME is set already. */
 void environment_set(string_array *environment, char *entry);
 /* Adds the sanitizers' options, and those of the user's variables that the program is to see. */

@@ -74,13 +74,16 @@ static _Noreturn void become_program(const struct launch *launch, int32_t compla
     reset_signals();
     personality(ADDR_NO_RANDOMIZE);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    /* First, or the real /dev/null would be open on a mount that lets its mode be changed. */
+    if (!confinement_mount(launch->confinement, launch->scratch, complaints, &err))
+        give_up(complaints, &err);
     if (!hand_over(launch)) {
         error_set(&err, "cannot give the program its descriptors: %s", strerror(errno));
         give_up(complaints, &err);
     }
     if (launch->terminal >= 0)
         ioctl(STDERR_FILENO, TIOCSCTTY, 0);
-    if (!confinement_apply(launch->confinement, launch->command, launch->scratch, &err))
+    if (!confinement_apply(launch->confinement, launch->scratch, &err))
         give_up(complaints, &err);
     if (launch->awaits_debugger) {
         prctl(PR_SET_PTRACER, PR_SET_PTRACER_ANY);
@@ -177,7 +180,7 @@ bool keeper_start(struct keeper *keeper, const struct launch *launch, struct err
                     LEAST_FILES);
     int line[2], complaints[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, line) != 0 ||
-        pipe2(complaints, O_CLOEXEC) != 0)
+        socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, complaints) != 0)
         return FAIL(err, "cannot start the program: %s", strerror(errno));
     const pid_t pid = fork();
     if (pid == 0)
@@ -185,8 +188,10 @@ bool keeper_start(struct keeper *keeper, const struct launch *launch, struct err
     bool ok = pid > 0 || FAIL(err, "cannot start a process: %s", strerror(errno));
     close(line[1]);
     close(complaints[1]);
-    *keeper = (struct keeper){.pid = MAX(pid, 0), .line = line[0]};
-    ok = ok && TEMP_FAILURE_RETRY(read(complaints[0], err, sizeof *err)) == 0;
+    *keeper = (struct keeper){.pid = MAX(pid, 0), .line = line[0], .scratch = launch->scratch};
+    overlays_receive(&launch->scratch->view.overlays, complaints[0]);
+    ok = ok && TEMP_FAILURE_RETRY(read(complaints[0], err, sizeof *err)) == 0 &&
+         (!launch->is_server || scratch_attach(launch->scratch, err));
     TEMP_FAILURE_RETRY(read(line[0], &keeper->program, sizeof keeper->program));
     close(complaints[0]);
     if (pid < 0)
@@ -224,5 +229,6 @@ void keeper_dismiss(struct keeper *keeper)
     send(keeper->line, "", 1, MSG_NOSIGNAL);
     TEMP_FAILURE_RETRY(waitpid(keeper->pid, NULL, 0));
     close(keeper->line);
+    scratch_detach(keeper->scratch);
     keeper->pid = 0;
 }

@@ -13,7 +13,7 @@ struct handover {
 
 struct launch {
     const struct command *command;
-    const struct scratch *scratch;
+    struct scratch *scratch;
     struct confinement confinement;
     char *const *argv, *const *environment;
     struct handover descriptors[6]; /* Standard streams that are not here get /dev/null. */
@@ -21,12 +21,14 @@ struct launch {
     int32_t terminal;      /* The master side of the program's terminal, to be drained; or -1. */
     uint64_t memory_limit; /* 0 leaves it to the runtime. */
     bool awaits_debugger;
+    bool is_server; /* It makes many runs, each of which must be undone. */
 };
 
 struct keeper {
     pid_t pid; /* 0 if there is none. */
     pid_t program;
     int32_t line; /* Becomes readable when the program has ended. */
+    struct scratch *scratch;
 };
 
 /* Returns once the program's file has been executed, or it awaits its debugger. */

@@ -45,7 +45,7 @@ static bool allow(int rules, const char *path, uint64_t changes)
            close(rule.parent_fd) == 0;
 }
 
-bool landlock_confine(const char *work, const char *const *writable)
+bool landlock_confine(const char *const *writable)
 {
     static const char *const devices[] = {"/dev/null", "/dev/zero", "/dev/full", "/dev/tty", NULL};
     const int32_t version = landlock_version();
@@ -54,7 +54,7 @@ bool landlock_confine(const char *work, const char *const *writable)
         .scopes = version >= LANDLOCK_WITH_SIGNALS ? SCOPE_ABSTRACT_SOCKET | SCOPE_SIGNAL : 0,
     };
     const int rules = (int)syscall(SYS_landlock_create_ruleset, &ruleset, sizeof ruleset, 0);
-    bool ok = rules >= 0 && allow(rules, work, ruleset.files);
+    bool ok = rules >= 0;
     for (const char *const *path = writable; ok && *path; path++)
         ok = allow(rules, *path, ruleset.files);
     for (const char *const *device = devices; ok && *device; device++)

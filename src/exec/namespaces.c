@@ -1,10 +1,11 @@
 #include "exec/namespaces.h"
 
+#include "base/file.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <sched.h>
 #include <sys/mount.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -38,23 +39,23 @@ bool namespaces_have_own_user(void)
     return has_own_user;
 }
 
-static int copy_tree(int folder, const char *path)
+int32_t namespaces_copy(const char *path)
 {
-    return open_tree(folder, path, OPEN_TREE_CLONE | OPEN_TREE_CLOEXEC | AT_RECURSIVE);
+    return open_tree(AT_FDCWD, path, OPEN_TREE_CLONE | OPEN_TREE_CLOEXEC | AT_RECURSIVE);
 }
 
-static bool attach(int tree, int folder, const char *path)
+bool namespaces_attach(int32_t tree, int32_t folder, const char *path)
 {
     return tree >= 0 && move_mount(tree, "", folder, path, MOVE_MOUNT_F_EMPTY_PATH) == 0 &&
            close(tree) == 0;
 }
 
-static bool unshare_mounts(void)
+bool namespaces_unshare_mounts(void)
 {
     return unshare(CLONE_NEWNS) == 0 && mount("", "/", "", MS_REC | MS_PRIVATE, NULL) == 0;
 }
 
-static bool make_read_only(void)
+bool namespaces_make_read_only(void)
 {
     struct mount_attr change = {.attr_set = MOUNT_ATTR_RDONLY};
     return mount_setattr(AT_FDCWD, "/", AT_RECURSIVE, &change, sizeof change) == 0;
@@ -66,43 +67,12 @@ bool namespaces_available(void)
     if (answer == UNTRIED) {
         const pid_t child = fork();
         if (child == 0)
-            _exit(!(namespaces_enter() && unshare_mounts() && copy_tree(AT_FDCWD, "/dev") >= 0 &&
-                    make_read_only()));
+            _exit(!(namespaces_enter() && namespaces_unshare_mounts() &&
+                    namespaces_copy("/dev") >= 0 && namespaces_make_read_only()));
         int status = 1;
         while (child > 0 && waitpid(child, &status, 0) < 0 && errno == EINTR)
             continue;
         answer = status == 0 ? YES : NO;
     }
     return answer == YES;
-}
-
-/* The current folder is still the real one. An entry that is a link, or has gone, needs no mount.
- */
-static void mount_entries(const struct scratch *scratch, int view)
-{
-    ARRAY_EACH(name, scratch->entries) {
-        struct stat status;
-        if (lstat(*name, &status) == 0 && !S_ISLNK(status.st_mode))
-            attach(copy_tree(AT_FDCWD, *name), view, *name);
-    }
-}
-
-/* Copies of mounts that are taken before all is made read-only stay writable. */
-bool namespaces_mount(const struct scratch *scratch, const char *const *writable)
-{
-    if (!unshare_mounts())
-        return false;
-    const int work = copy_tree(AT_FDCWD, scratch->work);
-    ARRAY(int) trees = {0};
-    for (const char *const *path = writable; *path; path++)
-        ARRAY_PUSH(trees, copy_tree(AT_FDCWD, *path));
-    bool ok = make_read_only();
-    for (size_t i = 0; ok && i < trees.count; i++)
-        ok = attach(trees.items[i], AT_FDCWD, writable[i]);
-    ARRAY_FREE(trees);
-    if (!ok || chdir(scratch->origin) != 0 || !attach(work, AT_FDCWD, scratch->view))
-        return false;
-    if (scratch->is_mounted)
-        mount_entries(scratch, open(scratch->view, O_PATH | O_CLOEXEC));
-    return true;
 }

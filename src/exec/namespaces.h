@@ -3,7 +3,8 @@
  * On failure these leave the cause in errno. */
 #pragma once
 
-#include "exec/scratch.h"
+#include <stdbool.h>
+#include <stdint.h>
 
 /* True if this user can have them here. */
 bool namespaces_available(void);
@@ -12,6 +13,11 @@ bool namespaces_available(void);
 bool namespaces_enter(void);
 /* True if that took a user namespace, as it does without root's rights. */
 bool namespaces_have_own_user(void);
-/* For such a child: makes all read-only but the scratch folder and `writable`, and lays out the
- * view. */
-bool namespaces_mount(const struct scratch *scratch, const char *const *writable);
+
+/* The caller gets mounts of its own, which the rest change. */
+bool namespaces_unshare_mounts(void);
+bool namespaces_make_read_only(void);
+/* A copy of `path` and the mounts below it, which is attached nowhere; or -1. */
+int32_t namespaces_copy(const char *path);
+/* Mounts such a copy, and closes it. */
+bool namespaces_attach(int32_t tree, int32_t folder, const char *path);

@@ -12,55 +12,23 @@
 
 #define ROOT_PREFIX "pathsmith-scratch-"
 
-enum { MAX_MOUNTS = 2000, MAX_DEPTH = 256, NAME_COST = 4096 };
+enum { MAX_DEPTH = 256, WORK_MODE = 0755, FILE_MODE = 0644 };
 
 /* The folder is given this time when it is clean, so any other time means that it was changed. */
 static const struct timespec clean_times[2] = {{.tv_sec = 1700000000}, {.tv_sec = 1700000000}};
-
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
-static bool is_entry(const struct scratch *scratch, const char *name)
-{
-    return scratch->entries.count && bsearch(&name, scratch->entries.items, scratch->entries.count,
-                                             sizeof name, compare_names);
-}
 
 static bool is_dots(const char *name)
 {
     return strcmp(name, ".") == 0 || strcmp(name, "..") == 0;
 }
 
-/* The output folder is left out, or a program that lists its folder would see the campaign grow. */
-static bool is_output(const char *name, const char *hidden)
-{
-    struct stat entry, other;
-    return hidden && stat(name, &entry) == 0 && stat(hidden, &other) == 0 &&
-           entry.st_ino == other.st_ino && entry.st_dev == other.st_dev;
-}
-
-static void list_entries(struct scratch *scratch, const char *hidden)
-{
-    DIR *folder = opendir(".");
-    for (const struct dirent *entry; folder && (entry = readdir(folder));)
-        if (!is_dots(entry->d_name) && strcmp(entry->d_name, SCRATCH_FILE) != 0 &&
-            !is_output(entry->d_name, hidden))
-            ARRAY_PUSH(scratch->entries, memory_format("%s", entry->d_name));
-    if (folder)
-        closedir(folder);
-    if (scratch->entries.count)
-        qsort(scratch->entries.items, scratch->entries.count, sizeof(char *), compare_names);
-}
-
 /* Makes a link to an entry, or something of its kind to mount it on. An entry may have vanished. */
 static void add_stand_in(const struct scratch *scratch, const char *name)
 {
-    char *original = memory_format("%s/%s", scratch->origin, name);
+    char *original = memory_format("%s/%s", scratch->view.origin, name);
     char content[PATH_MAX] = {0};
     struct stat status;
-    if (!scratch->is_mounted)
+    if (scratch->view.kind == VIEW_LINKS)
         (void)!symlinkat(original, scratch->work_fd, name);
     else if (readlink(original, content, sizeof content - 1) > 0)
         (void)!symlinkat(content, scratch->work_fd, name);
@@ -71,14 +39,15 @@ static void add_stand_in(const struct scratch *scratch, const char *name)
     free(original);
 }
 
-static bool create_source(struct scratch *scratch, enum source_kind kind, int32_t folder,
-                          const char *name)
+static bool open_source(struct scratch *scratch, enum source_kind kind, int32_t folder,
+                        const char *name)
 {
     if (!layout_find(scratch->layout, kind))
         return true;
     if (scratch->writers[kind] >= 0)
         close(scratch->writers[kind]);
-    scratch->writers[kind] = openat(folder, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0644);
+    scratch->writers[kind] =
+        openat(folder, name, O_WRONLY | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, FILE_MODE);
     struct stat status;
     if (scratch->writers[kind] < 0 || fstat(scratch->writers[kind], &status) != 0)
         return false;
@@ -89,33 +58,105 @@ static bool create_source(struct scratch *scratch, enum source_kind kind, int32_
 /* The program can replace a link, but not what is mounted on. */
 static bool is_intact(const struct scratch *scratch, const struct dirent *entry)
 {
-    char *original = memory_format("%s/%s", scratch->origin, entry->d_name);
+    char *original = memory_format("%s/%s", scratch->view.origin, entry->d_name);
     char content[PATH_MAX] = {0}, expected[PATH_MAX] = {0};
     (void)!readlinkat(scratch->work_fd, entry->d_name, content, sizeof content - 1);
-    if (scratch->is_mounted)
+    const bool is_mounted = scratch->view.kind == VIEW_MOUNTS;
+    if (is_mounted)
         (void)!readlink(original, expected, sizeof expected - 1);
-    const bool intact = strcmp(content, scratch->is_mounted ? expected : original) == 0;
+    const bool intact = strcmp(content, is_mounted ? expected : original) == 0;
     free(original);
     return intact;
 }
 
-static bool clean(struct scratch *scratch)
+static bool clean_work(struct scratch *scratch)
 {
+    fchmod(scratch->work_fd, WORK_MODE);
     DIR *folder = file_open_folder(scratch->work_fd, ".");
     if (!folder)
         return false;
     size_t kept = 0;
     for (const struct dirent *entry; (entry = readdir(folder));) {
-        if (is_entry(scratch, entry->d_name) && is_intact(scratch, entry))
+        if (view_has_entry(&scratch->view, entry->d_name) && is_intact(scratch, entry))
             kept++;
         else if (!is_dots(entry->d_name))
             file_remove_tree(scratch->work_fd, entry->d_name);
     }
     closedir(folder);
-    for (size_t i = 0; kept < scratch->entries.count && i < scratch->entries.count; i++)
-        add_stand_in(scratch, scratch->entries.items[i]);
-    return create_source(scratch, SOURCE_FILE, scratch->work_fd, SCRATCH_FILE) &&
+    for (size_t i = 0; kept < scratch->view.entries.count && i < scratch->view.entries.count; i++)
+        add_stand_in(scratch, scratch->view.entries.items[i]);
+    return open_source(scratch, SOURCE_FILE, scratch->work_fd, SCRATCH_FILE) &&
            futimens(scratch->work_fd, clean_times) == 0;
+}
+
+/* The overlay that the program works in, or NULL if it has none or is not running. */
+static const struct overlay *working_overlay(const struct scratch *scratch)
+{
+    const struct overlays *overlays = &scratch->view.overlays;
+    return overlays->is_open && scratch->view.kind == VIEW_OVERLAY
+               ? &overlays->items[overlays->count - 1]
+               : NULL;
+}
+
+/* Makes sure that the symbolic file's name is its own, and has no other. */
+static bool reclaim_file(struct scratch *scratch, int32_t folder)
+{
+    const struct file_identity *file = &scratch->files[SOURCE_FILE];
+    struct stat status;
+    if (fstatat(folder, SCRATCH_FILE, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
+        status.st_ino == file->inode && status.st_dev == file->device && status.st_nlink == 1)
+        return true;
+    return file_remove_tree(folder, SCRATCH_FILE) &&
+           open_source(scratch, SOURCE_FILE, folder, SCRATCH_FILE);
+}
+
+static bool mark_overlays_clean(struct scratch *scratch)
+{
+    const struct overlay *working = working_overlay(scratch);
+    scratch->clean_names = overlays_usage(&scratch->view.overlays).names;
+    return !working || futimens(working->merged, clean_times) == 0;
+}
+
+static bool revert_overlays(struct scratch *scratch)
+{
+    const struct overlays *overlays = &scratch->view.overlays;
+    const struct overlay *with_file =
+        scratch->writers[SOURCE_FILE] >= 0 ? working_overlay(scratch) : NULL;
+    for (const struct overlay *overlay = overlays->items;
+         overlay < overlays->items + overlays->count; overlay++)
+        if (overlay->is_mounted &&
+            !revert_overlay(overlay, overlay == with_file ? SCRATCH_FILE : NULL,
+                            &scratch->reversion))
+            return false;
+    return (!with_file || reclaim_file(scratch, with_file->merged)) && mark_overlays_clean(scratch);
+}
+
+static bool clean(struct scratch *scratch)
+{
+    if (scratch->view.overlays.is_open && !revert_overlays(scratch)) {
+        scratch_detach(scratch);
+        scratch->needs_restart = true;
+    }
+    return working_overlay(scratch) || clean_work(scratch);
+}
+
+/* Opening the symbolic file to write copies it from `work` into the overlay. */
+bool scratch_attach(struct scratch *scratch, struct error *err)
+{
+    enum { COPIES_SHARE = 8 };
+    const struct overlay *working = working_overlay(scratch);
+    scratch->needs_restart = false;
+    scratch->reversion = (struct reversion){.allowance = (int64_t)scratch->room / COPIES_SHARE};
+    return ((!scratch->view.overlays.count || scratch->view.overlays.is_open) &&
+            (!working || open_source(scratch, SOURCE_FILE, working->merged, SCRATCH_FILE)) &&
+            mark_overlays_clean(scratch)) ||
+           FAIL(err, "cannot reach the program's files: %s", strerror(errno));
+}
+
+void scratch_detach(struct scratch *scratch)
+{
+    scratch->is_clean = false;
+    overlays_close(&scratch->view.overlays);
 }
 
 /* In memory, if that has room: a run then costs no disk. */
@@ -171,32 +212,31 @@ static bool make_root(struct scratch *scratch, struct error *err)
     return true;
 }
 
-bool scratch_open(struct scratch *scratch, const struct command *command, bool can_mount,
+bool scratch_open(struct scratch *scratch, const struct command *command, struct means means,
                   struct error *err)
 {
     *scratch = (struct scratch){
         .layout = &command->layout, .root_fd = -1, .work_fd = -1, .writers = {-1, -1}};
     /* The folder usually lies in memory, so it gets no more than the program does. */
     scratch->room = MIN(MAX_SCRATCH_SIZE, command->limits.memory);
-    scratch->origin = getcwd(NULL, 0);
-    if (!scratch->origin)
-        return FAIL(err, "cannot tell the current folder: %s", strerror(errno));
     if (!make_root(scratch, err))
         return false;
     const char *root = scratch->root;
-    list_entries(scratch, command->hidden);
-    scratch->is_mounted =
-        can_mount && scratch->entries.count <= MAX_MOUNTS && strcmp(scratch->origin, "/") != 0;
     scratch->work = memory_format("%s/work", root);
-    scratch->view = scratch->is_mounted ? scratch->origin : scratch->work;
+    scratch->store = memory_format("%s/store", root);
     scratch->stdin_path = memory_format("%s/stdin", root);
     scratch->variables_path = memory_format("%s/variables", root);
-    scratch->file_path = memory_format("%s/%s", scratch->view, SCRATCH_FILE);
-    if (mkdir(scratch->work, 0755) == 0)
+    if (mkdir(scratch->work, WORK_MODE) == 0 && mkdir(scratch->store, WORK_MODE) == 0)
         scratch->work_fd = open(scratch->work, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    const struct view *view = &scratch->view;
+    if (!view_plan(&scratch->view, command, means, scratch->work, scratch->store, err))
+        return false;
+    scratch->temporary = view_covers_origin(view) ? view->origin : scratch->work;
+    scratch->current = view->kind == VIEW_LINKS ? scratch->work : view->origin;
+    scratch->file_path = memory_format("%s/%s", scratch->temporary, SCRATCH_FILE);
     scratch->is_clean = scratch->work_fd >= 0 &&
-                        create_source(scratch, SOURCE_STDIN, AT_FDCWD, scratch->stdin_path) &&
-                        clean(scratch);
+                        open_source(scratch, SOURCE_STDIN, AT_FDCWD, scratch->stdin_path) &&
+                        clean_work(scratch);
     return scratch->is_clean || FAIL(err, "cannot fill %s: %s", root, strerror(errno));
 }
 
@@ -209,10 +249,10 @@ void scratch_close(struct scratch *scratch)
             close(descriptors[i]);
     if (scratch->root)
         file_remove_tree(AT_FDCWD, scratch->root);
-    strings_free(&scratch->entries);
+    view_free(&scratch->view);
     free(scratch->root);
     free(scratch->work);
-    free(scratch->origin);
+    free(scratch->store);
     free(scratch->stdin_path);
     free(scratch->variables_path);
     free(scratch->file_path);
@@ -226,8 +266,10 @@ static bool write_source(const struct scratch *scratch, enum source_kind kind,
         return true;
     const struct source *source = layout_find(scratch->layout, kind);
     const ssize_t length = (ssize_t)input_length(input, source);
+    struct stat status;
     return pwrite(fd, input->items + source->offset, (size_t)length, 0) == length &&
-           (lseek(fd, 0, SEEK_END) == length || ftruncate(fd, length) == 0);
+           fstat(fd, &status) == 0 && (status.st_size == length || ftruncate(fd, length) == 0) &&
+           ((status.st_mode & ALLPERMS) == FILE_MODE || fchmod(fd, FILE_MODE) == 0);
 }
 
 bool scratch_prepare(struct scratch *scratch, const byte_array *input, struct error *err)
@@ -256,16 +298,24 @@ static bool tree_fits(int32_t parent, const char *name, uint32_t depth, int64_t 
     return fits;
 }
 
-bool scratch_fits(const struct scratch *scratch, uint64_t other_bytes)
+/* Nameless files in an overlay are among what its store holds. */
+bool scratch_fits(const struct scratch *scratch, uint64_t nameless_bytes)
 {
-    int64_t room = (int64_t)(scratch->room + scratch->entries.count * NAME_COST - other_bytes);
-    return tree_fits(scratch->work_fd, ".", 0, &room);
+    const struct usage stored = overlays_usage(&scratch->view.overlays);
+    int64_t room = (int64_t)(scratch->room + scratch->view.entries.count * NAME_COST -
+                             stored.names * NAME_COST - MAX(stored.bytes, nameless_bytes));
+    return working_overlay(scratch) ? room >= 0 : tree_fits(scratch->work_fd, ".", 0, &room);
 }
 
+/* A change to a real file, or a new one anywhere, takes a name in the overlays' store. */
 bool scratch_inspect(struct scratch *scratch)
 {
+    const struct overlay *working = working_overlay(scratch);
     struct stat status;
-    scratch->is_clean =
-        fstat(scratch->work_fd, &status) == 0 && status.st_mtime == clean_times[1].tv_sec;
+    scratch->is_clean = !scratch->reversion.has_copies &&
+                        fstat(working ? working->upper : scratch->work_fd, &status) == 0 &&
+                        status.st_mtime == clean_times[1].tv_sec &&
+                        (status.st_mode & ALLPERMS) == (working ? working->mode : WORK_MODE) &&
+                        overlays_usage(&scratch->view.overlays).names == scratch->clean_names;
     return scratch->is_clean || scratch_fits(scratch, 0);
 }

@@ -18,7 +18,7 @@ static char *plain_argument(const struct scratch *scratch, const char *word, boo
     const char *mark = layout_find(scratch->layout, SOURCE_FILE) ? strstr(word, FILE_MARK) : NULL;
     if (!mark)
         return is_moved && strncmp(word, "../", 3) == 0 && access(word, F_OK) == 0
-                   ? memory_format("%s/%s", scratch->origin, word)
+                   ? memory_format("%s/%s", scratch->view.origin, word)
                    : memory_format("%s", word);
     char *rest = plain_argument(scratch, mark + 2, false);
     char *whole = memory_format("%.*s%s%s", (int)(mark - word), word, scratch->file_path, rest);
@@ -30,7 +30,7 @@ static void make_arguments(struct stage *stage, const struct command *command,
                            const byte_array *input)
 {
     const struct layout *layout = &command->layout;
-    const bool is_moved = stage->launch.confinement.is_on && !stage->scratch.is_mounted;
+    const bool is_moved = stage->scratch.view.kind == VIEW_LINKS;
     const struct source *next = layout->sources, *end = layout->sources + layout->count;
     for (const char *const *word = command->argv; *word; word++) {
         while (next < end && next->kind != SOURCE_ARG)
@@ -59,10 +59,8 @@ static void make_environment(struct stage *stage, const struct command *command,
                                                    value ? value : ""));
         free(value);
     }
-    environment_set(environment, memory_format("TMPDIR=%s", stage->scratch.view));
-    environment_set(
-        environment,
-        memory_format("PWD=%s", command->unconfined ? stage->scratch.origin : stage->scratch.view));
+    environment_set(environment, memory_format("TMPDIR=%s", stage->scratch.temporary));
+    environment_set(environment, memory_format("PWD=%s", stage->scratch.current));
     if (command->tty) /* Not the user's kind: our terminal answers no questions about itself. */
         environment_set(environment, memory_format("TERM=screen"));
     if (input)
@@ -94,7 +92,10 @@ bool stage_open(struct stage *stage, const struct command *command, const byte_a
     *stage = (struct stage){.stdin_fd = -1, .terminal_fd = -1};
     struct launch *launch = &stage->launch;
     *launch = (struct launch){command, &stage->scratch, confinement_for(command), .terminal = -1};
-    if (!scratch_open(&stage->scratch, command, launch->confinement.has_namespaces, err))
+    launch->is_server = !input;
+    const struct means means = {launch->confinement.has_namespaces,
+                                launch->confinement.has_overlays};
+    if (!scratch_open(&stage->scratch, command, means, err))
         return false;
     make_arguments(stage, command, input);
     make_environment(stage, command, input);

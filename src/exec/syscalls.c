@@ -29,13 +29,16 @@ static const int for_itself[] = {
     S(prlimit64), S(sched_setscheduler), S(sched_setparam), S(sched_setattr), S(sched_setaffinity),
 };
 
-/* These report success and do nothing. Landlock does not cover them, and a descriptor that was
- * inherited gets past a read-only mount. */
+/* These report success and do nothing. Landlock does not cover them, and the program has not even
+ * root's right to give a file away. */
 static const int ignored[] = {
-    S(chmod), S(fchmod), S(fchmodat), FCHMODAT2, S(chown), S(fchown), S(lchown), S(fchownat),
-    S(utime), S(utimes), S(futimesat), S(utimensat), S(setxattr), S(lsetxattr), S(fsetxattr),
-    SETXATTRAT, S(removexattr), S(lremovexattr), S(fremovexattr), REMOVEXATTRAT, FILE_SETATTR,
-    S(sync), S(syncfs),
+    S(chown), S(fchown), S(lchown), S(fchownat), S(setxattr), S(lsetxattr), S(fsetxattr), SETXATTRAT,
+    S(removexattr), S(lremovexattr), S(fremovexattr), REMOVEXATTRAT, FILE_SETATTR, S(sync), S(syncfs),
+};
+
+/* So do these, unless read-only mounts guard modes and times. */
+static const int mode_changes[] = {
+    S(chmod), S(fchmod), S(fchmodat), FCHMODAT2, S(utime), S(utimes), S(futimesat), S(utimensat),
 };
 
 static const int file_changes[] = {
@@ -124,6 +127,8 @@ static int add_rules(scmp_filter_ctx filter, struct syscalls_guarded guarded)
         status = guard_socket_pairs(filter);
     for (size_t i = 0; !status && i < LENGTH(refused_controls); i++)
         status = refuse_if(filter, S(ioctl), 1, UINT32_MAX, refused_controls[i]);
+    if (!status && !guarded.modes)
+        status = answer_all(filter, 0, mode_changes, LENGTH(mode_changes));
     if (!status && !guarded.files)
         status = guard_files(filter);
     if (!status && !guarded.truncation)

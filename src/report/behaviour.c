@@ -47,6 +47,7 @@ void actor_init(struct actor *actor, const struct command *command, const char *
         ARRAY_PUSH(actor->argv, draft_replace(*word, &size, FILE_MARK, SCRATCH_FILE));
     }
     ARRAY_PUSH(actor->argv, NULL);
+    actor->command.needs_view = layout_find(&command->layout, SOURCE_FILE) != NULL;
     actor->command.argv = (const char *const *)actor->argv.items;
 }
 

@@ -59,11 +59,12 @@ static void copy_text(char *to, size_t room, const char *text)
 }
 
 /* An overlay answers EOVERFLOW for a file whose owner it does not know, and EXDEV for renaming a
- * folder that it has from below. What is mounted on is EBUSY. */
+ * folder that it has from below. What is mounted on is EBUSY, and a file too large to copy EFBIG.
+ */
 static bool is_refusal(int64_t error)
 {
     return error == EROFS || error == EACCES || error == EPERM || error == EOVERFLOW ||
-           error == EXDEV || error == EBUSY;
+           error == EXDEV || error == EBUSY || error == EFBIG;
 }
 
 /* glibc tries a local socket for each lookup of a user or a host, and does well without. */

@@ -7,6 +7,8 @@ import socket
 import subprocess
 from pathlib import Path
 
+NOBODY = 65534
+USERS = (None, NOBODY) if os.geteuid() == 0 else (None,)
 FILES = ("written", "opened", "truncated", "removed", "renamed", "chmodded", "fchmodded", "touched",
          "mapped")
 # All that tests/programs/unruly/trespass.h changes when nothing stops it.

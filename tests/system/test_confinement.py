@@ -10,12 +10,10 @@ import signal
 import tempfile
 from pathlib import Path
 
-from neighbours import EVERYTHING, Neighbours, as_user, processes_named
+from neighbours import EVERYTHING, USERS, Neighbours, as_user, processes_named
 from support import BIN, PROGRAMS, Case
 
-NOBODY = 65534
-USERS = (None, NOBODY) if os.geteuid() == 0 else (None,)
-LACKS = ("", "namespaces", "landlock", "namespaces,landlock")
+LACKS = ("", "namespaces", "landlock", "overlays", "overlays,landlock", "namespaces,landlock")
 
 # It aborts if it meets what another run left, or cannot use its folder as a program may expect to.
 LITTERER = r"""
@@ -97,8 +95,8 @@ class Confinement(Case):
         self.write("test/stdin", "x")
         self.outs = itertools.count()
 
-    def confined(self, *args, user=None, lacks="", expect=0):
-        return self.call(self.tool, *args, expect=expect, **as_user(user),
+    def confined(self, *args, user=None, lacks="", expect=0, **options):
+        return self.call(self.tool, *args, expect=expect, **as_user(user), **options,
                          env={**os.environ, "PATHSMITH_WITHOUT": lacks})
 
     def search(self, *args, **options):
@@ -120,12 +118,21 @@ class Confinement(Case):
                               lacks=lacks)
                 self.assertEqual(outside.changes(), set())
 
+    def test_nothing_changes_outside_a_current_folder_that_is_allowed(self):
+        plain = self.compile(PROGRAMS / "unruly/trespasser.c", "-w", cc="gcc")
+        here = self.write("here/file", "").parent
+        for user, lacks in itertools.product(USERS, LACKS):
+            with self.subTest(user=user, lacks=lacks), self.neighbours(user) as outside:
+                self.confined("replay", "../test", "--allow", ".", "--", plain, *outside.arguments,
+                              user=user, lacks=lacks, cwd=here)
+                self.assertEqual(outside.changes(), set())
+
     def test_the_options_open_what_they_name(self):
         plain = self.compile(PROGRAMS / "unruly/trespasser.c", "-w", cc="gcc")
         with self.neighbours() as outside:
             self.confined("replay", "test", "--unconfined", "--", plain, *outside.arguments)
             self.assertEqual(outside.changes(), EVERYTHING)
-        for lacks in LACKS[:3]:
+        for lacks in LACKS[:-1]:
             with self.subTest(lacks=lacks), self.neighbours() as outside:
                 done = self.confined("replay", "test", "--allow", outside.folder / "written", "--",
                                      plain, *outside.arguments, lacks=lacks)
@@ -141,7 +148,7 @@ class Confinement(Case):
         program = self.compile(LITTERER, "-w")
         settings = self.write("settings", "s")
         settings.chmod(0o666)
-        for user, lacks in itertools.product(USERS, LACKS[:3]):
+        for user, lacks in itertools.product(USERS, LACKS[:-1]):
             with self.subTest(user=user, lacks=lacks):
                 done = self.search("--file", 1, "--", program, "@@", user=user, lacks=lacks,
                                    expect=(0, 1))
