@@ -7,7 +7,7 @@
 #include "base/hash.h"
 #include "report/behaviour.h"
 #include "report/draft.h"
-#include "report/rerun.h"
+#include "report/rebuild.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -107,7 +107,7 @@ static bool record_missing(struct check *check)
     struct dossier *dossier = check->dossier;
     const struct commission *commission = &dossier->commission;
     struct error cause;
-    if (!rerun_check_build(commission->command, &dossier->program.maps, &cause)) {
+    if (!rebuild_check(dossier, NULL, &cause)) {
         DOSSIER_LACKS(dossier,
                       "only exit statuses are compared, since no output was recorded by an earlier "
                       "--check and now cannot be: %s",

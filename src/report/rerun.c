@@ -1,26 +1,14 @@
 #include "report/rerun.h"
 
-/* The campaign may have met more modules than the program starts with, through dlopen. */
-bool rerun_check_build(const struct command *command, const byte_array *maps, struct error *err)
-{
-    struct target *probe = target_open(command, NULL, err);
-    if (!probe)
-        return false;
-    byte_array met = {0};
-    target_maps(probe, &met);
-    target_close(probe);
-    const bool is_same =
-        met.count <= maps->count && (!met.count || memcmp(met.items, maps->items, met.count) == 0);
-    ARRAY_FREE(met);
-    return is_same || FAIL(err, "%s has been rebuilt since the campaign", command->argv[0]);
-}
+#include "report/rebuild.h"
 
 bool rerun_open(struct rerun *rerun, const struct dossier *dossier, struct error *err)
 {
-    const struct command *command = dossier->commission.command;
+    byte_array maps = {0};
     *rerun = (struct rerun){.dossier = dossier};
-    if (rerun_check_build(command, &dossier->program.maps, err))
-        rerun->target = target_open(command, &dossier->program.maps, err);
+    if (rebuild_check(dossier, &maps, err))
+        rerun->target = target_open(dossier->commission.command, &maps, err);
+    ARRAY_FREE(maps);
     return rerun->target != NULL;
 }
 

@@ -10,12 +10,10 @@ struct rerun {
     index_array taken; /* The branches of the latest run, with those that its switches imply. */
 };
 
-/* False if the program is gone or has been rebuilt. On failure there is nothing to close. */
+/* False if the program is gone or has been rebuilt with other code. On failure there is nothing to
+ * close. */
 bool rerun_open(struct rerun *rerun, const struct dossier *dossier, struct error *err);
 void rerun_close(struct rerun *rerun);
 
 bool rerun_input(struct rerun *rerun, const byte_array *input, struct trace *trace,
                  struct error *err);
-
-/* True if `command` still starts the build that `maps` came from. */
-bool rerun_check_build(const struct command *command, const byte_array *maps, struct error *err);

@@ -132,6 +132,29 @@ class Formats(ExportCase):
             self.assertIn("marked variables", failure.stderr)
             self.assertFalse((self.dir / "new").exists())
 
+    def test_no_format_replaces_a_campaign_a_source_or_a_program(self):
+        self.write("limits.h", "#define MOST 3\n")
+        self.write("seed", "!!")
+        self.search("--stdin", 2, "-i", "seed", "--", self.machine())
+        (self.dir / "link").symlink_to(f"{OUT}/tests")
+
+        def files():
+            return {path: path.read_bytes() for path in self.dir.rglob("*")
+                    if path.is_file() and "campaign.db-" not in path.name}
+
+        before = files()
+        for format in ("sarif", "lcov", "corpus", "suite"):
+            for path in (f"{OUT}/campaign.db", f"{OUT}/campaign.db-wal", f"{OUT}/tests/new",
+                         f"{OUT}/findings/crash-001/stdin", "link/000001/stdin", "machine.c",
+                         "limits.h", "machine", "seed"):
+                with self.subTest(format=format, path=path):
+                    done = self.pathsmith("export", OUT, "--format", format, path, expect=2)
+                    self.assertIn("name another place", done.stderr)
+        self.assertEqual(files(), before)
+        for path in (f"{OUT}/findings.sarif", self.write("earlier", "stale")) * 2:
+            self.pathsmith("export", OUT, "--format", "sarif", path)
+            self.assertIn("runs", json.loads((self.dir / path).read_text()))
+
     def test_bad_requests_change_nothing(self):
         self.report("run", "-n", 1, "--stdin", 1, "-o", "out", "--", self.machine())
         precious = self.write("used/precious", "kept")
@@ -193,6 +216,54 @@ class Suite(ExportCase):
         self.assertEqual(statuses, {"0\n"})
         self.assertIn("1 test ended otherwise than in the campaign", done.stdout + done.stderr)
 
+    def test_it_reaches_no_real_file_and_keeps_no_private_one(self):
+        program = self.compile("""
+            #include <stdio.h>
+            #include <string.h>
+            int main(int argc, char **argv) {
+                char path[4096];
+                for (int i = 2; i < argc; i++) {
+                    sprintf(path, "%s/notes", argv[i] + (argv[i][0] == '-' ? 2 : 0));
+                    putchar(getc(fopen(path, "r")));
+                    fputs("lost", fopen(path, "w"));
+                }
+                return getchar() == 'x' ? getc(fopen(strchr(argv[1], '=') + 1, "r")) : 0;
+            }""")
+        folders = ("work/plain", "work/a/b", "work/whole", "beside", "far", "linked")
+        notes = [self.write(f"{folder}/notes", "kept") for folder in folders]
+        self.write("work/key.pem", "SECRET").chmod(0o600)
+        work = self.dir / "work"
+        (work / "link").symlink_to("../linked")
+        self.pathsmith("run", "-n", 9, "--stdin", 1, "--", program, "--key=key.pem", "plain",
+                       "a/b/", work / "whole", "../beside", f"-I{self.dir}/far", "link", cwd=work)
+        said = self.pathsmith("export", OUT, "--format", "suite", "../suite", cwd=work).stderr
+        for name in ("key.pem", "plain", "beside"):
+            self.assertIn(name, said)
+        suite = self.dir / "suite"
+        self.assertEqual({path.read_text() for path in suite.glob("expected/*/st*[st]")},
+                         {"kkkkkk", "0\n", f"{ord('S')}\n"})
+        self.call("sh", suite / "run.sh", program)
+        self.assertEqual({path.read_text() for path in notes}, {"kept"})
+        self.assertEqual([path for path in suite.rglob("*") if path.is_symlink()
+                          or path.is_file() and b"SECRET" in path.read_bytes()], [])
+        (work / "key.pem").unlink()
+        self.assertIn("key.pem", self.call("sh", suite / "run.sh", program, expect=2).stderr)
+
+    def test_no_name_makes_it_run_an_input(self):
+        trap = self.write("trap", f"#!/bin/sh\ntouch {self.dir}/sprung\n")
+        trap.chmod(0o755)
+        self.write("seed/arg1", str(trap))
+        source = "int main(int argc, char **argv) { return argv[1][0] == '/' ? 3 : 4; }"
+        for number, name in enumerate(("mode=fast", "work", "a b;$(c)'")):
+            with self.subTest(name):
+                program, suite = self.compile(source, name=name), f"suite [{number}]"
+                self.search("-n", 1, "-i", "seed", "-o", number, "--", program, "@arg:200")
+                self.pathsmith("export", number, "--format", "suite", suite)
+                self.call("sh", f"{suite}/run.sh", program)
+                self.assertFalse((self.dir / "sprung").exists())
+        self.call("cmake", "-S", "suite [0]", "-B", "build", f"-DSUITE_PROGRAM={self.dir}/mode=fast")
+        self.assertIn("0 tests failed out of 1", self.call("ctest", "--test-dir", "build").stdout)
+
     def test_it_is_minimal_and_covers_as_much(self):
         program = self.machine()
         campaign = self.search("--stdin", 6, "--", program)
@@ -201,8 +272,9 @@ class Suite(ExportCase):
 
         def covered(name, chosen):
             seeds = [word for test in chosen for word in ("-i", test)]
-            return self.report("run", "-n", len(chosen), "--stdin", 6, *seeds, "-o", name, "--",
-                               program)["branches_covered"]
+            self.report("run", "-n", len(chosen), "--stdin", 6, *seeds, "-o", name, "--", program)
+            return self.query(name, "SELECT count(*) FROM coverage"
+                                    f" WHERE executions <= {len(chosen)}")[0][0]
 
         [(tested,)] = self.query(OUT, "SELECT count(test) FROM coverage")
         self.assertEqual(covered("all", tests), tested)

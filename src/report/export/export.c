@@ -1,3 +1,4 @@
+#include "report/export/destination.h"
 #include "report/export/shipment.h"
 
 #include <fcntl.h>
@@ -74,8 +75,9 @@ bool export_write(struct dossier *dossier, enum export_format format, const char
     static writer *const writers[] = {EXPORT_FORMATS(X)};
 #undef X
     struct shipment shipment = {.dossier = dossier, .err = err};
-    const bool ok = (export_infos[format].is_folder ? write_folder : write_file)(
-        &shipment, writers[format], destination);
+    const bool ok = (!destination || destination_check(dossier, destination, err)) &&
+                    (export_infos[format].is_folder ? write_folder : write_file)(
+                        &shipment, writers[format], destination);
     *count = shipment.count;
     return ok;
 }

@@ -1,16 +1,17 @@
 /* A regression suite that needs only sh. What it expects is recorded as run.sh will see it: in a
  * folder that holds just the files that ARGS names, in the C locale, without a terminal. */
 #include "base/process.h"
+#include "exec/environment.h"
 #include "report/behaviour.h"
 #include "report/export/cover.h"
-#include "report/export/shipment.h"
+#include "report/export/fixtures.h"
 
 #include <errno.h>
 #include <math.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { SUITE_FORMAT = 1, SLOWNESS = 5 }; /* A test may take this many times the campaign's limit. */
+enum { SUITE_FORMAT = 2, SLOWNESS = 5 }; /* A test may take this many times the campaign's limit. */
 
 DRAFT_EMBED(suite_runner, "src/report/export/suite/run.sh");
 DRAFT_EMBED(suite_cmake, "src/report/export/suite/CMakeLists.txt");
@@ -18,7 +19,7 @@ DRAFT_EMBED(suite_cmake, "src/report/export/suite/CMakeLists.txt");
 struct suite {
     struct shipment *shipment;
     struct actor actor;
-    const char *origin; /* The folder that ARGS were meant for. */
+    struct fixtures fixtures;
     index_array chosen;
     struct behaviour *behaviours;
     size_t unsteady; /* Streams. */
@@ -48,57 +49,20 @@ static bool copy_in(const struct suite *suite, const char *from, const char *fol
     return ok;
 }
 
-/* A plain name may as well be a subcommand, as `build` is, so a link leaves the word as it is. */
-static bool link_in(const struct suite *suite, const char *path, const char *name)
-{
-    char *link = memory_format("%s/files/%s", suite->shipment->folder, name);
-    const bool ok = symlink(path, link) == 0 || errno == EEXIST ||
-                    FAIL(suite->shipment->err, "cannot make %s: %s", link, strerror(errno));
-    free(link);
-    return ok;
-}
-
-/* If `name`, which ends `*word`, is that of a file below the origin, this takes the file along.
- * Anything else that it names by a relative path is referred to where it is. */
-static bool take_along(struct suite *suite, char **word, const char *name)
-{
-    char *path = folder_join(suite->origin, name);
-    struct stat status;
-    bool ok = true;
-    if (*name && *name != '/' && strcmp(name, ".") != 0 && stat(path, &status) == 0) {
-        if (S_ISREG(status.st_mode) && !strstr(name, "../")) {
-            ok = copy_in(suite, path, "files", name);
-        } else {
-            DOSSIER_LACKS(suite->shipment->dossier, "the suite refers to %s, and has no copy",
-                          path);
-            if (strchr(name, '/') || strcmp(name, "..") == 0) {
-                char *old = *word;
-                *word = memory_format("%.*s%s", (int)(name - old), old, path);
-                free(old);
-            } else {
-                ok = link_in(suite, path, name);
-            }
-        }
-    }
-    free(path);
-    return ok;
-}
-
 static bool observe(struct suite *suite)
 {
     struct error *err = suite->shipment->err;
-    char *files = folder_join(suite->shipment->folder, "files");
+    const char *files = suite->fixtures.files;
     bool ok = folder_make(files, err);
-    for (char **word = suite->actor.argv.items + 1; ok && *word; word++) {
-        const char *equals = **word == '-' ? strchr(*word, '=') : NULL;
-        ok = take_along(suite, word, equals ? equals + 1 : *word);
-    }
+    for (char **word = suite->actor.argv.items + 1; ok && *word; word++)
+        ok = strstr(*word, SCRATCH_FILE) || fixtures_take(&suite->fixtures, word);
     setenv("LC_ALL", "C", true);
     suite->actor.command.tty = false;
+    suite->actor.command.needs_view = true;
     ok = ok && (chdir(files) == 0 || FAIL(err, "cannot enter %s: %s", files, strerror(errno))) &&
          behaviour_establish(suite->behaviours, suite->shipment->dossier, &suite->chosen,
                              &suite->actor, err);
-    free(files);
+    fixtures_give_back(&suite->fixtures);
     return ok;
 }
 
@@ -132,6 +96,19 @@ static bool put_test(struct suite *suite, uint32_t index)
     return ok;
 }
 
+/* Only their names: run.sh takes the values from its own environment. */
+static void put_variables(FILE *out, const struct command *command)
+{
+    fputs("with_variables() {\n    \"$@\"", out);
+    for (const char *const *name = environment_inherited; *name; name++)
+        fprintf(out, " %s", *name);
+    for (const char *const *name = command->passed; *name; name++) {
+        fputc(' ', out);
+        draft_shell_word(out, *name);
+    }
+    fputs("\n}\n", out);
+}
+
 static bool put_settings(const struct suite *suite)
 {
     struct draft draft;
@@ -149,6 +126,8 @@ static bool put_settings(const struct suite *suite)
             draft_shell_word(out, *word);
     }
     fputs("\n}\n", out);
+    put_variables(out, &suite->actor.command);
+    fixtures_put_function(&suite->fixtures, out);
     return draft_save(&draft, suite->shipment->folder, "settings.sh", suite->shipment->err);
 }
 
@@ -206,18 +185,21 @@ bool export_suite(struct shipment *shipment)
 {
     const struct commission *commission = &shipment->dossier->commission;
     const size_t count = shipment->dossier->exhibits.count;
+    const char *origin = commission->other ? commission->here : commission->folder;
+    char *files = folder_join(shipment->folder, "files");
     struct suite suite = {
         .shipment = shipment,
-        .origin = commission->other ? commission->here : commission->folder,
+        .fixtures = {shipment, origin, files},
         .behaviours = memory_new(count, sizeof *suite.behaviours),
     };
-    actor_init(&suite.actor, commission->other ? commission->other : commission->command,
-               suite.origin);
+    actor_init(&suite.actor, commission->other ? commission->other : commission->command, origin);
     const bool ok = write_suite(&suite);
     for (size_t i = 0; i < count; i++)
         behaviour_free(&suite.behaviours[i]);
     free(suite.behaviours);
     ARRAY_FREE(suite.chosen);
     actor_free(&suite.actor);
+    fixtures_free(&suite.fixtures);
+    free(files);
     return ok;
 }

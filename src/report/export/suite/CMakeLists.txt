@@ -16,7 +16,12 @@ endif()
 
 get_filename_component(suite "${CMAKE_CURRENT_SOURCE_DIR}" NAME)
 string(MAKE_C_IDENTIFIER "${suite}" suite)
-file(GLOB tests RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/tests" "${CMAKE_CURRENT_SOURCE_DIR}/tests/*")
+# The folder's own name is no pattern.
+string(REGEX REPLACE "([][*?])" "[\\1]" folder "${CMAKE_CURRENT_SOURCE_DIR}")
+file(GLOB tests RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/tests" "${folder}/tests/*")
+if(NOT tests)
+  message(FATAL_ERROR "There is no test in ${CMAKE_CURRENT_SOURCE_DIR}/tests")
+endif()
 foreach(test ${tests})
   add_test(NAME "${suite}.${test}"
            COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/run.sh" "${program}" ${test})

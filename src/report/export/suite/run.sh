@@ -8,7 +8,8 @@
 # Exit status: 0 all passed, 1 some failed, 2 error.
 #
 # The inputs are not confined, and do whatever the program lets an input do. WRAPPER may name a
-# command to run the program under, such as a sandbox or valgrind.
+# command to run the program under, such as a sandbox or valgrind. The program sees only the
+# variables that settings.sh names, and those whose names are in PASS_ENV.
 set -u
 
 fail() {
@@ -23,10 +24,10 @@ if [ "${1-}" = --update ]; then
 fi
 [ $# -gt 0 ] || fail "no program was given; write: run.sh [--update] PROGRAM [TEST...]"
 case $1 in
-/*) program=$1 ;;
-*/*) program=$PWD/$1 ;;
-*) program=$(command -v "$1") || program=$PWD/$1 ;;
+*/*) program=$1 ;;
+*) program=$(command -v -- "$1") || program=$1 ;;
 esac
+case $program in /*) ;; *) program=$PWD/$program ;; esac
 if [ ! -f "$program" ] || [ ! -x "$program" ]; then
     fail "$1 is not a program; build it first"
 fi
@@ -39,6 +40,27 @@ name='' seconds=''
 limit=
 if command -v timeout > /dev/null; then limit="timeout $seconds"; fi
 
+# env would take a program whose name has "=" for a variable, and run its first argument. So env
+# runs nice, which takes any name. Both it and WRAPPER are found now: a test may set PATH.
+nice=$(command -v nice) || fail "there is no nice; install coreutils"
+read -r wrapper wrapper_arguments << END
+${WRAPPER-}
+END
+if [ -n "$wrapper" ]; then
+    wrapper=$(command -v -- "$wrapper") || fail "WRAPPER names no command; correct it"
+    case $wrapper in /*) ;; */*) wrapper=$PWD/$wrapper ;; esac
+fi
+
+# The tests run in another folder, where a relative path would lead astray.
+if [ -n "${LD_LIBRARY_PATH-}" ]; then
+    rest=$LD_LIBRARY_PATH: LD_LIBRARY_PATH=
+    while [ -n "$rest" ]; do
+        folder=${rest%%:*} rest=${rest#*:}
+        case $folder in /* | '$'*) ;; *) folder=$PWD/$folder ;; esac
+        LD_LIBRARY_PATH=${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}$folder
+    done
+fi
+
 scratch=$(mktemp -d) || exit 2
 trap 'chmod -R u+rwx "$scratch"; rm -rf "$scratch"' EXIT
 trap 'exit 2' HUP INT TERM
@@ -49,13 +71,19 @@ read_value() {
     value=${value%.}
 }
 
-# Runs the test in the folder $1, and leaves what it did in the new folder $2.
+# Runs the test in the folder $test, and leaves what it did in the new folder $result. The arguments
+# name those of our variables that the program gets.
 run() (
-    test=$1 result=$2
-    mkdir -p "$result/run/work" && cd "$result/run/work" && ln -s "$program" "../$name" || exit
-    if [ -d "$suite/files" ]; then cp -R "$suite/files/." .; fi
+    work=$result/run/$name.work
+    mkdir -p "$work" && cd "$work" && ln -s "$program" "../$name" || exit
+    if [ -d "$suite/files" ]; then cp -RL "$suite/files/." . || exit; fi
+    add_fixtures || exit
+    for variable; do
+        shift
+        if value=$(printenv -- "$variable" && echo .); then set -- "$@" "$variable=${value%?.}"; fi
+    done
     input=/dev/null
-    set -- LC_ALL=C TMPDIR="$PWD" PATHSMITH_VARIABLES="$test/variables"
+    set -- "$@" LC_ALL=C TMPDIR="$PWD" PWD="$PWD" PATHSMITH_VARIABLES="$test/variables"
     for file in "$test"/*; do
         case ${file##*/} in
         stdin) input=$file ;;
@@ -64,11 +92,20 @@ run() (
         env.*) read_value "$file" && set -- "$@" "${file##*/env.}=$value" ;;
         esac
     done
-    # shellcheck disable=SC2086 # These two are commands with their arguments.
-    with_arguments $limit env "$@" ${WRAPPER-} "../$name" \
-        < "$input" > "$result/stdout" 2> "$result/stderr"
+    # shellcheck disable=SC2086 # These two are lists of words.
+    with_arguments $limit env -i -- "$@" "$nice" -n 0 ${wrapper:+"$wrapper"} $wrapper_arguments \
+        "../$name" < "$input" > "$result/stdout" 2> "$result/stderr"
     echo $? > "$result/status"
 )
+
+# True if the loader or a wrapper ended the run in the folder $2, of test $1.
+never_started() {
+    ! cmp -s "$suite/expected/$1/status" "$2/status" && case $(cat "$2/status") in
+    126 | 127) true ;;
+    1) head -n 1 "$2/stderr" | grep -q "' not found (required by " ;;
+    *) false ;;
+    esac
+}
 
 # Goes through what is expected of test $1, against the folder $2. A stream that varies has no file.
 judge() {
@@ -91,13 +128,19 @@ judge() {
 
 [ $# -gt 0 ] || set -- "$suite"/tests/*
 failed=0 count=0
-for test; do
-    test=${test%/}
-    test=${test##*/}
-    [ -d "$suite/tests/$test" ] || fail "there is no test $test; name a folder of tests/"
+for number; do
+    number=${number%/}
+    number=${number##*/}
     count=$((count + 1))
-    run "$suite/tests/$test" "$scratch/$count"
-    judge "$test" "$scratch/$count" || failed=$((failed + 1))
+    test=$suite/tests/$number result=$scratch/$count
+    [ -d "$test" ] || fail "there is no test $number; name a folder of tests/"
+    # shellcheck disable=SC2086 # These are names.
+    with_variables run ASAN_OPTIONS UBSAN_OPTIONS ${PASS_ENV-} ||
+        fail "the files of test $number cannot be copied; see add_fixtures in settings.sh"
+    if never_started "$number" "$result"; then
+        fail "$program did not start: $(head -n 1 "$result/stderr" | LC_ALL=C tr -c '\n -~' '?')"
+    fi
+    judge "$number" "$result" || failed=$((failed + 1))
 done
 echo "$((count - failed)) of $count tests passed"
 [ $failed = 0 ]
