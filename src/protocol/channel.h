@@ -107,6 +107,7 @@ struct channel_tally {
     uint32_t saw_end; /* It was checked for completeness, and passed to the end. */
 };
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the seals must stand where they do.
 struct channel {
     struct channel_setup setup;
     struct channel_order order;

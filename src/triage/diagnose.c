@@ -95,9 +95,9 @@ static void keep_frames(struct diagnosis *diagnosis, const frame_array *frames)
     for (size_t i = 0; *diagnosis->report && i < end && !frames->items[i].is_own; i++)
         if (strncmp(frames->items[i].function, "_Z", 2) == 0)
             first = i + 1;
-    for (size_t i = first; i < frames->count; i++)
-        if (strcmp(frames->items[i].function, "main") == 0)
-            end = i + 1;
+    ARRAY_EACH(frame, *frames)
+        if (strcmp(frame->function, "main") == 0)
+            end = (size_t)(frame - frames->items) + 1;
     for (size_t i = first; i < MIN(end, first + MAX_FRAMES); i++)
         diagnosis->frames[diagnosis->frame_count++] = frames->items[i];
 }

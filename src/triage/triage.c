@@ -215,7 +215,7 @@ bool triage_minimise(struct triage *triage, byte_array *input, struct diagnosis 
         return true; /* It crashes only after the limits, so each candidate would take that long. */
     struct rehearsal rehearsal = {
         .triage = triage,
-        .examination = {rehearsal_limits(triage->command->limits, met), GARBAGE},
+        .examination = {rehearsal_limits(triage->command->limits, met), .garbage = GARBAGE},
         .wanted = diagnosis,
         .patience = met == LIMIT_TIME ? 12 : 3,
         .ok = true,
