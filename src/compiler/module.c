@@ -9,6 +9,7 @@
 #include "compiler/mapper.h"
 #include "compiler/redirect.h"
 
+#include <fnmatch.h>
 #include <llvm-c/Analysis.h>
 #include <llvm-c/BitReader.h>
 #include <llvm-c/BitWriter.h>
@@ -19,6 +20,12 @@ static bool is_skip_annotation(LLVMValueRef entry)
     LLVMValueRef text = LLVMGetInitializer(ir_base_object(LLVMGetOperand(entry, 1)));
     return LLVMIsAConstantDataArray(text) &&
            strcmp(LLVMGetAsString(text, &length), SKIP_ANNOTATION) == 0;
+}
+
+/* Such as __ubsan_default_options, which a sanitizer calls before it has set up its memory. */
+static bool is_sanitizers_hook(LLVMValueRef function)
+{
+    return fnmatch("__*san_default_*", ir_name(function), 0) == 0;
 }
 
 static value_array functions_to_instrument(LLVMModuleRef module)
@@ -38,7 +45,7 @@ static value_array functions_to_instrument(LLVMModuleRef module)
     value_array functions = {0};
     EACH_FUNCTION(function, module)
         if (!LLVMIsDeclaration(function) && !ir_has_attribute(function, "naked") &&
-            !map_find(&skipped, ir_key(function)))
+            !is_sanitizers_hook(function) && !map_find(&skipped, ir_key(function)))
             ARRAY_PUSH(functions, function);
     map_free(&skipped);
     return functions;
