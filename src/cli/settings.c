@@ -16,6 +16,7 @@
 #include <unistd.h>
 
 #define SETTING_PROGRAM "program"
+#define SETTING_ARGS "ARGS"
 #define SETTING_LIBRARIES "libraries"
 
 struct setting {
@@ -57,7 +58,7 @@ static void append(struct setting *setting, const char *word)
 static void describe_input(setting_list *list, const struct subject *subject)
 {
     const struct layout *layout = &subject->command.layout;
-    ADD(list, "ARGS", "%s", "");
+    ADD(list, SETTING_ARGS, "%s", "");
     for (const char *const *word = subject->command.argv + 1; *word; word++)
         append(&list->items[list->count - 1], *word);
     ADD(list, "symbolic input", "%s", "");
@@ -102,10 +103,29 @@ static void describe(setting_list *list, const struct options *options,
         describe_learning(list, options);
 }
 
+/* True if `value` is the recorded ARGS with their paths as they are since a move. */
+static bool has_moved_arguments(const struct store *store, const char *value)
+{
+    struct recorded_command recorded = {0};
+    struct setting moved = {SETTING_ARGS, memory_format("%s", "")};
+    struct error ignored;
+    char *out = realpath(store->path, NULL);
+    const bool is_recalled = out && settings_recall(&recorded, out, &ignored);
+    for (size_t i = 1; is_recalled && recorded.options.program[i]; i++)
+        append(&moved, recorded.options.program[i]);
+    const bool is_same = is_recalled && strcmp(moved.value, value) == 0;
+    settings_free(&recorded);
+    free(moved.value);
+    free(out);
+    return is_same;
+}
+
 static bool agree(struct store *store, const struct setting *setting, struct error *err)
 {
     char *stored = store_setting(store, setting->name);
-    const bool same = !stored || strcmp(stored, setting->value) == 0;
+    const bool same =
+        !stored || strcmp(stored, setting->value) == 0 ||
+        (strcmp(setting->name, SETTING_ARGS) == 0 && has_moved_arguments(store, setting->value));
     if (!same)
         error_set(err,
                   "%s was started with %s \"%.200s\", not \"%.200s\"; resume it with the same "

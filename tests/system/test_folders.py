@@ -65,6 +65,9 @@ class Moves(CampaignCase):
         self.report(*self.command(words=[self.dir / "program", self.dir / "settings"]))
         self.move()
         self.assert_follows(self.dir / "out")
+        self.assert_refused(*self.command(words=["./program", self.dir / "program"]),
+                            naming=["ARGS"])
+        self.report(*self.command(words=["./program", self.dir / "settings"]))
 
     def test_it_is_built_again_there_and_resumes(self):
         first = self.report(*self.command())
