@@ -286,6 +286,9 @@ static void add_runtime(struct job *job, const char *folder, const char *object)
     if (!object)
         return;
     JOB_ADD(job, object, "-Wl,-z,now");
+    if (arguments_have(&job->arguments, "-nostdlib") ||
+        arguments_have(&job->arguments, "-nodefaultlibs"))
+        JOB_ADD(job, "-Wl,--start-group", "-lc", "-lgcc", "-lgcc_eh", "-Wl,--end-group");
     if (!arguments_have(&job->arguments, "-static-pie")) /* It has no loader to bind exports. */
         JOB_ADD(job, "-Xlinker", JOB_FORMAT(job, "--dynamic-list=%s/exports", folder));
 }
@@ -348,7 +351,8 @@ static void begin_as_given(struct job *job)
         JOB_ADD(job, *word);
 }
 
-/* A probe may look for our headers, or link with a library that is instrumented. */
+/* A probe may look for our headers, or link with a library that is instrumented. One with -v is to
+ * learn which libraries C needs, and would hand the runtime to the links of other languages. */
 static int answer_probe(struct job *job)
 {
     begin_as_given(job);
@@ -356,8 +360,9 @@ static int answer_probe(struct job *job)
         return job_run(job);
     JOB_ADD(job, "--start-no-unused-arguments");
     add_headers(job);
-    JOB_ADD(job, "-Xlinker", JOB_FORMAT(job, "%slib/pathsmith/libpathsmith.a", job->prefix),
-            "--end-no-unused-arguments");
+    if (!arguments_have(&job->arguments, "-v"))
+        JOB_ADD(job, "-Xlinker", JOB_FORMAT(job, "%slib/pathsmith/libpathsmith.a", job->prefix));
+    JOB_ADD(job, "--end-no-unused-arguments");
     return job_run(job);
 }
 

@@ -77,19 +77,19 @@ static void stand_in(LLVMModuleRef module, LLVMValueRef function, const char *sy
 static void rename_function(LLVMModuleRef module, const char *prefix, const struct model *model)
 {
     char *name = memory_format("%s%s", prefix, model->name);
-    char *symbol = memory_format("%s" REDIRECT_PREFIX "%s", prefix, model->name);
     LLVMValueRef function = LLVMGetNamedFunction(module, name);
-    const bool is_wrapper = strcmp(prefix, "__wrap_") == 0;
-    if (function && LLVMIsDeclaration(function)) {
-        if (!is_wrapper && LLVMGetLinkage(function) == LLVMExternalLinkage && fits(function, model))
-            redirect(module, function, symbol);
-    } else if (function && (is_wrapper ? LLVMGetLinkage(function) != LLVMInternalLinkage
-                                       : LLVMGetLinkage(function) == LLVMExternalLinkage &&
-                                             fits(function, model))) {
-        stand_in(module, function, symbol);
-    }
-    free(symbol);
     free(name);
+    if (!function)
+        return;
+    /* A stub may be weak, and often leaves out the parameters that it has no use for. */
+    const bool is_meant =
+        strcmp(prefix, "__wrap_") == 0
+            ? !LLVMIsDeclaration(function) && LLVMGetLinkage(function) != LLVMInternalLinkage
+            : LLVMGetLinkage(function) == LLVMExternalLinkage && fits(function, model);
+    char *symbol = memory_format("%s" REDIRECT_PREFIX "%s", prefix, model->name);
+    if (is_meant)
+        (LLVMIsDeclaration(function) ? redirect : stand_in)(module, function, symbol);
+    free(symbol);
 }
 
 void redirect_to_models(LLVMModuleRef module)

@@ -162,6 +162,7 @@ class Libraries(Project):
 class Flags(Project):
     def test_those_that_change_code_or_linking(self):
         for flags in ("-O2 -flto", "-static", "-static-pie", "-no-pie -fno-pic", "-masm=intel",
+                      "-nodefaultlibs -lc",
                       "-O3 -g3 -std=c99 -Wall -Wextra -pedantic -Werror -D_FORTIFY_SOURCE=2",
                       "-Os -g0 -s -ffunction-sections -fdata-sections "
                       "-Wl,--gc-sections,--as-needed",

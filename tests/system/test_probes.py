@@ -59,6 +59,9 @@ class Probes(Case):
             """ + "".join(f'check_{kind}({what} A{i})\nmessage(STATUS "answer {i} =${{A{i}}}")\n'
                           for i, (kind, what) in enumerate(questions)))
         self.assert_alike(r"answer (\d+) (=\d*)", "cmake -B {} -G Ninja")
+        ours, theirs = (re.findall(r"set\(CMAKE_C_IMPLICIT_LINK_LIBRARIES .*", path.read_text())
+                        for path in self.dir.glob("*/CMakeFiles/*/CMakeCCompiler.cmake"))
+        self.assertEqual(ours, [theirs[0]])
 
     def test_autoconf(self):
         def ask(name, macro, program):

@@ -65,7 +65,7 @@ static int from_last_to_first(const void *a, const void *b)
                               : strcmp(y->name, x->name);
 }
 
-/* A function that several modules have compiled is listed once, on the first line found. */
+/* A function that several modules have compiled is listed once, where it was hit if it was. */
 static void gather_functions(struct section *section, const struct listing *listing)
 {
     const struct dossier *dossier = section->dossier;
@@ -77,12 +77,12 @@ static void gather_functions(struct section *section, const struct listing *list
         if (listing->entered[*function] == LINE_UNKNOWN || entry.line > section->last_line)
             continue;
         uint64_t *index = map_insert(&by_name, hash_bytes(entry.name, strlen(entry.name)));
-        if (!*index) {
-            ARRAY_PUSH(section->functions, entry);
-            *index = section->functions.count;
-        } else if (entry.is_hit && !section->functions.items[*index - 1].is_hit) {
+        const bool is_new = !*index;
+        ARRAY_RESERVE(section->functions, section->functions.count + 1);
+        if (is_new)
+            *index = ++section->functions.count;
+        if (is_new || entry.is_hit)
             section->functions.items[*index - 1] = entry;
-        }
     }
     map_free(&by_name);
     if (section->functions.count)
