@@ -74,11 +74,11 @@ static json_t *source_json(const struct dossier *dossier, const char *location)
     return json;
 }
 
-/* Takes over `physical`. NULL if there is neither that nor a function. */
+/* Takes over `physical`. A location may not be empty. */
 static json_t *location_json(json_t *physical, const char *function)
 {
     if (!physical && !function)
-        return NULL;
+        return json_pack("{s{ss}}", "message", "text", "Code without symbols");
     return json_pack("{so* so*}", "physicalLocation", physical, "logicalLocations",
                      function ? json_pack("[{ss ss}]", "name", function, "kind", "function")
                               : NULL);
@@ -108,7 +108,7 @@ static json_t *stacks_json(const struct dossier *dossier, const json_t *stack)
         const json_t *frame = json_array_get(stack, i);
         json_t *location = location_json(source_json(dossier, json_text_at(frame, "location")),
                                          json_text_at(frame, "function"));
-        json_array_append_new(frames, json_pack("{so* ss*}", "location", location, "module",
+        json_array_append_new(frames, json_pack("{so ss*}", "location", location, "module",
                                                 json_text_at(frame, "module")));
     }
     return json_pack("[{so}]", "frames", frames);
