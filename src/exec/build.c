@@ -3,19 +3,36 @@
 #include "base/process.h"
 #include "exec/processes.h"
 
+static void add_file(struct build *build, const char *path)
+{
+    ARRAY_EACH(file, build->files)
+        if (strcmp(file->path, path) == 0)
+            return;
+    struct stat status;
+    if (stat(path, &status) == 0)
+        ARRAY_PUSH(build->files, (struct build_file){memory_format("%s", path), status});
+}
+
+void build_extend(struct build *build, const char *mappings, size_t size)
+{
+    char *text = memory_format("%.*s", (int)size, size ? mappings : ""), *rest = text;
+    for (const char *line; build && (line = strsep(&rest, "\n"));)
+        if (strstr(line, " r-xp ") && strchr(line, '/'))
+            add_file(build, strchr(line, '/'));
+    free(text);
+}
+
 void build_record(struct build *build, const char *program, pid_t root)
 {
     if (!build || build->files.count)
         return;
-    string_array paths = {0};
-    ARRAY_PUSH(paths, process_locate(program));
-    processes_list_code(root, &paths);
-    ARRAY_EACH(path, paths) {
-        struct stat status;
-        if (stat(*path, &status) == 0)
-            ARRAY_PUSH(build->files, (struct build_file){memory_format("%s", *path), status});
-    }
-    strings_free(&paths);
+    char *path = process_locate(program);
+    byte_array mappings = {0};
+    add_file(build, path);
+    processes_mappings(root, &mappings);
+    build_extend(build, (const char *)mappings.items, mappings.count);
+    ARRAY_FREE(mappings);
+    free(path);
 }
 
 static bool is_unchanged(const struct build_file *file)

@@ -149,24 +149,23 @@ struct holdings processes_holdings(pid_t root)
     return holdings;
 }
 
-static void list_code(pid_t pid, string_array *paths)
+static void append_mappings(pid_t pid, byte_array *text)
 {
     char *path = memory_format("/proc/%d/maps", pid);
-    byte_array text = {0};
-    char *rest = file_read(path, &text, &(struct error){0}) ? (char *)text.items : NULL;
-    for (const char *line; (line = strsep(&rest, "\n"));)
-        if (strstr(line, " r-xp ") && strchr(line, '/'))
-            ARRAY_PUSH(*paths, memory_format("%s", strchr(line, '/')));
-    ARRAY_FREE(text);
+    byte_array own = {0};
+    if (file_read(path, &own, &(struct error){0}))
+        ARRAY_EACH(byte, own)
+            ARRAY_PUSH(*text, *byte);
+    ARRAY_FREE(own);
     free(path);
 }
 
 /* The first process of a namespace is a copy of ours, and stays in the session of `root`. */
-void processes_list_code(pid_t root, string_array *paths)
+void processes_mappings(pid_t root, byte_array *text)
 {
     process_array tree = list_tree(root);
     for (size_t i = 1; i < tree.count; i++)
         if (getsid(tree.items[i].pid) != root)
-            list_code(tree.items[i].pid, paths);
+            append_mappings(tree.items[i].pid, text);
     ARRAY_FREE(tree);
 }

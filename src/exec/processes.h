@@ -1,7 +1,7 @@
 /* The tree of processes below one, as /proc shows it. */
 #pragma once
 
-#include "base/memory.h"
+#include "base/file.h"
 
 #include <stdint.h>
 #include <sys/types.h>
@@ -18,5 +18,5 @@ void processes_end_all(void);
 double processes_cpu_seconds(pid_t root);
 /* What all below `root` hold. */
 struct holdings processes_holdings(pid_t root);
-/* Appends the paths of the files that those below `root` have mapped as code. */
-void processes_list_code(pid_t root, string_array *paths);
+/* Appends the mappings of all below `root`, as /proc lists them. */
+void processes_mappings(pid_t root, byte_array *text);

@@ -10,6 +10,7 @@ enum { STACK_FACTOR = 8 };
 
 static bool is_on;
 static uint64_t initial_bytes;
+static uint64_t plain_stack_end; /* Where the main stack would end, had we not raised its limit. */
 
 /* The sixth number is the pages of private, writable memory. */
 static uint64_t data_bytes(void)
@@ -56,8 +57,16 @@ void budget_setup(void)
     is_on = true;
     const uint64_t measured = data_bytes(), stack = limit_of(RLIMIT_STACK);
     initial_bytes = MAX(measured, WORKSPACE_SIZE);
-    if (stack < STACK_GAP)
-        set_limit(RLIMIT_STACK, MIN(STACK_FACTOR * stack, STACK_GAP));
+    if (stack >= STACK_GAP)
+        return;
+    set_limit(RLIMIT_STACK, MIN(STACK_FACTOR * stack, STACK_GAP));
+    plain_stack_end = ((uintptr_t)&stack - stack) & -(uint64_t)PAGE_BYTES;
+}
+
+/* The stack's mapping does not shrink, and mincore fails where nothing is mapped. */
+bool budget_has_outgrown_stack(void)
+{
+    return plain_stack_end && KERNEL(mincore, plain_stack_end, 1, &(uint8_t){0}) == 0;
 }
 
 /* AddressSanitizer maps terabytes, so under it the models of the heap keep the limit. */

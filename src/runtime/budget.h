@@ -12,6 +12,8 @@
 void budget_setup(void);
 /* Lets the program map `bytes` more than it had then. */
 void budget_limit_memory(uint64_t bytes);
+/* True if the run has used more of its main stack than an ordinary build would be given. */
+bool budget_has_outgrown_stack(void);
 
 /* The attributes to start a thread with: `asked`, which may be NULL, or a copy of them in `room`
  * with a larger stack. The copy is not to be destroyed. */

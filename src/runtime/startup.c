@@ -74,6 +74,9 @@ uint32_t __pathsmith_enrol(const struct map_header *map)
     bytes_copy(channel->maps + channel->maps_size, map, map->size);
     channel->maps_size += map->size;
     runtime.branch_count = first + 2 * map->decision_count;
+    if (runtime.tracing) /* The engine sees only the files that the server has mapped. */
+        channel->scene.mappings_size =
+            (uint32_t)kernel_list_mappings(channel->scene.mappings, sizeof channel->scene.mappings);
     return first;
 }
 

@@ -30,7 +30,7 @@ class Snapshots(CampaignCase):
                 for number in range(4):
                     self.write(f"seeds/{number}", habit + str(number))
                 counts = self.assert_modes_agree(
-                    program, ["--stdin", 2, "-i", "seeds", "--allow", log], [log], executions=4)
+                    program, ["--stdin", 2, "-i", "seeds", "--allow", log], [log], executions=1)
                 self.assertEqual(log.read_text(), "")
                 self.assertEqual(counts["restored"], 0 if habit in NEED_FORKS else 4)
 

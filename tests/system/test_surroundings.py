@@ -216,6 +216,15 @@ class Room(Surroundings):
         self.assertEqual(self.statuses("--", plain), expected)
         self.assertEqual(self.statuses(), expected)
 
+    def test_a_search_that_needed_the_larger_stack_is_not_called_complete(self):
+        source = """#include <stdio.h>
+            static int fill(void) { volatile char room[SIZE]; return room[0] = 1; }
+            int main(void) { return getchar() == 'x' ? fill() : 0; }"""
+        for megabytes, is_complete in (1, True), (20, False):
+            program = self.compile(source, f"-DSIZE=({megabytes} << 20)")
+            done = self.pathsmith("run", "--stdin", 1, "-s", "dfs", "-o", megabytes, "--", program)
+            self.assertEqual("every feasible path" in done.stdout, is_complete, done.stdout)
+
     def test_static_data_is_not_counted_as_memory(self):
         source = """#include <stdio.h>
             #include <stdlib.h>
@@ -236,6 +245,12 @@ class Room(Surroundings):
 class Builds(Surroundings):
     LIBRARY = "#include <stdlib.h>\nint judge(int c) { if (c == 'x') END; return c == 'y'; }"
     MAIN = "#include <stdio.h>\nint judge(int);\nint main(void) { return judge(getchar()); }"
+    HOST = """#include <dlfcn.h>
+        #include <stdio.h>
+        int main(void) {
+            int (*judge)(int) = dlsym(dlopen("lib/libj.so", RTLD_NOW), "judge");
+            return judge(getchar());
+        }"""
 
     def library(self, end):
         (self.dir / "lib").mkdir(exist_ok=True)
@@ -267,19 +282,19 @@ class Builds(Surroundings):
         self.assertEqual(set(self.statuses("--", "/bin/sh", path="test").values()), {127})
 
     def test_a_new_build_stops_the_campaign(self):
-        def rebuild(_):
-            self.library("return 0")
-
-        for name, meddle in ("rebuilt", rebuild), ("removed", Path.unlink):
+        library = self.dir / "lib/libj.so"
+        linked = self.MAIN, "-Llib", "-lj", f"-Wl,-rpath,{library.parent}"
+        for name, build, meddle in (("rebuilt", linked, lambda: self.library("return 0")),
+                                    ("removed", linked, (self.dir / "program").unlink),
+                                    ("plugin", [self.HOST], lambda: self.library("return 0"))):
             with self.subTest(name):
                 self.library("abort()")
-                program = self.compile(self.MAIN, "-Llib", "-lj", f"-Wl,-rpath,{self.dir}/lib")
                 process = self.start_command(
                     [BIN / "pathsmith", "compare", "--stdin", 1, "-s", "dfs", "--trials", 100000,
-                     "-j", 1, "-o", name, "--", program], os.environ)
+                     "-j", 1, "-o", name, "--", self.compile(*build)], os.environ)
                 self.await_trials(process, name, 1)
                 process.send_signal(signal.SIGSTOP)
-                meddle(program)
+                meddle()
                 process.send_signal(signal.SIGCONT)
                 self.assertIn("during the campaign", process.communicate(timeout=60)[0])
                 self.assertEqual(process.returncode, 2)
