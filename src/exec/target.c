@@ -73,6 +73,9 @@ static void gather_maps(struct target *target)
         return;
     ARRAY_ASSIGN(target->maps, target->channel->maps, size);
     count_branches(target);
+    const struct scene *scene = &target->channel->scene;
+    build_extend(target->command->build, scene->mappings,
+                 MIN(scene->mappings_size, sizeof scene->mappings));
 }
 
 static void write_setup(struct target *target)
