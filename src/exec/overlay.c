@@ -78,7 +78,8 @@ bool overlays_begin(struct overlays *overlays, const char *point)
     return overlays->store >= 0;
 }
 
-/* A character device with the number 0 is a whiteout: it hides the name below. */
+/* A character device with the number 0 is a whiteout: it hides the name below. Whatever the
+ * kernel's defaults, no real folder may be renamed: reverting would take it for a new one. */
 bool overlays_mount(struct overlays *overlays, uint32_t index)
 {
     struct overlay *overlay = &overlays->items[index];
@@ -90,7 +91,7 @@ bool overlays_mount(struct overlays *overlays, uint32_t index)
     if (overlay->addition)
         snprintf(addition, sizeof addition, BY_DESCRIPTOR ":", overlay->merged);
     snprintf(options, sizeof options,
-             "lowerdir=%s" BY_DESCRIPTOR ",upperdir=" BY_DESCRIPTOR ",workdir=" BY_DESCRIPTOR "%s",
+             "lowerdir=%s" BY_DESCRIPTOR ",upperdir=" BY_DESCRIPTOR ",workdir=" BY_DESCRIPTOR ",redirect_dir=nofollow,metacopy=off,index=off%s",
              addition, overlay->lower, overlay->upper, open_part(overlays, "work", index),
              namespaces_have_own_user() ? ",userxattr" : "");
     overlay->is_mounted =

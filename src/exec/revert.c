@@ -67,11 +67,20 @@ static bool restore_folder(struct layers parent, const char *name, const struct 
     return ok;
 }
 
+/* If a real folder has been moved away, what is allowed may still be mounted in its copy. Such a
+ * folder is a merged one, and the overlay gives those one link. */
+static bool remove_addition(int32_t merged, const char *name)
+{
+    struct stat status;
+    return fstatat(merged, name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
+           (!S_ISDIR(status.st_mode) || status.st_nlink > 1) && file_remove_tree(merged, name);
+}
+
 static bool revert_entry(struct layers parent, const char *name, struct reversion *reversion)
 {
     struct stat real, copy;
     if (fstatat(parent.lower, name, &real, AT_SYMLINK_NOFOLLOW) != 0)
-        return errno == ENOENT && file_remove_tree(parent.merged, name);
+        return errno == ENOENT && remove_addition(parent.merged, name);
     reversion->has_copies = true;
     reversion->allowance -= NAME_COST + (S_ISREG(real.st_mode) ? real.st_size : 0);
     if (reversion->allowance < 0 || fstatat(parent.upper, name, &copy, AT_SYMLINK_NOFOLLOW) != 0)

@@ -249,6 +249,15 @@ class Suite(ExportCase):
         (work / "key.pem").unlink()
         self.assertIn("key.pem", self.call("sh", suite / "run.sh", program, expect=2).stderr)
 
+    def test_the_symbolic_file_is_there_whatever_is_allowed(self):
+        program = self.compile("""#include <stdio.h>
+            int main(int argc, char **argv) { return getc(fopen(argv[1], "r")) == 'x' ? 3 : 4; }""")
+        self.search("--file", 1, "--", program, "@@")
+        for name, freedom in ("free", ["--unconfined"]), ("allowed", ["--allow", "."]):
+            self.pathsmith("export", OUT, "--format", "suite", name, *freedom)
+            self.assertEqual({path.read_text() for path in self.dir.glob(f"{name}/*/*/status")},
+                             {"3\n", "4\n"})
+
     def test_no_name_makes_it_run_an_input(self):
         trap = self.write("trap", f"#!/bin/sh\ntouch {self.dir}/sprung\n")
         trap.chmod(0o755)
@@ -261,7 +270,8 @@ class Suite(ExportCase):
                 self.pathsmith("export", number, "--format", "suite", suite)
                 self.call("sh", f"{suite}/run.sh", program)
                 self.assertFalse((self.dir / "sprung").exists())
-        self.call("cmake", "-S", "suite [0]", "-B", "build", f"-DSUITE_PROGRAM={self.dir}/mode=fast")
+        self.call("cmake", "-S", "suite [0]", "-B", "build",
+                  f"-DSUITE_PROGRAM={self.dir}/mode=fast")
         self.assertIn("0 tests failed out of 1", self.call("ctest", "--test-dir", "build").stdout)
 
     def test_it_is_minimal_and_covers_as_much(self):

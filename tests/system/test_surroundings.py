@@ -107,6 +107,22 @@ class Files(Surroundings):
         for folder in ("/tmp", "/var/tmp", "/dev/shm"):
             self.assertFalse(Path(folder, name).exists())
 
+    def test_undoing_a_run_spares_what_is_allowed(self):
+        self.write("data/logs/kept", "precious")
+        program = self.compile("""#include <stdio.h>
+            int main(void) {
+                fopen("data/new", "w");
+                rename("data", "renamed");
+                return getchar() == 'x';
+            }""")
+        process = self.start_command(
+            [BIN / "pathsmith", "compare", "--stdin", 1, "-s", "dfs", "--trials", 100000, "-j", 1,
+             "--allow", "data/logs", "--", program], os.environ)
+        self.await_trials(process, OUT, 2)
+        (self.dir / "data").rename(self.dir / "moved")
+        self.await_trials(process, OUT, self.query(OUT, "SELECT count(*) FROM trials")[0][0] + 50)
+        self.assertEqual((self.dir / "moved/logs/kept").read_text(), "precious")
+
     def test_a_finding_names_what_was_refused(self):
         self.write("result.txt", "old")
         program = self.compile("""#include <stdio.h>

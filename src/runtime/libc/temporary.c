@@ -1,5 +1,5 @@
-/* glibc puts a temporary file in /tmp, whatever TMPDIR says. A confined program cannot write there,
- * and few programs expect tmpfile to fail. */
+/* glibc puts a temporary file in /tmp, whatever TMPDIR says. Without overlays a confined program
+ * cannot write there, and few programs expect tmpfile to fail. */
 #include "runtime/libc/model.h"
 
 #include <fcntl.h>
