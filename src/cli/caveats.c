@@ -46,8 +46,8 @@ static void print_claim(const json_t *report)
     const char *obstacle = site_at(json_object_get(report, "unfollowed"), 0);
     if (json_flag_at(report, "exhausted")) {
         puts("\nStopped early: every feasible path has been run. That assumes input of up to the "
-             "given sizes,\nthese arguments and this environment, that output, allocation "
-             "and the stack do not fail,\nand no undefined or unspecified behaviour but the findings.");
+             "given sizes,\nthese arguments and this environment, that output and allocation "
+             "succeed,\nand no undefined or unspecified behaviour but the findings.");
     } else if (obstacle && looks_clean(report)) {
         fputs("\nOther paths may exist. One thing that is not followed: ", stdout);
         terminal_put_safely(obstacle, stdout);

@@ -1,5 +1,6 @@
 #include "runtime/completeness.h"
 
+#include "runtime/budget.h"
 #include "runtime/notices.h"
 #include "runtime/term.h"
 
@@ -46,6 +47,8 @@ __attribute__((destructor(101))) void completeness_note_exit(void)
     if (!runtime.channel || !notices_all_followed()) /* A second runtime has no channel. */
         return;
     close_model();
+    if (budget_has_outgrown_stack())
+        notices_unfollowed("a run that needs more stack than an ordinary build has", 0);
     if (!__libc_single_threaded)
         notices_unfollowed("the order in which threads run", 0);
     if (__pathsmith_call.callee && __pathsmith_call.callee != __pathsmith_call.ending)
