@@ -189,7 +189,7 @@ bool export_suite(struct shipment *shipment)
     char *files = folder_join(shipment->folder, "files");
     struct suite suite = {
         .shipment = shipment,
-        .fixtures = {shipment, origin, files},
+        .fixtures = {.shipment = shipment, .origin = origin, .files = files},
         .behaviours = memory_new(count, sizeof *suite.behaviours),
     };
     actor_init(&suite.actor, commission->other ? commission->other : commission->command, origin);
