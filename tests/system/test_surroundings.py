@@ -117,7 +117,7 @@ class Files(Surroundings):
             }""")
         process = self.start_command(
             [BIN / "pathsmith", "compare", "--stdin", 1, "-s", "dfs", "--trials", 100000, "-j", 1,
-             "--allow", "data/logs", "--", program], os.environ)
+             "-n", 5, "--allow", "data/logs", "--", program], os.environ)
         self.await_trials(process, OUT, 2)
         (self.dir / "data").rename(self.dir / "moved")
         self.await_trials(process, OUT, self.query(OUT, "SELECT count(*) FROM trials")[0][0] + 50)
@@ -238,8 +238,8 @@ class Room(Surroundings):
             int main(void) { return getchar() == 'x' ? fill() : 0; }"""
         for megabytes, is_complete in (1, True), (20, False):
             program = self.compile(source, f"-DSIZE=({megabytes} << 20)")
-            done = self.pathsmith("run", "--stdin", 1, "-s", "dfs", "-o", megabytes, "--", program)
-            self.assertEqual("every feasible path" in done.stdout, is_complete, done.stdout)
+            report = self.report("run", "--seed", 1, "--stdin", 1, "-o", megabytes, "--", program)
+            self.assertEqual(report["exhausted"], is_complete)
 
     def test_static_data_is_not_counted_as_memory(self):
         source = """#include <stdio.h>
@@ -307,7 +307,7 @@ class Builds(Surroundings):
                 self.library("abort()")
                 process = self.start_command(
                     [BIN / "pathsmith", "compare", "--stdin", 1, "-s", "dfs", "--trials", 100000,
-                     "-j", 1, "-o", name, "--", self.compile(*build)], os.environ)
+                     "-j", 1, "-n", 9, "-o", name, "--", self.compile(*build)], os.environ)
                 self.await_trials(process, name, 1)
                 process.send_signal(signal.SIGSTOP)
                 meddle()
