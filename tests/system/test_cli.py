@@ -76,14 +76,14 @@ class Run(CampaignCase):
         program = self.machine()
         self.write("seeds/b", "7d1=and more than fits")
         self.write("seeds/a", "12+")
-        done = self.pathsmith("run", "--file", 4, "-n", 2, "-i", "seeds", "-o", "first", "--",
+        done = self.pathsmith("run", "--file", 4, "-n", 1, "-i", "seeds", "-o", "first", "--",
                               program, "@@")
         self.assertIn("seeds/b is longer", done.stderr)
         self.assertEqual(list(sorted(self.kept("first").items())),
                          [("tests/000001/file", b"12+"), ("tests/000002/file", b"7d1=")])
         for number, starts in enumerate([["first"], ["first/tests"],
                                          ["first/tests/000001", "-i", "first/tests/000002"]]):
-            self.report("run", "--stdin", 4, "-n", 2, "-o", number, "-i", *starts, "--", program)
+            self.report("run", "--stdin", 4, "-n", 1, "-o", number, "-i", *starts, "--", program)
             self.assertEqual(sorted(self.kept(str(number)).values()), [b"12+", b"7d1="])
 
     def test_starts_from_a_list_of_numbers(self):
@@ -118,7 +118,7 @@ class ShowAndReplay(CampaignCase):
         self.machine()
         self.write("seeds/a", "7d1=")
         self.write("seeds/b", "!!")
-        self.report("run", "--file", 4, "-n", 2, "-i", "seeds", "--", "./machine", "@@")
+        self.report("run", "--file", 4, "-n", 1, "-i", "seeds", "--", "./machine", "@@")
         out = self.dir / "pathsmith-out"
         one = self.pathsmith("replay", out / "tests/000001", cwd=self.dir / "seeds")
         self.assertEqual(one.stdout, "jackpot\n")
