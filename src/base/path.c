@@ -2,8 +2,6 @@
 
 #include "base/memory.h"
 
-#include <stdbool.h>
-
 char *path_normalise(const char *path)
 {
     char *normal = memory_format("%s", path);
@@ -60,4 +58,11 @@ char *path_carry(const char *path, const char *from, const char *to)
     free(origin);
     free(normal);
     return carried;
+}
+
+bool path_is_within(const char *path, const char *folder)
+{
+    const size_t length = strlen(folder);
+    return strncmp(path, folder, length) == 0 &&
+           (length == 1 || path[length] == '/' || !path[length]);
 }

@@ -1,6 +1,7 @@
 /* Paths as text. Nothing here looks at the file system. The caller frees each result. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* An absolute path without ".", ".." and spare slashes. A relative one is left as it is. */
@@ -12,3 +13,6 @@ char *path_carry(const char *path, const char *from, const char *to);
 size_t path_shared_start(const char *a, const char *b);
 /* How many whole names two paths have in common at their ends. */
 size_t path_shared_end(const char *a, const char *b);
+
+/* True if `path` is `folder`, or lies below it. Both are normal. */
+bool path_is_within(const char *path, const char *folder);

@@ -1,7 +1,7 @@
 #include "exec/overlay.h"
 
+#include "base/path.h"
 #include "exec/namespaces.h"
-#include "exec/path.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -91,7 +91,8 @@ bool overlays_mount(struct overlays *overlays, uint32_t index)
     if (overlay->addition)
         snprintf(addition, sizeof addition, BY_DESCRIPTOR ":", overlay->merged);
     snprintf(options, sizeof options,
-             "lowerdir=%s" BY_DESCRIPTOR ",upperdir=" BY_DESCRIPTOR ",workdir=" BY_DESCRIPTOR ",redirect_dir=nofollow,metacopy=off,index=off%s",
+             "lowerdir=%s" BY_DESCRIPTOR ",upperdir=" BY_DESCRIPTOR ",workdir=" BY_DESCRIPTOR
+             ",redirect_dir=nofollow,metacopy=off,index=off%s",
              addition, overlay->lower, overlay->upper, open_part(overlays, "work", index),
              namespaces_have_own_user() ? ",userxattr" : "");
     overlay->is_mounted =

@@ -1,7 +1,7 @@
 #include "exec/view.h"
 
+#include "base/path.h"
 #include "exec/namespaces.h"
-#include "exec/path.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 #include "report/export/fixtures.h"
 
-#include "exec/path.h"
+#include "base/path.h"
 
 #include <errno.h>
 #include <fcntl.h>
