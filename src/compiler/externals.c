@@ -1,6 +1,7 @@
 #include "compiler/externals.h"
 
 #include "compiler/losses.h"
+#include "compiler/redirect.h"
 
 #define FIELD(name) offsetof(struct call_record, name)
 
@@ -10,7 +11,7 @@
 // clang-format off
 static const struct external externals[] = {
     {" __errno_location __ctype_b_loc __ctype_tolower_loc __ctype_toupper_loc "
-     "__ctype_get_mb_cur_max ", EXTERNAL_INERT, "-"},
+     "__ctype_get_mb_cur_max ", EXTERNAL_INERT, "-", NULL},
 
     {LIBM("sqrt") LIBM("cbrt") LIBM("pow") LIBM("exp") LIBM("exp2") LIBM("log") LIBM("log2")
      LIBM("log10") LIBM("sin") LIBM("cos") LIBM("tan") LIBM("asin") LIBM("acos") LIBM("atan")
@@ -21,39 +22,40 @@ static const struct external externals[] = {
      "sigemptyset sigfillset sigaddset setjmp _setjmp __sigsetjmp "
      "pthread_mutex_init pthread_mutex_lock pthread_mutex_unlock pthread_mutex_destroy "
      "__muldc3 __mulsc3 __divdc3 __divsc3 "
-     "__pathsmith_symbolic klee_make_symbolic __VERIFIER_nondet_memory __Crest* ", EXTERNAL_PURE, "c"},
-    {" setlocale ", EXTERNAL_PURE, "ct"},
-    {" wctype wctrans bindtextdomain textdomain gettext dgettext dcgettext ", EXTERNAL_PURE, "t"},
+     "__pathsmith_symbolic klee_make_symbolic __VERIFIER_nondet_memory __Crest* ", EXTERNAL_PURE, "c", NULL},
+    {" setlocale ", EXTERNAL_PURE, "ct", NULL},
+    {" wctype wctrans bindtextdomain textdomain gettext dgettext dcgettext ", EXTERNAL_PURE, "t", NULL},
 
-    {" puts putchar putchar_unlocked putwchar perror ", EXTERNAL_OUTPUT, "v"},
+    {" puts putchar putchar_unlocked putwchar perror ", EXTERNAL_OUTPUT, "v", NULL},
     {" fputs fputs_unlocked putc putc_unlocked fputc fputc_unlocked putwc fputwc fputws ",
-     EXTERNAL_OUTPUT, "vc"},
-    {" fflush fflush_unlocked close munmap ", EXTERNAL_OUTPUT, "c"},
-    {" write ", EXTERNAL_OUTPUT, "cbn"},
-    {" pwrite writev ", EXTERNAL_OUTPUT, "cbc"},
-    {" fwrite fwrite_unlocked ", EXTERNAL_OUTPUT, "bnnc"},
-    {" printf wprintf warn warnx ", EXTERNAL_OUTPUT, "tv"},
-    {" fprintf dprintf fwprintf syslog __printf_chk ", EXTERNAL_OUTPUT, "ctv"},
-    {" __fprintf_chk ", EXTERNAL_OUTPUT, "cctv"},
-    {" vprintf vwarn vwarnx ", EXTERNAL_OUTPUT, "tl"},
-    {" vfprintf vdprintf ", EXTERNAL_OUTPUT, "ctl"},
-    {" __vfprintf_chk ", EXTERNAL_OUTPUT, "cctl"},
+     EXTERNAL_OUTPUT, "vc", NULL},
+    {" fflush fflush_unlocked close munmap ", EXTERNAL_OUTPUT, "c", NULL},
+    {" write ", EXTERNAL_OUTPUT, "cbn", NULL},
+    {" pwrite writev ", EXTERNAL_OUTPUT, "cbc", NULL},
+    {" fwrite fwrite_unlocked ", EXTERNAL_OUTPUT, "bnnc", NULL},
+    {" printf wprintf warn warnx ", EXTERNAL_OUTPUT, "tv", NULL},
+    {" fprintf dprintf fwprintf syslog __printf_chk ", EXTERNAL_OUTPUT, "ctv", NULL},
+    {" __fprintf_chk ", EXTERNAL_OUTPUT, "cctv", NULL},
+    {" vprintf vwarn vwarnx ", EXTERNAL_OUTPUT, "tl", NULL},
+    {" vfprintf vdprintf ", EXTERNAL_OUTPUT, "ctl", NULL},
+    {" __vfprintf_chk ", EXTERNAL_OUTPUT, "cctl", NULL},
 
     {" exit abort __assert_fail klee_abort klee_report_error __VERIFIER_error __ubsan_handle_* ",
-     EXTERNAL_ENDING, "-"},
-    {" longjmp _longjmp siglongjmp __longjmp_chk ", EXTERNAL_ENDING, "c-"},
-    {" raise ", EXTERNAL_ENDING, "c"},
-    {" err errx ", EXTERNAL_ENDING, "-tv"},
-    {" error ", EXTERNAL_ENDING, "c-tv"},
-    {" error_at_line ", EXTERNAL_ENDING, "c-vvtv"},
+     EXTERNAL_ENDING, "-", NULL},
+    {" longjmp _longjmp siglongjmp __longjmp_chk ", EXTERNAL_ENDING, "c-", NULL},
+    {" raise ", EXTERNAL_ENDING, "c", NULL},
+    {" err errx ", EXTERNAL_ENDING, "-tv", NULL},
+    {" error ", EXTERNAL_ENDING, "c-tv", NULL},
+    {" error_at_line ", EXTERNAL_ENDING, "c-vvtv", NULL},
 
-    {" open open64 __open_2 __open64_2 creat creat64 ", EXTERNAL_OPEN, "tc"},
-    {" openat openat64 ", EXTERNAL_OPEN, "ctc"},
-    {" fopen fopen64 freopen freopen64 ", EXTERNAL_OPEN, "ttc"},
-    {" fdopen ", EXTERNAL_OPEN, "ct"},
+    {" open open64 __open_2 __open64_2 creat creat64 ", EXTERNAL_OPEN, "tc", NULL},
+    {" openat openat64 ", EXTERNAL_OPEN, "ctc", NULL},
+    {" fopen fopen64 freopen freopen64 ", EXTERNAL_OPEN, "ttc", NULL},
+    {" fdopen ", EXTERNAL_OPEN, "ct", NULL},
 
     {" __pathsmith_assume klee_assume klee_range klee_choose klee_silent_exit __VERIFIER_assume ",
-     EXTERNAL_ASSUMPTION, "-"},
+     EXTERNAL_PURE, "-", "the assumption"},
+    {" " REDIRECT_PREFIX "getenv " REDIRECT_PREFIX "secure_getenv ", EXTERNAL_PURE, "-", "getenv"},
 };
 // clang-format on
 
@@ -189,8 +191,8 @@ void externals_instrument_before(struct shadows *shadows, LLVMValueRef call,
         emit_argument(shadows, call, external->roles, i);
     if (external->kind == EXTERNAL_ENDING)
         emit_put(emitter, FIELD(ending), LLVMGetCalledValue(call));
-    if (external->kind == EXTERNAL_ASSUMPTION) {
-        emit_put(emitter, FIELD(place), losses_place(emitter, call, "the assumption"));
+    if (external->label) {
+        emit_put(emitter, FIELD(place), losses_place(emitter, call, external->label));
         emit_put(emitter, FIELD(line), ir_u32(LLVMGetDebugLocLine(call)));
     }
 }

@@ -10,7 +10,6 @@ enum external_kind {
     EXTERNAL_OUTPUT,     /* Only consumes its arguments, so nothing symbolic is lost in it. */
     EXTERNAL_ENDING,     /* The same, and it may not come back. */
     EXTERNAL_OPEN,       /* Gives a descriptor or a stream. */
-    EXTERNAL_ASSUMPTION, /* A harness's, which may reject the run. */
 };
 
 struct external {
@@ -21,6 +20,7 @@ struct external {
      *   v  a number or a string to print    b  bytes to print        n  how many of those
      *   l  a va_list to print               -  anything */
     const char *roles;
+    const char *label; /* If set, the runtime has the function, and is told this and its place. */
 };
 
 /* NULL unless `call` names a function that the module only declares, and that is known. */

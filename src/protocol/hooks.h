@@ -153,7 +153,7 @@ struct call_record {
     uint64_t is_checked;     /* The run is checked for completeness, and has passed so far. */
     uint64_t ending;         /* The latest callee that is known not to come back. */
     uint64_t accessing;      /* Not 0 from before a read at a symbolic address until its hook. */
-    const char *place;       /* Of the latest call that states an assumption, as for `escaped`. */
+    const char *place;       /* Of the latest assumption or getenv, as for `escaped`. */
     uint64_t line;
     uint64_t arguments[MAX_ARGUMENTS]; /* A shadow, or the address of a struct passed in memory. */
 };

@@ -94,7 +94,8 @@ static uint64_t promise(const struct trace *trace)
 static void start_from_initial_inputs(struct search *search, const struct subject *subject)
 {
     struct path best = {0};
-    monitor_allow_for(&search->monitor, subject->initial.count);
+    if (!subject->has_exact_budget || subject->initial.count > search->monitor.budget)
+        monitor_allow_for(&search->monitor, subject->initial.count);
     ARRAY_EACH(input, subject->initial) {
         ARRAY_ASSIGN(search->input, input->items, input->count);
         if (!monitor_may_continue(&search->monitor) ||

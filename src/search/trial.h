@@ -50,6 +50,7 @@ struct subject {
     struct command command;
     struct program program;
     ARRAY(byte_array) initial; /* Each trial runs these first. If none, it starts at random. */
+    bool has_exact_budget; /* The user has chosen one, which holds if it has room for them. */
     goal_array goals;          /* What `auto` steers towards. */
 };
 

@@ -81,7 +81,7 @@ class CampaignCase(Case):
     def figures(self, report):
         """A report without what depends on the clock or on the folder's name."""
         steady = {key: value for key, value in report.items() if key not in TIMINGS}
-        return json.loads(json.dumps(steady).replace('"' + report["out"], '"OUT'))
+        return json.loads(json.dumps(steady).replace(f'"{report["out"]}/', '"OUT/')) | {"out": "OUT"}
 
     def assert_refused(self, *args, naming):
         """The command fails with one line that has each of `naming`, and makes no folder."""

@@ -25,12 +25,12 @@ class Expressions(Case):
     def test_the_audit_notices_a_dropped_shadow(self):
         totals = self.audit("""
             #include "audit.h"
-            PATHSMITH_SKIP static int hide(int value) { return value; }
+            static int value;
+            PATHSMITH_SKIP static int hide(void) { return value; }
             int main(void) {
-                int value = 0;
                 audit_begin();
                 audit_blend(&value, sizeof value);
-                audit_observe(hide(value));
+                audit_observe(hide());
             }""", 50, expect=1)
         self.assertGreater(totals["wrong_predictions"], 0)
 

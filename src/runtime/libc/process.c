@@ -11,7 +11,7 @@ static char *looked_up(const char *name, char *value)
         return value;
     const size_t size = text_length(name, SIZE_MAX) + 1;
     if (!text_is_concrete(name, size))
-        notices_lose("getenv of a symbolic name", 0);
+        notices_lose(__pathsmith_call.place ? __pathsmith_call.place : "getenv", (uint32_t)__pathsmith_call.line);
     else if (!value)
         notices_add(NOTICE_withheld, name, 0);
     return value;
