@@ -156,6 +156,7 @@ bool setup_subject(struct subject *subject, struct options *options, struct erro
     if (!setup_command(&subject->command, options, err))
         return false;
     subject->command.build = memory_new(1, sizeof(struct build));
+    subject->has_exact_budget = options_given(options, "executions");
     struct target *probe = target_open(&subject->command, NULL, err);
     bool ok = probe != NULL;
     ARRAY_EACH(path, options->initial)
