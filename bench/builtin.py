@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """The mean of the heuristics in bench/heuristics, which is the built-in one.
 
-    bench/builtin.py                          prints src/search/builtin.c
+    bench/builtin.py                          prints src/rank/builtin.c
     bench/builtin.py --without grep > h.json  writes a heuristic that has never seen grep
 """
 
@@ -13,7 +13,7 @@ from pathlib import Path
 PARTS = {"weights": "FEATURE", "habits": "HABIT"}
 OPENING = """\
 /* The mean of the heuristics that were learned on six programs. bench/builtin.py writes it. */
-#include "search/feature_table.h"
+#include "rank/feature_table.h"
 
 const struct heuristic heuristic_builtin = {
     .failure_limit = 70,"""

@@ -5,7 +5,7 @@
  *
  * It prints its counts as JSON. The first difference ends it, with status 1. */
 #include "cli/setup.h"
-#include "search/search.h"
+#include "search/loop.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -68,7 +68,7 @@ static bool search(const struct subject *subject, const struct options *options,
     const struct trial_observer observer = {NULL, ignore_discovery, go_on, ignore_loss};
     struct solver *solver = solver_create();
     struct trial_totals totals;
-    const bool ok = search_run(subject, (struct runner){twins, run_both}, solver, &trial, &observer,
+    const bool ok = loop_run(subject, (struct runner){twins, run_both}, solver, &trial, &observer,
                                &totals, err);
     printf("{\"executions\": %" PRIu64 ", \"restored\": %" PRIu64 ", \"covered\": %u}\n",
            totals.executions, target_snapshot_runs(twins->restoring), totals.covered);

@@ -84,10 +84,10 @@ static void insert_initial(struct subject *subject, size_t position, const byte_
 }
 
 /* `id` is that of the finding that it is now, or 0. */
-static void put_verdict(json_t *json, struct corpus *corpus, uint32_t id, bool is_known)
+static void put_verdict(json_t *json, struct results *results, uint32_t id, bool is_known)
 {
-    char *name = id ? corpus_finding_name(corpus, id) : NULL;
-    char *path = name ? store_path(corpus->store, name) : NULL;
+    char *name = id ? results_finding_name(results, id) : NULL;
+    char *path = name ? store_path(results->store, name) : NULL;
     json_object_set_new(json, "mended", id || is_known ? json_boolean(!id) : json_null());
     json_object_set_new(json, "now", json_text(path));
     free(path);
@@ -112,7 +112,7 @@ bool earlier_review(const struct earlier *earlier, struct review *review, struct
             if (subject && result.outcome <= OUTCOME_CRASH)
                 insert_initial(subject, inserted++, input);
         }
-        put_verdict(finding->json, &review->campaign->corpus, id, is_known);
+        put_verdict(finding->json, &review->campaign->results, id, is_known);
         json_array_append(list, finding->json);
     }
     return true;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/values.h"
-#include "learn/review.h"
+#include "campaign/review.h"
 
 struct earlier_finding {
     json_t *json;             /* Its entry in the report. */

@@ -88,18 +88,18 @@ static char *describe_time(const struct progress *progress, const struct campaig
 /* The caller frees it. */
 static char *describe_work(const struct progress *progress, const struct campaign *campaign)
 {
-    const struct corpus *corpus = &campaign->corpus;
+    const struct results *results = &campaign->results;
     return memory_format(
         "%s executions (%s/s), %s test%s, %u finding%s",
         label_count(campaign->past.executions + pool_executions(campaign->pool)).text,
-        label_count((uint64_t)progress->rate).text, label_count(corpus->test_count).text,
-        label_plural(corpus->test_count), corpus->finding_count,
-        label_plural(corpus->finding_count));
+        label_count((uint64_t)progress->rate).text, label_count(results->test_count).text,
+        label_plural(results->test_count), results->finding_count,
+        label_plural(results->finding_count));
 }
 
 static void show(struct progress *progress, const struct campaign *campaign, double now)
 {
-    const uint32_t covered = campaign->corpus.covered_count;
+    const uint32_t covered = campaign->results.covered_count;
     const uint32_t total = campaign->subject->program.branch_count;
     const double share = total ? (double)covered / total : 1;
     char phase[PHASE_SIZE], bar[BAR_WIDTH + 1] = "";

@@ -1,7 +1,7 @@
 /* Shows on standard error how a campaign is going. */
 #pragma once
 
-#include "learn/campaign.h"
+#include "campaign/campaign.h"
 
 struct progress {
     bool live;  /* Standard error is a terminal, so the display is redrawn in place. */

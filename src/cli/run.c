@@ -13,7 +13,7 @@ static enum strategy_kind strategy_of_run(const struct options *options)
 /* A timed run that is resumed goes on with new seeds, from the tests that it has. */
 static bool take_up_tests(struct search *search, struct error *err)
 {
-    return search->campaign.corpus.test_count == 0 ||
+    return search->campaign.results.test_count == 0 ||
            initial_load(&search->subject, NULL, search->store.path, search->options->seed, err);
 }
 

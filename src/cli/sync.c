@@ -76,7 +76,7 @@ static bool give_test(struct sync *sync, const struct campaign *campaign, uint32
 
 static bool give(struct sync *sync, const struct campaign *campaign)
 {
-    while (sync->given < campaign->corpus.test_count)
+    while (sync->given < campaign->results.test_count)
         if (*sync->err.message || !give_test(sync, campaign, ++sync->given))
             return false;
     return !*sync->err.message;

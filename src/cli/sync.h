@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/map.h"
-#include "learn/campaign.h"
+#include "campaign/campaign.h"
 
 struct sync {
     const char *folder;

@@ -38,7 +38,7 @@ static LLVMValueRef emit_fixed_address(struct shadows *shadows, LLVMValueRef ins
 {
     LLVMValueRef address = LLVMGetOperand(instruction, 0);
     emitter_after(shadows->emitter, instruction);
-    shadow_emit_pin(shadows, address);
+    shadow_emit_concretisation(shadows, address);
     return emit_bits(shadows->emitter, address);
 }
 

@@ -47,8 +47,8 @@ bool shadow_reaches(struct shadows *shadows, LLVMValueRef instruction)
     return false;
 }
 
-void shadow_emit_pin(struct shadows *shadows, LLVMValueRef value)
+void shadow_emit_concretisation(struct shadows *shadows, LLVMValueRef value)
 {
-    EMIT(shadows->emitter, pin, shadow_of(shadows, value), ir_u32(shadow_width(shadows, value)),
+    EMIT(shadows->emitter, concretise, shadow_of(shadows, value), ir_u32(shadow_width(shadows, value)),
          value);
 }

@@ -50,4 +50,4 @@ bool shadow_is_known(struct shadows *shadows, LLVMValueRef value);
 bool shadow_reaches(struct shadows *shadows, LLVMValueRef instruction);
 
 /* Emits a pin of `value`, if it can be symbolic. */
-void shadow_emit_pin(struct shadows *shadows, LLVMValueRef value);
+void shadow_emit_concretisation(struct shadows *shadows, LLVMValueRef value);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "exec/build.h"
-#include "exec/input.h"
+#include "input/input.h"
 
 struct limits {
     uint64_t branches; /* A run that takes more is a hang. This repeats exactly... */

@@ -58,7 +58,7 @@ static void adopt_stranger(struct condition *condition, uint32_t branch_count, u
 {
     uint32_t offset = (condition->branch - branch_count) % HIDDEN_BRANCHES;
     if (condition->kind == CONDITION_BRANCH && width != 1)
-        condition->kind = CONDITION_PIN;
+        condition->kind = CONDITION_CONCRETISATION;
     if (condition->kind != CONDITION_BRANCH)
         offset &= ~1u;
     condition->branch = (branch_count + offset) & 0x1fffffff;

@@ -3,7 +3,7 @@
 #include "exec/debugger.h"
 #include "exec/executable.h"
 #include "exec/relay.h"
-#include "exec/stage.h"
+#include "exec/sandbox.h"
 #include "exec/watchdog.h"
 
 #include <sys/stat.h>
@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 struct performance {
-    struct stage stage;
+    struct sandbox sandbox;
     struct keeper keeper;
     struct relay out, errors; /* `out` is not open if that stream is discarded or shares a pipe. */
 };
@@ -25,7 +25,7 @@ static struct replay_result result_of(int32_t status)
 
 static bool follow(struct performance *run, struct replay_result *result, struct error *err)
 {
-    const struct launch *launch = &run->stage.launch;
+    const struct launch *launch = &run->sandbox.launch;
     struct watchdog watchdog =
         watchdog_start(&run->keeper, launch, launch->command->limits.seconds);
     enum limit limit = LIMIT_NONE;
@@ -40,7 +40,7 @@ static bool follow(struct performance *run, struct replay_result *result, struct
         relay_carry(&run->out);
         relay_carry(&run->errors);
     }
-    if (limit == LIMIT_NONE && !scratch_inspect(&run->stage.scratch))
+    if (limit == LIMIT_NONE && !scratch_inspect(&run->sandbox.scratch))
         limit = LIMIT_DISK;
     *result =
         limit ? (struct replay_result){.outcome = outcome_of_limit(limit)} : result_of(status);
@@ -79,19 +79,19 @@ static bool connect_output(struct performance *run, struct replay_setting settin
         (has_own && !relay_open(&run->out, setting.out, err)))
         return false;
     if (setting.out >= 0)
-        stage_hand_over(&run->stage, (has_own ? run->out : run->errors).inlet, STDOUT_FILENO);
-    stage_hand_over(&run->stage, run->errors.inlet, STDERR_FILENO);
+        sandbox_hand_over(&run->sandbox, (has_own ? run->out : run->errors).inlet, STDOUT_FILENO);
+    sandbox_hand_over(&run->sandbox, run->errors.inlet, STDERR_FILENO);
     return true;
 }
 
-static bool set_stage(struct stage *stage, const struct command *command, const byte_array *input,
+static bool set_sandbox(struct sandbox *sandbox, const struct command *command, const byte_array *input,
                       struct error *err)
 {
     const struct source *variables = layout_find(&command->layout, SOURCE_VARIABLES);
-    const bool ok = stage_open(stage, command, input, err) && stage_prepare(stage, input, err) &&
-                    file_write(stage->scratch.variables_path, input->items + variables->offset,
+    const bool ok = sandbox_open(sandbox, command, input, err) && sandbox_prepare(sandbox, input, err) &&
+                    file_write(sandbox->scratch.variables_path, input->items + variables->offset,
                                input_length(input, variables), err);
-    stage->launch.memory_limit = executable_memory_limit(command->argv[0], command->limits.memory);
+    sandbox->launch.memory_limit = executable_memory_limit(command->argv[0], command->limits.memory);
     return ok;
 }
 
@@ -118,17 +118,17 @@ bool replay_run(const struct command *command, const byte_array *input,
 {
     struct performance run = {.out.from = -1, .errors.from = -1};
     *result = (struct replay_result){0};
-    bool ok = set_stage(&run.stage, command, input, err) &&
+    bool ok = set_sandbox(&run.sandbox, command, input, err) &&
               (command->tty || connect_output(&run, setting, err));
-    run.stage.launch.awaits_debugger = setting.under_gdb;
-    ok = ok && keeper_start(&run.keeper, &run.stage.launch, err) &&
+    run.sandbox.launch.awaits_debugger = setting.under_gdb;
+    ok = ok && keeper_start(&run.keeper, &run.sandbox.launch, err) &&
          (setting.under_gdb ? debug(&run, err) : follow(&run, result, err));
     keeper_dismiss(&run.keeper);
     relay_close(&run.out);
     relay_close(&run.errors);
     result->is_output_cut =
         setting.errors >= 0 && MAX(run.out.total, run.errors.total) > MAX_RELAYED;
-    stage_close(&run.stage);
+    sandbox_close(&run.sandbox);
     return ok && (result->outcome != OUTCOME_EXIT ||
                   check_start(command, input, result->status, run.errors.start, err));
 }

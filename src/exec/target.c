@@ -6,7 +6,7 @@
 #include "exec/mode.h"
 #include "exec/patience.h"
 #include "exec/processes.h"
-#include "exec/stage.h"
+#include "exec/sandbox.h"
 #include "exec/watchdog.h"
 #include "protocol/branch_map.h"
 
@@ -22,7 +22,7 @@ static const double scene_seconds = 0.25; /* For a run that is out of time to sa
 
 struct target {
     const struct command *command;
-    struct stage stage;
+    struct sandbox sandbox;
     struct keeper keeper;
     struct channel *channel;
     int32_t channel_fd;
@@ -115,7 +115,7 @@ struct answer {
 
 static struct answer await_answer(const struct target *target, double seconds)
 {
-    struct watchdog watchdog = watchdog_start(&target->keeper, &target->stage.launch, seconds);
+    struct watchdog watchdog = watchdog_start(&target->keeper, &target->sandbox.launch, seconds);
     struct pollfd replies = {target->replies, POLLIN, 0};
     struct answer answer = {0};
     while (!replies.revents && answer.limit == LIMIT_NONE)
@@ -190,10 +190,10 @@ static bool start_server(struct target *target, struct error *err)
         return FAIL(err, "cannot make a pipe: %s", strerror(errno));
     target->replies = replies[0];
     write_setup(target);
-    stage_hand_over(&target->stage, target->channel_fd, CHANNEL_FD);
-    stage_hand_over(&target->stage, target->requests[0], REQUEST_FD);
-    stage_hand_over(&target->stage, replies[1], REPLY_FD);
-    const bool has_started = keeper_start(&target->keeper, &target->stage.launch, err);
+    sandbox_hand_over(&target->sandbox, target->channel_fd, CHANNEL_FD);
+    sandbox_hand_over(&target->sandbox, target->requests[0], REQUEST_FD);
+    sandbox_hand_over(&target->sandbox, replies[1], REPLY_FD);
+    const bool has_started = keeper_start(&target->keeper, &target->sandbox.launch, err);
     close(replies[1]);
     if (!has_started) {
         close(target->requests[0]);
@@ -235,7 +235,7 @@ struct target *target_open(const struct command *command, const byte_array *maps
     if (maps)
         ARRAY_ASSIGN(target->maps, maps->items, MIN(maps->count, MAX_MAPS_SIZE));
     count_branches(target);
-    if (stage_open(&target->stage, command, NULL, err) && open_channel(target, err) &&
+    if (sandbox_open(&target->sandbox, command, NULL, err) && open_channel(target, err) &&
         start_server(target, err))
         return target;
     target_close(target);
@@ -247,7 +247,7 @@ void target_close(struct target *target)
     if (!target)
         return;
     stop_server(target);
-    stage_close(&target->stage);
+    sandbox_close(&target->sandbox);
     if (target->channel)
         munmap(target->channel, sizeof *target->channel);
     if (target->channel_fd >= 0)
@@ -282,7 +282,7 @@ static void write_order(struct target *target, const struct order *order)
         .number_count = (uint32_t)order->number_count,
         .checks_completeness = target->checks_completeness,
     };
-    memcpy(channel->order.files, target->stage.scratch.files, sizeof channel->order.files);
+    memcpy(channel->order.files, target->sandbox.scratch.files, sizeof channel->order.files);
     if (order->examination)
         order_examination(channel, order->examination);
     channel->seal = CHANNEL_SEAL;
@@ -332,9 +332,9 @@ static void judge(const struct channel_tally *tally, const struct answer *answer
 static bool attempt(struct target *target, const struct order *order, enum request request,
                     struct trace *trace, bool *is_done, struct error *err)
 {
-    if (!stage_prepare(&target->stage, order->input, err))
+    if (!sandbox_prepare(&target->sandbox, order->input, err))
         return false;
-    if (target->stage.scratch.needs_restart)
+    if (target->sandbox.scratch.needs_restart)
         stop_server(target);
     if (!target->keeper.pid && !start_server(target, err))
         return false;
@@ -348,7 +348,7 @@ static bool attempt(struct target *target, const struct order *order, enum reque
     const bool has_declined = kind == REPLY_DECLINED || kind == REPLY_UNFIT;
     *is_done = answer.is_given ? !has_declined : answer.limit != LIMIT_NONE;
     target->mode.is_off |= kind == REPLY_UNFIT;
-    if (!scratch_inspect(&target->stage.scratch) && answer.limit <= LIMIT_TIME)
+    if (!scratch_inspect(&target->sandbox.scratch) && answer.limit <= LIMIT_TIME)
         answer.limit = LIMIT_DISK;
     const bool is_spoilt = harvest_discard_if_spoilt(target->channel, target->branch_count);
     if (is_spoilt || (!has_declined && kind != REPLY_ENDED))

@@ -1,7 +1,7 @@
 /* Strategies side by side: the same trials for each, and statistics on their coverage. */
 #pragma once
 
-#include "learn/campaign.h"
+#include "campaign/campaign.h"
 #include "learn/statistics.h"
 
 struct strategy_list {

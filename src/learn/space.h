@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/random.h"
-#include "search/heuristic.h"
+#include "rank/heuristic.h"
 
 #include <stdbool.h>
 

@@ -1,7 +1,7 @@
 /* Learning on a real program: the objective is the coverage of a trial. */
 #pragma once
 
-#include "learn/campaign.h"
+#include "campaign/campaign.h"
 #include "learn/learner.h"
 #include "store/json.h"
 

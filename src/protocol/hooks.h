@@ -55,7 +55,7 @@
           (uint64_t to, uint64_t byte, uint64_t size, expr_id eto, expr_id ebyte, expr_id esize),   \
           "vqqqwww")                                                                                \
     /* Before a value is used as it is. */                                                          \
-    GUARDED(pin, void, (expr_id expr, uint32_t width, uint64_t value), "s--")                       \
+    GUARDED(concretise, void, (expr_id expr, uint32_t width, uint64_t value), "s--")                       \
     /* Before a call through a pointer, or a computed goto. */                                      \
     GUARDED(jump, void, (expr_id expr, uint64_t target), "s-")                                      \
     /* Before a comparator returns to uninstrumented code. */                                       \

@@ -16,7 +16,7 @@ enum condition_kind {
     /* The run went on with the value of `expr` as a constant: as an address or a size, say. Keeping
      * it is the safe way to stay on the path. `branch` is a hidden true branch, picked by the site
      * and the value; its opposite means "any other value", and no run records it. */
-    CONDITION_PIN,
+    CONDITION_CONCRETISATION,
     /* Like a pin, but not worth negating; `branch` means nothing. */
     CONDITION_PREFERENCE,
     /* No input may give `expr` another value; `branch` means nothing. */
@@ -36,7 +36,7 @@ struct condition {
 /* True of the kinds for which `branch` means something. */
 static inline bool condition_has_branch(const struct condition *condition)
 {
-    return condition->kind == CONDITION_BRANCH || condition->kind == CONDITION_PIN;
+    return condition->kind == CONDITION_BRANCH || condition->kind == CONDITION_CONCRETISATION;
 }
 
 /* What a run may have to say of a place. X(name, its list in the JSON) */

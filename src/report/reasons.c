@@ -6,7 +6,7 @@
 #include "base/bitset.h"
 #include "base/clock.h"
 #include "report/rerun.h"
-#include "search/path.h"
+#include "concolic/path.h"
 
 /* For each branch. */
 enum { MOST_QUERIES = 48, MOST_QUERIES_ON_A_PATH = 6, MOST_UNKNOWNS = 2, MOST_RUNS = 4 };

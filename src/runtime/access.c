@@ -55,19 +55,19 @@ static void copy_record(uint32_t site, uint64_t to, struct term from, uint64_t s
 
 void access_copied(uint32_t site, struct term to, struct term from, struct term size)
 {
-    table_pin_address(site, to);
-    path_pin(path_site(site, 1), size);
+    table_concretise_address(site, to);
+    path_concretise(path_site(site, 1), size);
     const bool overlaps = to.value - from.value + size.value < 2 * size.value;
     if (from.expr && !size.expr && size.value <= MAX_RECORD_SIZE && !overlaps)
         copy_record(site, to.value, from, size.value);
     else
-        shadow_copy(to.value, table_pin_address(site, from), size.value);
+        shadow_copy(to.value, table_concretise_address(site, from), size.value);
 }
 
 void access_filled(uint32_t site, struct term to, struct term byte, struct term size)
 {
-    table_pin_address(site, to);
-    path_pin(path_site(site, 1), size);
+    table_concretise_address(site, to);
+    path_concretise(path_site(site, 1), size);
     if (!byte.expr)
         shadow_clear(to.value, size.value);
     for (uint64_t i = 0; byte.expr && i < size.value; i++)

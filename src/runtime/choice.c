@@ -67,7 +67,7 @@ static struct term core_of(struct term term)
 
 static uint64_t fix(uint32_t site, struct term term, uint32_t limit)
 {
-    if (!term.expr || term_notes[term.expr].is_pinned)
+    if (!term.expr || term_notes[term.expr].is_concretised)
         return term.value;
     const struct term core = core_of(term);
     const struct node *node = term_node(core.expr);
@@ -75,9 +75,9 @@ static uint64_t fix(uint32_t site, struct term term, uint32_t limit)
     outcomes.count = 0;
     outcomes.limit = limit;
     if (node->op != OP_LOOKUP || node->c - 1 >= MAX_SCANNED || !list_outcomes(&outcomes, node))
-        return path_pin(site, term);
+        return path_concretise(site, term);
     bisect(site, core, &outcomes);
-    term_notes[term.expr].is_pinned = true;
+    term_notes[term.expr].is_concretised = true;
     return term.value;
 }
 

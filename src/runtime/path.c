@@ -5,15 +5,15 @@
 
 enum {
     HIDDEN_TESTS = HIDDEN_BRANCHES / 4, /* Decisions for tests; pins have as many again. */
-    PINS_PER_SITE = 64,
-    PIN_MEMORY = 256,
+    VALUES_PER_SITE = 64,
+    VALUE_MEMORY = 256,
     SOFTENING_REACH = 512, /* In conditions. */
 };
 
 static uint64_t easy_steps;    /* Up to here, a branch only goes into the path. 0 unless tracing. */
 static uint64_t watched_steps; /* From here on, the scene hears of it. */
 static uint32_t history;
-static uint32_t previous_pins[PIN_MEMORY];
+static uint32_t previous_values[VALUE_MEMORY];
 
 void path_begin_run(void)
 {
@@ -133,23 +133,23 @@ void path_soften(struct term term)
 /* True the first time that a symbolic term is fixed. */
 static bool is_first_fixing(struct term term)
 {
-    if (!term.expr || term.width > 64 || term_notes[term.expr].is_pinned)
+    if (!term.expr || term.width > 64 || term_notes[term.expr].is_concretised)
         return false;
-    term_notes[term.expr].is_pinned = true;
+    term_notes[term.expr].is_concretised = true;
     notices_unfollowed("an address, a size or an argument that depends on the input", 0);
     return true;
 }
 
 /* A pin's branch stands for the step from the site's previous value to this one. So a table-driven
  * automaton, which has no branches of its own, shows its transitions as new coverage. */
-uint64_t path_pin(uint32_t site, struct term term)
+uint64_t path_concretise(uint32_t site, struct term term)
 {
     if (is_first_fixing(term)) {
-        uint32_t *previous = &previous_pins[site % PIN_MEMORY];
+        uint32_t *previous = &previous_values[site % VALUE_MEMORY];
         const uint32_t value = (uint32_t)(term.value * 0x9e3779b97f4a7c15 >> 40);
-        const uint32_t step = ((*previous * 3 + value) * 0x9e3779b1 >> 16) % PINS_PER_SITE;
+        const uint32_t step = ((*previous * 3 + value) * 0x9e3779b1 >> 16) % VALUES_PER_SITE;
         *previous = value;
-        record_hidden(CONDITION_PIN, 2 * (HIDDEN_TESTS + (site * 17 + step) % HIDDEN_TESTS),
+        record_hidden(CONDITION_CONCRETISATION, 2 * (HIDDEN_TESTS + (site * 17 + step) % HIDDEN_TESTS),
                       term.expr);
     }
     return term.value;
@@ -168,7 +168,7 @@ void path_assume(struct term term)
         record_hidden(CONDITION_ASSUMPTION, 0, term.expr);
 }
 
-void __pathsmith_pin(expr_id expr, uint32_t width, uint64_t value)
+void __pathsmith_concretise(expr_id expr, uint32_t width, uint64_t value)
 {
-    path_pin(GATE_SITE(), term_checked(expr, width, value));
+    path_concretise(GATE_SITE(), term_checked(expr, width, value));
 }

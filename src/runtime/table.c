@@ -109,11 +109,11 @@ static void check_length(uint32_t site, const struct access *access, struct boun
         path_decide(path_site(site, 2), term_with(OP_ULT, access->index, access->length));
 }
 
-uint64_t table_pin_address(uint32_t site, struct term address)
+uint64_t table_concretise_address(uint32_t site, struct term address)
 {
     if (address.expr) {
         const struct access access = take_apart(address);
-        if (!term_notes[access.index.expr].is_pinned)
+        if (!term_notes[access.index.expr].is_concretised)
             check_length(site, &access, bounds_of(access.index));
         fixed(site, access.index);
     }
@@ -125,7 +125,7 @@ static bool join_rows(struct access *rows, struct term column, uint64_t stride)
 {
     const uint64_t columns = stride ? rows->stride / stride : 0;
     if (!rows->length || columns * stride != rows->stride || column.value >= columns ||
-        columns * rows->length > MAX_ENTRIES || term_notes[rows->index.expr].is_pinned)
+        columns * rows->length > MAX_ENTRIES || term_notes[rows->index.expr].is_concretised)
         return false;
     const struct term index = term_binary(OP_ADD, term_with(OP_MUL, rows->index, columns), column);
     if (!index.expr || !is_small(index))
@@ -143,7 +143,7 @@ struct term table_element(uint32_t site, struct term base, struct term index, ui
         if (length && join_rows(&rows, index, stride))
             return table_element(site, term_constant(64, rows.base), rows.index, stride,
                                  rows.length);
-        base = term_constant(64, table_pin_address(site, base));
+        base = term_constant(64, table_concretise_address(site, base));
     }
     const struct term offset =
         term_apply_binary(OP_MUL, length, index, term_constant(64, stride), index.value * stride);
@@ -366,7 +366,7 @@ static bool is_tabular(const struct access *access, uint32_t width)
 {
     const bool is_index = access->index.value + (UINT64_C(1) << 24) < UINT64_C(1) << 25;
     return is_index && width >= 8 && (width & (width - 1)) == 0 &&
-           access->stride - 1 < MAX_STRIDE && !term_notes[access->index.expr].is_pinned;
+           access->stride - 1 < MAX_STRIDE && !term_notes[access->index.expr].is_concretised;
 }
 
 struct term table_load(uint32_t site, struct term address, uint32_t width, uint64_t value)
@@ -380,7 +380,7 @@ struct term table_load(uint32_t site, struct term address, uint32_t width, uint6
         if (entry.expr)
             return entry;
     }
-    return shadow_load(table_pin_address(site, address), width, value);
+    return shadow_load(table_concretise_address(site, address), width, value);
 }
 
 struct own_table table_publish(const void *entries, uint32_t count, uint32_t size)
@@ -451,5 +451,5 @@ void table_store(uint32_t site, struct term address, struct term value)
             return;
         leave_open(&access, value);
     }
-    shadow_store(table_pin_address(site, address), value);
+    shadow_store(table_concretise_address(site, address), value);
 }

@@ -24,7 +24,7 @@ void table_store(uint32_t site, struct term address, struct term value);
 /* The term for `value`, which was read at `address`. */
 struct term table_load(uint32_t site, struct term address, uint32_t width, uint64_t value);
 /* Goes on with the value of `address` as a constant, and returns it. */
-uint64_t table_pin_address(uint32_t site, struct term address);
+uint64_t table_concretise_address(uint32_t site, struct term address);
 
 /* Tells the engine of `count` entries of `size` bytes. Equal tables mostly share one copy. */
 struct own_table table_publish(const void *entries, uint32_t count, uint32_t size);

@@ -53,7 +53,7 @@ INLINE expr_id append(struct words node, uint32_t first, uint32_t last, bool has
     note->first = first;
     note->last = last;
     note->has_lookup = has_lookup;
-    note->is_pinned = note->is_settled = false;
+    note->is_concretised = note->is_settled = false;
     return expr;
 }
 

@@ -14,7 +14,7 @@ struct term {
 struct note {
     uint32_t first, last; /* The input bytes that it depends on lie between these. */
     bool has_lookup;
-    bool is_pinned;
+    bool is_concretised;
     bool is_settled; /* The path so far allows it no other value, so it goes on as concrete. */
 };
 

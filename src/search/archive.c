@@ -13,24 +13,24 @@ enum {
 void archive_init(struct archive *archive, struct state *state)
 {
     *archive = (struct archive){0};
-    shelf_init(&archive->shelf, state, BUDGET);
-    archive->shelf.keeps_branches = true;
+    trace_cache_init(&archive->trace_cache, state, BUDGET);
+    archive->trace_cache.keeps_branches = true;
 }
 
 void archive_free(struct archive *archive)
 {
     ARRAY_EACH(entry, archive->entries) {
-        shelf_drop(&archive->shelf, entry->item);
+        trace_cache_drop(&archive->trace_cache, entry->item);
         ARRAY_FREE(entry->leads);
     }
     ARRAY_FREE(archive->entries);
-    shelf_free(&archive->shelf);
+    trace_cache_free(&archive->trace_cache);
 }
 
 void archive_add(struct archive *archive, const struct path *path, struct arrival arrival,
                  uint32_t gained, double expense, index_array leads)
 {
-    ARRAY_PUSH(archive->entries, (struct archived){shelf_put(&archive->shelf, path), arrival, leads,
+    ARRAY_PUSH(archive->entries, (struct archived){trace_cache_put(&archive->trace_cache, path), arrival, leads,
                                                    gained, 0, expense, path->trace.covered.count});
 }
 
@@ -52,7 +52,7 @@ struct archived *archive_best_lead(struct archive *archive)
         const double price = (1 << entry->visits % MAX_LEAD_VISITS) * entry->expense;
         if (entry->visits >= MAX_LEAD_VISITS || (double)entry->leads.count / price < most)
             continue;
-        const double promise = floor((double)count_open_leads(archive->shelf.state, entry) / price);
+        const double promise = floor((double)count_open_leads(archive->trace_cache.state, entry) / price);
         if (promise >= most) {
             most = promise;
             best = entry;
@@ -70,7 +70,7 @@ static double appeal(const struct archived *entry)
 /* An entry's chance is in inverse proportion to its expense, within bounds. */
 static struct archived *draw_thriftily(struct archive *archive)
 {
-    struct random *random = &archive->shelf.state->random;
+    struct random *random = &archive->trace_cache.state->random;
     for (uint32_t draws = 1;; draws++) {
         struct archived *entry =
             &archive->entries.items[random_below(random, archive->entries.count)];
@@ -92,25 +92,25 @@ struct archived *archive_draw(struct archive *archive)
 
 struct archived *archive_draw_rich(struct archive *archive)
 {
-    const bool prefers_late = random_below(&archive->shelf.state->random, 2);
+    const bool prefers_late = random_below(&archive->trace_cache.state->random, 2);
     struct archived *best = NULL;
     ARRAY_EACH(entry, archive->entries)
         if ((prefers_late ? entry->gained : !best || entry->covered >= best->covered) &&
             (!best || entry->covered > best->covered ||
-             random_below(&archive->shelf.state->random, TOURNAMENT)))
+             random_below(&archive->trace_cache.state->random, TOURNAMENT)))
             best = entry;
     return best;
 }
 
 const byte_array *archive_glance(struct archive *archive)
 {
-    struct random *random = &archive->shelf.state->random;
+    struct random *random = &archive->trace_cache.state->random;
     const size_t count = archive->entries.count;
-    return count ? shelf_input(archive->entries.items[random_below(random, count)].item) : NULL;
+    return count ? trace_cache_input(archive->entries.items[random_below(random, count)].item) : NULL;
 }
 
 void archive_visit(struct archive *archive, struct archived *entry, struct path *path)
 {
     entry->visits++;
-    shelf_take(&archive->shelf, entry->item, path);
+    trace_cache_take(&archive->trace_cache, entry->item, path);
 }

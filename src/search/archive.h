@@ -1,11 +1,11 @@
 /* The paths that covered something new, for a search that wants to go back to one. */
 #pragma once
 
-#include "search/features.h"
-#include "search/shelf.h"
+#include "rank/features.h"
+#include "corpus/trace_cache.h"
 
 struct archived {
-    struct shelved *item;
+    struct cached_trace *item;
     struct arrival arrival;
     index_array leads; /* Its branches that could be negated, and whose opposites are uncovered. */
     uint32_t gained, visits;
@@ -14,7 +14,7 @@ struct archived {
 };
 
 struct archive {
-    struct shelf shelf;
+    struct trace_cache trace_cache;
     ARRAY(struct archived) entries;
 };
 

@@ -2,7 +2,7 @@
 #include "search/trial.h"
 
 #include "base/clock.h"
-#include "search/search.h"
+#include "search/loop.h"
 
 #include <sys/resource.h>
 
@@ -63,5 +63,5 @@ bool engine_run_trial(struct engine *engine, const struct trial *trial,
     engine->program_start = target_cpu_seconds(engine->target);
     target_forget(engine->target);
     const struct runner runner = {engine, run_target, check_completeness, account};
-    return search_run(engine->subject, runner, engine->solver, trial, observer, totals, err);
+    return loop_run(engine->subject, runner, engine->solver, trial, observer, totals, err);
 }

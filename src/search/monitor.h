@@ -1,7 +1,7 @@
 /* A trial's books: its totals, its budget, and what its observer has been told. */
 #pragma once
 
-#include "search/state.h"
+#include "concolic/state.h"
 
 struct monitor {
     const struct trial *trial;

@@ -1,7 +1,7 @@
 /* A strategy chooses which candidate to negate. The engine does the rest. */
 #pragma once
 
-#include "search/scramble.h"
+#include "concolic/alteration.h"
 
 struct choice {
     const struct path *path; /* The strategy owns it, and keeps it until it hears the result. */

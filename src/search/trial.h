@@ -3,7 +3,7 @@
 
 #include "exec/target.h"
 #include "program/program.h"
-#include "search/heuristic.h"
+#include "rank/heuristic.h"
 #include "solver/solver.h"
 
 /* X(identifier, name, what it negates) */

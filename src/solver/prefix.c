@@ -134,13 +134,13 @@ static bool refutes_negation(struct prefix *prefix, struct literal literal)
 }
 
 /* The three functions below add one constraint, if it `binds`, and return its `ruled_out_by`. */
-static enum solver_stage take_compound(struct prefix *prefix, const struct literal *literal,
+static enum solver_tier take_compound(struct prefix *prefix, const struct literal *literal,
                                        uint32_t constraint, bool binds)
 {
     if (implies(prefix, literal))
-        return STAGE_cache;
+        return TIER_cache;
     if (is_fixed(prefix, literal) || refutes_negation(prefix, *literal))
-        return STAGE_byte_sets;
+        return TIER_byte_sets;
     bool is_news = false;
     split_literal(prefix->structure, prefix->memo, *literal, &prefix->atoms);
     ARRAY_EACH(atom, prefix->atoms) {
@@ -152,22 +152,22 @@ static enum solver_stage take_compound(struct prefix *prefix, const struct liter
     }
     if (binds)
         map_add(&prefix->assumed, literal_identity(prefix->structure, literal, 0));
-    return is_news ? STAGE_COUNT : STAGE_byte_sets;
+    return is_news ? TIER_COUNT : TIER_byte_sets;
 }
 
-static enum solver_stage take_byte(struct prefix *prefix, const struct literal *literal,
+static enum solver_tier take_byte(struct prefix *prefix, const struct literal *literal,
                                    uint32_t constraint, bool binds)
 {
     const uint32_t offset = first_offset(prefix, literal);
     const struct byte_set *set = byte_memo_set(prefix->memo, prefix->structure, literal);
     if (byte_set_within(latest_set(prefix, offset), set))
-        return STAGE_byte_sets;
+        return TIER_byte_sets;
     if (binds)
         narrow(prefix, offset, *set, constraint);
-    return STAGE_COUNT;
+    return TIER_COUNT;
 }
 
-static enum solver_stage take(struct prefix *prefix, uint32_t constraint, bool binds)
+static enum solver_tier take(struct prefix *prefix, uint32_t constraint, bool binds)
 {
     const struct structure *structure = prefix->structure;
     struct literal literal;
@@ -176,15 +176,15 @@ static enum solver_stage take(struct prefix *prefix, uint32_t constraint, bool b
         literal_peel(structure, &literal);
     switch (literal_kind(structure, &literal)) {
     case LITERAL_TRIVIAL:
-        return STAGE_intervals;
+        return TIER_intervals;
     case LITERAL_BYTE:
         return take_byte(prefix, &literal, constraint, binds);
     case LITERAL_WORD:
         if (implies(prefix, &literal) || is_fixed(prefix, &literal))
-            return STAGE_intervals;
+            return TIER_intervals;
         if (binds)
             assume_word(prefix, &literal, constraint);
-        return STAGE_COUNT;
+        return TIER_COUNT;
     default:
         return take_compound(prefix, &literal, constraint, binds);
     }

@@ -35,10 +35,10 @@ struct solver {
 
 struct ruling {
     enum verdict verdict;
-    enum solver_stage stage;
+    enum solver_tier tier;
 };
 
-static const struct ruling gave_up = {VERDICT_UNKNOWN, STAGE_gave_up};
+static const struct ruling gave_up = {VERDICT_UNKNOWN, TIER_gave_up};
 
 struct solver *solver_create(void)
 {
@@ -117,7 +117,7 @@ static const struct prefix *view(const struct solver *solver, bool relaxed)
 bool solver_rules_out(const struct solver *solver, size_t negated, bool relaxed)
 {
     assert(negated < solver->structure.formula.constraint_count);
-    return view(solver, relaxed)->ruled_out_by.items[negated] != STAGE_COUNT;
+    return view(solver, relaxed)->ruled_out_by.items[negated] != TIER_COUNT;
 }
 
 /* Writes the slice's candidate to `model`, and checks it. */
@@ -188,7 +188,7 @@ static struct ruling solve_widened(struct solver *solver, int64_t grant)
     struct slice *slice = &solver->slice;
     struct answer *answer = cache_recall(&solver->cache, slice);
     if (answer->verdict != VERDICT_UNKNOWN)
-        return (struct ruling){answer->verdict, STAGE_cache};
+        return (struct ruling){answer->verdict, TIER_cache};
 
     if (is_worth_trying(&answer->guessing, grant)) {
         const enum verdict verdict = guess_slice(&solver->guesser, slice);
@@ -197,14 +197,14 @@ static struct ruling solve_widened(struct solver *solver, int64_t grant)
         else
             answer->verdict = verdict;
         if (verdict != VERDICT_UNKNOWN)
-            return (struct ruling){verdict, STAGE_guesses};
+            return (struct ruling){verdict, TIER_guesses};
     }
 
     answer->verdict = ask_z3(solver, answer);
     if (answer->verdict == VERDICT_SAT)
         cache_keep_model(&solver->cache, answer, slice);
     return answer->verdict == VERDICT_UNKNOWN ? gave_up
-                                              : (struct ruling){answer->verdict, STAGE_z3};
+                                              : (struct ruling){answer->verdict, TIER_z3};
 }
 
 static struct ruling solve_with_links(struct solver *solver, int64_t grant, uint8_t *model)
@@ -213,7 +213,7 @@ static struct ruling solve_with_links(struct solver *solver, int64_t grant, uint
     slice_widen(slice);
     slice_restart(slice);
     if (!words_settle(slice, &solver->word_values))
-        return (struct ruling){VERDICT_UNSAT, STAGE_intervals};
+        return (struct ruling){VERDICT_UNSAT, TIER_intervals};
     const struct ruling ruling = solve_widened(solver, grant);
     if (ruling.verdict != VERDICT_SAT)
         return ruling;
@@ -254,20 +254,20 @@ static struct ruling solve(struct solver *solver, const struct query *query, uin
 
     struct slice *slice = &solver->slice;
     if (!slice_begin(slice, prefix, query))
-        return (struct ruling){VERDICT_UNSAT, STAGE_byte_sets};
+        return (struct ruling){VERDICT_UNSAT, TIER_byte_sets};
     slice_restart(slice);
     if (!words_settle(slice, &solver->word_values))
-        return (struct ruling){VERDICT_UNSAT, STAGE_intervals};
+        return (struct ruling){VERDICT_UNSAT, TIER_intervals};
     if (!slice_evaluate(slice) && deliver(solver, model))
         return (struct ruling){VERDICT_SAT,
-                               slice->requirements.count ? STAGE_intervals : STAGE_byte_sets};
+                               slice->requirements.count ? TIER_intervals : TIER_byte_sets};
     return solve_rationed(solver, model);
 }
 
 enum verdict solver_solve(struct solver *solver, const struct query *query, uint8_t *model)
 {
     const struct ruling ruling = solve(solver, query, model);
-    solver->stats.answered[ruling.stage]++;
+    solver->stats.answered[ruling.tier]++;
     return ruling.verdict;
 }
 

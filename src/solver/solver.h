@@ -39,7 +39,7 @@ struct query {
 };
 
 /* X(name, what it does) */
-#define SOLVER_STAGES(X)                                                  \
+#define SOLVER_TIERS(X)                                                  \
     X(byte_sets, "exact sets of values for conditions on one byte")       \
     X(intervals, "exact intervals for wider variables against constants") \
     X(cache, "an earlier answer to the same slice")                       \
@@ -47,15 +47,15 @@ struct query {
     X(z3, "Z3, over bit-vectors")                                         \
     X(gave_up, "no answer within the allowance")
 
-enum solver_stage {
-#define X(name, help) STAGE_##name,
-    SOLVER_STAGES(X)
+enum solver_tier {
+#define X(name, help) TIER_##name,
+    SOLVER_TIERS(X)
 #undef X
-        STAGE_COUNT
+        TIER_COUNT
 };
 
 struct solver_stats {
-    uint64_t answered[STAGE_COUNT]; /* Queries, by the stage that settled them. */
+    uint64_t answered[TIER_COUNT]; /* Queries, by the stage that settled them. */
 };
 
 struct solver;

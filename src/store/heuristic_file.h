@@ -1,7 +1,7 @@
 /* Heuristics on disk: our JSON, with weights by name, or the paper's list of 40 numbers. */
 #pragma once
 
-#include "search/heuristic.h"
+#include "rank/heuristic.h"
 #include "store/json.h"
 
 enum { HEURISTIC_FORMAT = 1 };

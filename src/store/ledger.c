@@ -78,12 +78,12 @@ static void insert_notice(struct database *db, int64_t id, const struct notice *
 static void insert_details(struct database *db, int64_t id, const struct trial_record *record)
 {
 #define X(name, help) #name,
-    static const char *const stages[] = {SOLVER_STAGES(X)};
+    static const char *const tiers[] = {SOLVER_TIERS(X)};
 #undef X
-    for (size_t stage = 0; stage < STAGE_COUNT; stage++)
+    for (size_t tier = 0; tier < TIER_COUNT; tier++)
         database_execute(db, "INSERT INTO queries VALUES (?, ?, ?)",
-                         VALUES(INTEGER(id), TEXT(stages[stage]),
-                                INTEGER(record->totals.solver.answered[stage])));
+                         VALUES(INTEGER(id), TEXT(tiers[tier]),
+                                INTEGER(record->totals.solver.answered[tier])));
     ARRAY_EACH(point, record->curve)
         database_execute(db, "REPLACE INTO curves VALUES (?, ?, ?, ?)",
                          VALUES(INTEGER(id), INTEGER(point->executions), REAL(point->seconds),

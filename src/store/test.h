@@ -1,7 +1,7 @@
 /* A test on disk: a folder with one raw file for each source of input. */
 #pragma once
 
-#include "exec/input.h"
+#include "input/input.h"
 #include "store/folder.h"
 
 struct test_file {

@@ -1,7 +1,7 @@
 /* Makes an input smaller and plainer, for as long as it keeps some property. */
 #pragma once
 
-#include "exec/input.h"
+#include "input/input.h"
 
 struct property {
     bool (*holds)(void *context, const byte_array *input);

@@ -6,7 +6,7 @@
 #include "../unit/program/map_builder.h"
 #include "exec/harvest.h"
 #include "fuzz.h"
-#include "search/search.h"
+#include "search/loop.h"
 
 #include <sys/mman.h>
 
@@ -159,7 +159,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const struct trial_observer observer = {NULL, on_discovery, on_progress, on_loss};
     struct trial_totals totals;
     struct error err;
-    const bool ok = search_run(&subject, (struct runner){&reader, run}, solver, &trial, &observer,
+    const bool ok = loop_run(&subject, (struct runner){&reader, run}, solver, &trial, &observer,
                                &totals, &err);
     assert(ok);
     return 0;

@@ -170,9 +170,9 @@ static int compared(const struct call *call, const void *a, const void *b, size_
 {
     if (!runtime.tracing)
         return result;
-    PIN_ADDRESS(*call, 0, a);
-    PIN_ADDRESS(*call, 1, b);
-    PIN(*call, 2, limit);
+    CONCRETISE_ADDRESS(*call, 0, a);
+    CONCRETISE_ADDRESS(*call, 1, b);
+    CONCRETISE(*call, 2, limit);
     const struct comparison comparison = {{a, b}, limit, manner};
     const size_t count = deciding_count(&comparison), size = count * unit_size(&comparison);
     objects_check((uintptr_t)a, size);

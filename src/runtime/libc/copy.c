@@ -27,9 +27,9 @@ static struct copy plan(const struct call *call, const char *to, const char *fro
     if (!runtime.tracing)
         return (struct copy){0};
     const uint32_t from_index = to != NULL;
-    PIN_ADDRESS(*call, 0, to);
-    PIN_ADDRESS(*call, from_index, from);
-    PIN(*call, from_index + 1, limit);
+    CONCRETISE_ADDRESS(*call, 0, to);
+    CONCRETISE_ADDRESS(*call, from_index, from);
+    CONCRETISE(*call, from_index + 1, limit);
     const size_t offset =
         manner & APPENDED ? text_measure(path_site(call->site, 1), to, SIZE_MAX) : 0;
     const size_t length = text_measure(call->site, from, limit);
@@ -97,10 +97,10 @@ MODEL(char *, strndup, (const char *from, size_t limit))
 MODEL(void *, memccpy, (void *to, const void *from, int last, size_t limit))
 {
     const struct call call = ENTER(memccpy);
-    PIN_ADDRESS(call, 0, to);
-    PIN_ADDRESS(call, 1, from);
-    PIN(call, 2, last);
-    PIN(call, 3, limit);
+    CONCRETISE_ADDRESS(call, 0, to);
+    CONCRETISE_ADDRESS(call, 1, from);
+    CONCRETISE(call, 2, last);
+    CONCRETISE(call, 3, limit);
     char *end = memccpy(to, from, last, limit);
     const size_t size = end ? (size_t)(end - (char *)to) : limit;
     EACH_SYMBOLIC(i, from, size)

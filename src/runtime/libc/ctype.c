@@ -84,7 +84,7 @@ static uint32_t tabulated(const struct call *call, wide_function *function, uint
     if (!character.expr)
         return result;
     if (!path_decide(call->site, term_with(OP_ULT, character, BLOCK_SIZE)))
-        path_pin(call->site, term_with(OP_LSHR, character, BLOCK_BITS));
+        path_concretise(call->site, term_with(OP_LSHR, character, BLOCK_BITS));
 
     const int saved = errno;
     _Alignas(8) uint32_t answers[BLOCK_SIZE];

@@ -42,7 +42,7 @@ static ssize_t account(const struct call *call, int fd, const struct cursor *cur
         return got;
     if (!cursor->source && got > 0 && reading_is_random(fd))
         world_fill_by_chance(buffer, (size_t)got);
-    PIN_ADDRESS(*call, 1, buffer);
+    CONCRETISE_ADDRESS(*call, 1, buffer);
     return (ssize_t)model_return(
         call, reading_account(call->site, cursor, buffer, ARGUMENT(*call, 2, size), (uint64_t)got));
 }

@@ -28,7 +28,7 @@ struct search {
 MODEL(size_t, strlen, (const char *text))
 {
     const struct call call = ENTER(strlen);
-    PIN_ADDRESS(call, 0, text);
+    CONCRETISE_ADDRESS(call, 0, text);
     const size_t length = strlen(text);
     if (runtime.tracing)
         text_test_ends(call.site, text, length + 1);
@@ -38,8 +38,8 @@ MODEL(size_t, strlen, (const char *text))
 MODEL(size_t, strnlen, (const char *text, size_t limit))
 {
     const struct call call = ENTER(strnlen);
-    PIN_ADDRESS(call, 0, text);
-    PIN(call, 1, limit);
+    CONCRETISE_ADDRESS(call, 0, text);
+    CONCRETISE(call, 1, limit);
     const size_t length = strnlen(text, limit);
     if (runtime.tracing)
         text_test_ends(call.site, text, MIN(length + 1, limit));
@@ -107,11 +107,11 @@ static void *searched(const struct call *call, const char *text, int byte, size_
 {
     if (!runtime.tracing)
         return found;
-    PIN_ADDRESS(*call, 0, text);
+    CONCRETISE_ADDRESS(*call, 0, text);
     struct search search = {call->site, text, size, term_resize(ARGUMENT(*call, 1, byte), 8, false),
                             manner};
     if (!(manner & IN_STRING))
-        PIN(*call, 2, size);
+        CONCRETISE(*call, 2, size);
     else if (!found || search.byte.expr || manner & BACKWARDS)
         search.size = text_length(text, SIZE_MAX) + 1;
 
@@ -161,7 +161,7 @@ char *dirname(char *path);
 /* The slashes decide all. POSIX's forms write a NUL over one, which its branch has settled. */
 static void test_path(const struct call *call, const char *path)
 {
-    PIN_ADDRESS(*call, 0, path);
+    CONCRETISE_ADDRESS(*call, 0, path);
     if (runtime.tracing && path)
         scan_forwards(&(struct search){call->site, path, 0, term_constant(8, '/'), IN_STRING},
                       text_length(path, SIZE_MAX) + 1);

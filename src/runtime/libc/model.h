@@ -73,20 +73,20 @@ static inline struct term model_argument(const struct call *call, uint32_t index
     model_argument(&(call), index, 8 * sizeof(value), (uint64_t)(value))
 
 /* These go on with an argument as a constant: a size or the like, and a pointer. */
-#define PIN(call, index, value) model_pin(&(call), index, ARGUMENT(call, index, value))
-#define PIN_ADDRESS(call, index, pointer) model_pin_address(&(call), index, pointer)
+#define CONCRETISE(call, index, value) model_concretise(&(call), index, ARGUMENT(call, index, value))
+#define CONCRETISE_ADDRESS(call, index, pointer) model_concretise_address(&(call), index, pointer)
 
-static inline void model_pin(const struct call *call, uint32_t index, struct term argument)
+static inline void model_concretise(const struct call *call, uint32_t index, struct term argument)
 {
     if (argument.expr)
-        path_pin(path_site(call->site, index), argument);
+        path_concretise(path_site(call->site, index), argument);
 }
 
-static inline void model_pin_address(const struct call *call, uint32_t index, const void *pointer)
+static inline void model_concretise_address(const struct call *call, uint32_t index, const void *pointer)
 {
     const struct term address = model_argument(call, index, 64, (uintptr_t)pointer);
     if (address.expr)
-        table_pin_address(path_site(call->site, index), address);
+        table_concretise_address(path_site(call->site, index), address);
 }
 
 /* Whether `low <= term <= high`, unsigned. */

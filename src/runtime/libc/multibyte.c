@@ -206,7 +206,7 @@ static size_t decoded(const struct call *call, const struct decoding *decoding, 
     MODEL(result, name, parameters)                                                               \
     {                                                                                             \
         const struct call call = ENTER(name);                                                     \
-        PIN_ADDRESS(call, index, text);                                                           \
+        CONCRETISE_ADDRESS(call, index, text);                                                           \
         const struct decoding decoding = {target, text, ARGUMENT(call, (index) + 1, size), state, \
                                           is_midway(state)};                                      \
         return (result)decoded(&call, &decoding, (size_t)name arguments);                         \
@@ -264,14 +264,14 @@ static size_t decoded_string(uint32_t site, const wchar_t *to, const char *text,
 MODEL(size_t, mbstowcs, (wchar_t * to, const char *text, size_t limit))
 {
     const struct call call = ENTER(mbstowcs);
-    PIN(call, 2, limit);
+    CONCRETISE(call, 2, limit);
     return decoded_string(call.site, to, text, SIZE_MAX, limit, mbstowcs(to, text, limit));
 }
 
 MODEL(size_t, mbsrtowcs, (wchar_t * to, const char **rest, size_t limit, mbstate_t *state))
 {
     const struct call call = ENTER(mbsrtowcs);
-    PIN(call, 2, limit);
+    CONCRETISE(call, 2, limit);
     const char *text = *rest;
     return decoded_string(call.site, to, text, SIZE_MAX, limit, mbsrtowcs(to, rest, limit, state));
 }
@@ -280,8 +280,8 @@ MODEL(size_t, mbsnrtowcs,
       (wchar_t * to, const char **rest, size_t size, size_t limit, mbstate_t *state))
 {
     const struct call call = ENTER(mbsnrtowcs);
-    PIN(call, 2, size);
-    PIN(call, 3, limit);
+    CONCRETISE(call, 2, size);
+    CONCRETISE(call, 3, limit);
     const char *text = *rest;
     return decoded_string(call.site, to, text, size, limit,
                           mbsnrtowcs(to, rest, size, limit, state));
@@ -331,7 +331,7 @@ MODEL(wint_t, getwchar, (void))
 MODEL(wchar_t *, fgetws, (wchar_t * line, int size, FILE *stream))
 {
     const struct call call = ENTER(fgetws);
-    PIN(call, 1, size);
+    CONCRETISE(call, 1, size);
     struct cursor cursor = wide_cursor(stream);
     wchar_t *result = fgetws(line, size, stream);
     struct term character;
@@ -427,14 +427,14 @@ static size_t encoded_string(uint32_t site, const char *to, const wchar_t *text,
 MODEL(size_t, wcstombs, (char *to, const wchar_t *text, size_t limit))
 {
     const struct call call = ENTER(wcstombs);
-    PIN(call, 2, limit);
+    CONCRETISE(call, 2, limit);
     return encoded_string(call.site, to, text, limit, wcstombs(to, text, limit));
 }
 
 MODEL(size_t, wcsrtombs, (char *to, const wchar_t **rest, size_t limit, mbstate_t *state))
 {
     const struct call call = ENTER(wcsrtombs);
-    PIN(call, 2, limit);
+    CONCRETISE(call, 2, limit);
     const wchar_t *text = *rest;
     return encoded_string(call.site, to, text, limit, wcsrtombs(to, rest, limit, state));
 }

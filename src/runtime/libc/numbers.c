@@ -15,7 +15,7 @@ static bool begin(const struct call *call, const char *text, char *const *end,
 {
     if (!runtime.tracing)
         return false;
-    PIN_ADDRESS(*call, 0, text);
+    CONCRETISE_ADDRESS(*call, 0, text);
     if (end)
         shadow_clear((uintptr_t)end, sizeof *end);
     if (text_is_concrete(text, LONGEST_NUMBER))
@@ -42,7 +42,7 @@ static uint64_t parsed_integer(const struct call *call, const char *text, char *
     MODEL(type, name, (const char *text, char **end, int base))                        \
     {                                                                                  \
         const struct call call = ENTER(name);                                          \
-        PIN(call, 2, base);                                                            \
+        CONCRETISE(call, 2, base);                                                            \
         const struct term result = term_constant(64, (uint64_t)(real)(text, end, base)); \
         return (type)parsed_integer(&call, text, end, base, form, result);             \
     }

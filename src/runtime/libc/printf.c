@@ -57,7 +57,7 @@ static bool skip(struct printing *printing, char byte)
 static int64_t parse_count(struct printing *printing)
 {
     if (skip(printing, '*'))
-        return (int32_t)path_pin(printing->site, take_integer(&printing->places, sizeof(int)));
+        return (int32_t)path_concretise(printing->site, take_integer(&printing->places, sizeof(int)));
     uint32_t count = 0;
     while (*printing->at >= '0' && *printing->at <= '9')
         count = count * 10 + (uint32_t)(*printing->at++ - '0');
@@ -125,7 +125,7 @@ static void put(const struct printing *printing, size_t offset, struct term byte
 static void print_string(struct printing *printing, const struct directive *directive)
 {
     const struct term address = take_integer(&printing->places, WORD);
-    const char *text = (const char *)table_pin_address(printing->site, address);
+    const char *text = (const char *)table_concretise_address(printing->site, address);
     if (!text)
         return;
     const size_t length = text_measure(printing->site, text, (size_t)MAX(directive->precision, -1));
@@ -273,7 +273,7 @@ static void follow(struct printing *printing)
 static void printed(const struct call *call, const char *output, size_t size, const char *format,
                     va_list *list, size_t length)
 {
-    PIN(*call, 1, size);
+    CONCRETISE(*call, 1, size);
     const size_t written = size ? MIN(length, size - 1) : 0;
     shadow_clear((uintptr_t)output, size ? written + 1 : 0);
     text_give_up("sprintf with a symbolic format", format, text_length(format, SIZE_MAX) + 1);

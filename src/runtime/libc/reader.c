@@ -172,7 +172,7 @@ static int64_t read_exponent(struct reader *reader)
         return 0;
     branch_off(reader, 1);
     const struct term exponent = reader_integer(reader, 10, true).value;
-    return MAX(MIN((int64_t)path_pin(reader->site, exponent), INT32_MAX), INT32_MIN);
+    return MAX(MIN((int64_t)path_concretise(reader->site, exponent), INT32_MAX), INT32_MIN);
 }
 
 static struct term scaled(struct term mantissa, int64_t scale)

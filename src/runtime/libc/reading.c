@@ -72,7 +72,7 @@ static bool is_satisfied(uint32_t site, const struct cursor *cursor, struct term
     if (wanted.expr == bytes_left(cursor).expr || !reading_reaches(site, cursor, 1) ||
         !path_decide(path_site(site, 2), term_binary(OP_ULE, wanted, bytes_left(cursor))))
         return false;
-    path_pin(site, wanted);
+    path_concretise(site, wanted);
     return true;
 }
 
@@ -107,7 +107,7 @@ struct term reading_seek(uint32_t site, const struct source *source, uint64_t po
     const struct term target = term_binary(OP_ADD, start, offset);
     if (target.expr) {
         path_decide(path_site(site, 3), term_with(OP_ULE, target, source->capacity));
-        path_pin(path_site(site, 3), target);
+        path_concretise(path_site(site, 3), target);
     }
     return term_constant(64, target.value);
 }

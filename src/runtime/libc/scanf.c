@@ -240,7 +240,7 @@ static void follow(uint32_t site, struct cursor cursor, const char *format, va_l
 static int scan_string(const struct call *call, __typeof__(vsscanf) *real, const char *text,
                        const char *format, va_list list)
 {
-    PIN_ADDRESS(*call, 0, text);
+    CONCRETISE_ADDRESS(*call, 0, text);
     va_list again;
     va_copy(again, list);
     const int result = real(text, format, list);

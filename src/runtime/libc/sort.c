@@ -70,8 +70,8 @@ static void sort_indirectly(char *base, size_t count, size_t size, const char **
 static void sort(const struct call *call, struct sorting sorting, void *base, size_t count,
                  size_t size)
 {
-    PIN_ADDRESS(*call, 0, base);
-    PIN(*call, 1, count);
+    CONCRETISE_ADDRESS(*call, 0, base);
+    CONCRETISE(*call, 1, count);
     const int saved = errno;
     const char **order =
         text_is_concrete(base, count * size) ? NULL : malloc(count * (sizeof *order + size));
@@ -133,8 +133,8 @@ MODEL(void *, bsearch,
     const struct call call = ENTER(bsearch);
     if (!runtime.tracing)
         return bsearch(key, base, count, size, compare);
-    PIN_ADDRESS(call, 0, key);
-    PIN(call, 2, count);
+    CONCRETISE_ADDRESS(call, 0, key);
+    CONCRETISE(call, 2, count);
     const struct probe probe = {call.site, compare, key, base, size};
     return bsearch(&probe, base, count, size, compare_for_finding);
 }

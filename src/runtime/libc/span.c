@@ -62,8 +62,8 @@ static size_t take_span(uint32_t site, const char *text, const char *set, enum s
 static size_t spanned(const struct call *call, const char *text, const char *set, enum span span,
                       size_t length)
 {
-    PIN_ADDRESS(*call, 0, text);
-    PIN_ADDRESS(*call, 1, set);
+    CONCRETISE_ADDRESS(*call, 0, text);
+    CONCRETISE_ADDRESS(*call, 1, set);
     if (runtime.tracing)
         test_span(call->site, text, length, set, span);
     return length;
@@ -133,7 +133,7 @@ MODEL(char *, strsep, (char **rest, const char *delimiters))
 MODEL(char *, strtok_r, (char *text, const char *delimiters, char **rest))
 {
     const struct call call = ENTER(strtok_r);
-    PIN_ADDRESS(call, 0, text);
+    CONCRETISE_ADDRESS(call, 0, text);
     if (runtime.tracing)
         take_token(call.site, text ? text : *rest, delimiters);
     return strtok_r(text, delimiters, rest);
@@ -143,7 +143,7 @@ MODEL(char *, strtok, (char *text, const char *delimiters))
 {
     static const char *rest; /* Follows the pointer that libc keeps to itself. */
     const struct call call = ENTER(strtok);
-    PIN_ADDRESS(call, 0, text);
+    CONCRETISE_ADDRESS(call, 0, text);
     if (runtime.tracing && (text || rest))
         rest = take_token(call.site, text ? text : rest, delimiters);
     char *token = strtok(text, delimiters);

@@ -111,7 +111,7 @@ static char *got_line(const struct call *call, const struct cursor *cursor, FILE
 MODEL(char *, fgets, (char *line, int size, FILE *stream))
 {
     const struct call call = ENTER(fgets);
-    PIN(call, 1, size);
+    CONCRETISE(call, 1, size);
     const struct cursor cursor = stream_cursor(stream);
     return got_line(&call, &cursor, stream, size, fgets(line, size, stream));
 }
@@ -119,7 +119,7 @@ MODEL(char *, fgets, (char *line, int size, FILE *stream))
 MODEL(char *, __fgets_chk, (char *line, size_t room, int size, FILE *stream))
 {
     const struct call call = ENTER(__fgets_chk);
-    PIN(call, 2, size);
+    CONCRETISE(call, 2, size);
     const struct cursor cursor = stream_cursor(stream);
     return got_line(&call, &cursor, stream, size, __fgets_chk(line, room, size, stream));
 }
@@ -142,7 +142,7 @@ static ssize_t get_line(const struct call *call, char **line, size_t *size, int 
 MODEL(ssize_t, getdelim, (char **line, size_t *size, int delimiter, FILE *stream))
 {
     const struct call call = ENTER(getdelim);
-    PIN(call, 2, delimiter);
+    CONCRETISE(call, 2, delimiter);
     return get_line(&call, line, size, delimiter, stream);
 }
 

@@ -113,7 +113,7 @@ bool stream_is_random(void)
 MODEL(FILE *, fmemopen, (void *memory, size_t size, const char *mode))
 {
     const struct call call = ENTER(fmemopen);
-    PIN(call, 1, size);
+    CONCRETISE(call, 1, size);
     FILE *stream = fmemopen(memory, size, mode);
     if (mode[0] != 'r' || mode[1] == '+' || in_memory.stream)
         notices_unfollowed("a stream in memory that is written, or a second one", 0);
@@ -144,7 +144,7 @@ static void seek(const struct call *call, FILE *stream, off_t offset, int whence
                                               ARGUMENT(*call, 1, offset), whence)
                                      .expr != 0;
     else
-        PIN(*call, 1, offset);
+        CONCRETISE(*call, 1, offset);
 }
 
 static off_t told(const struct call *call, FILE *stream, off_t position)

@@ -73,8 +73,8 @@ static char *searched_string(const struct call *call, const char *haystack, cons
 {
     if (!runtime.tracing)
         return found;
-    PIN_ADDRESS(*call, 0, haystack);
-    PIN_ADDRESS(*call, 1, needle);
+    CONCRETISE_ADDRESS(*call, 0, haystack);
+    CONCRETISE_ADDRESS(*call, 1, needle);
     const size_t length = text_measure(path_site(call->site, 3), needle, SIZE_MAX);
     struct byte_map lower;
     const struct search search = {call->site, haystack, needle,
@@ -102,10 +102,10 @@ MODEL(char *, strcasestr, (const char *haystack, const char *needle))
 MODEL(void *, memmem, (const void *haystack, size_t size, const void *needle, size_t needle_size))
 {
     const struct call call = ENTER(memmem);
-    PIN_ADDRESS(call, 0, haystack);
-    PIN(call, 1, size);
-    PIN_ADDRESS(call, 2, needle);
-    PIN(call, 3, needle_size);
+    CONCRETISE_ADDRESS(call, 0, haystack);
+    CONCRETISE(call, 1, size);
+    CONCRETISE_ADDRESS(call, 2, needle);
+    CONCRETISE(call, 3, needle_size);
     void *found = memmem(haystack, size, needle, needle_size);
     const struct search search = {call.site, haystack, needle, size, needle_size, NULL};
     if (runtime.tracing && is_symbolic(&search, found))

@@ -16,8 +16,8 @@ static size_t measure(uint32_t site, const wchar_t *text, size_t limit)
 /* `limit` is the second argument, or SIZE_MAX if there is none. */
 static size_t measured(const struct call *call, const wchar_t *text, size_t limit, size_t length)
 {
-    PIN_ADDRESS(*call, 0, text);
-    PIN(*call, 1, limit);
+    CONCRETISE_ADDRESS(*call, 0, text);
+    CONCRETISE(*call, 1, limit);
     if (runtime.tracing)
         measure(call->site, text, limit);
     return length;
@@ -39,8 +39,8 @@ MODEL(size_t, wcsnlen, (const wchar_t *text, size_t limit))
 static wchar_t *searched(const struct call *call, const wchar_t *text, wchar_t c, size_t size,
                          bool goes_on, wchar_t *found)
 {
-    PIN_ADDRESS(*call, 0, text);
-    PIN(*call, 2, size);
+    CONCRETISE_ADDRESS(*call, 0, text);
+    CONCRETISE(*call, 2, size);
     const struct term wanted = ARGUMENT(*call, 1, c);
     for (size_t i = 0; runtime.tracing && i < size; i++) {
         const struct term here = text_wide(text, i);
@@ -90,7 +90,7 @@ MODEL(wchar_t *, wcscpy, (wchar_t * to, const wchar_t *from))
 MODEL(wchar_t *, wcsncpy, (wchar_t * to, const wchar_t *from, size_t limit))
 {
     const struct call call = ENTER(wcsncpy);
-    PIN(call, 2, limit);
+    CONCRETISE(call, 2, limit);
     copied(call.site, to, from, limit);
     return wcsncpy(to, from, limit);
 }
@@ -115,7 +115,7 @@ MODEL(wchar_t *, wcsdup, (const wchar_t *from))
     MODEL(wchar_t *, name, (wchar_t * to, const wchar_t *from, size_t size)) \
     {                                                                        \
         const struct call call = ENTER(name);                                \
-        PIN(call, 2, size);                                                  \
+        CONCRETISE(call, 2, size);                                                  \
         shadow_copy((uintptr_t)to, (uintptr_t)from, size * sizeof *to);      \
         return name(to, from, size);                                         \
     }

@@ -1,6 +1,6 @@
 /* The parts of `auto`, each by itself: packed inputs, the stock, prospects, mutation and shares. */
-#include "search/auto/prospects.h"
-#include "search/auto/shares.h"
+#include "corpus/reachability.h"
+#include "search/bandit.h"
 #include "toy.h"
 
 enum { DECISIONS = 4, CAPACITY = 16, MUTANTS = 5000 };
@@ -10,7 +10,7 @@ enum { STDIN, ARGUMENT, VARIABLES };
 struct fixture {
     struct toy toy;
     struct state state;
-    struct stock stock;
+    struct corpus corpus;
     struct mutator mutator;
     byte_array input;
 };
@@ -23,8 +23,8 @@ static int set_up(void **context)
     assert_true(layout_add(layout, SOURCE_STDIN, NULL, CAPACITY, &fixture->toy.err));
     assert_true(layout_add(layout, SOURCE_ARG, NULL, CAPACITY, &fixture->toy.err));
     toy_open_state(&fixture->toy, &fixture->state);
-    stock_init(&fixture->stock, &fixture->state);
-    fixture->mutator = (struct mutator){&fixture->state, stock_borrow, &fixture->stock};
+    corpus_init(&fixture->corpus, &fixture->state);
+    fixture->mutator = (struct mutator){&fixture->state, corpus_borrow, &fixture->corpus};
     input_clear(&fixture->input, layout);
     return 0;
 }
@@ -34,7 +34,7 @@ static int tear_down(void **context)
     struct fixture *fixture = *context;
     ARRAY_FREE(fixture->input);
     mutation_free(&fixture->mutator);
-    stock_free(&fixture->stock);
+    corpus_free(&fixture->corpus);
     state_free(&fixture->state);
     toy_free(&fixture->toy);
     free(fixture);
@@ -65,18 +65,18 @@ static bool add_run(struct fixture *fixture, const char *text, uint32_t branch,
     set_text(fixture, STDIN, text);
     const struct trace trace = {
         .input = fixture->input, .covered = {&branch, 1}, .outcome = outcome};
-    return stock_add(&fixture->stock, &trace);
+    return corpus_add(&fixture->corpus, &trace);
 }
 
-static struct specimen *draw_for(struct fixture *fixture, uint32_t branch)
+static struct seed *draw_for(struct fixture *fixture, uint32_t branch)
 {
-    return stock_draw_rare(&fixture->stock, &(index_array){&branch, 1}, NULL);
+    return corpus_draw_rare(&fixture->corpus, &(index_array){&branch, 1}, NULL);
 }
 
-static void assert_specimen(struct fixture *fixture, const struct specimen *specimen,
+static void assert_specimen(struct fixture *fixture, const struct seed *seed,
                             const char *text)
 {
-    input_unpack(&fixture->input, &specimen->packed, fixture->state.layout);
+    input_unpack(&fixture->input, &seed->packed, fixture->state.layout);
     assert_true(has_text(fixture, STDIN, text));
 }
 
@@ -110,18 +110,18 @@ static void a_packed_input_gives_back_what_the_program_gets(void **context)
 static void the_stock_keeps_the_shortest_input_and_frees_the_others(void **context)
 {
     struct fixture *fixture = *context;
-    struct stock *stock = &fixture->stock;
+    struct corpus *corpus = &fixture->corpus;
     assert_true(add_run(fixture, "medium", 0, OUTCOME_EXIT));
     assert_false(add_run(fixture, "much longer", 0, OUTCOME_EXIT));
     assert_false(add_run(fixture, "", 0, OUTCOME_CRASH));
-    struct specimen *lent = draw_for(fixture, 0);
+    struct seed *lent = draw_for(fixture, 0);
     assert_false(add_run(fixture, "brief", 0, OUTCOME_EXIT));
     assert_false(add_run(fixture, "tiny", 0, OUTCOME_EXIT));
-    assert_int_equal(stock->specimens.count, 2);
+    assert_int_equal(corpus->seeds.count, 2);
     assert_specimen(fixture, lent, "medium");
-    stock_release(stock, lent);
-    assert_int_equal(stock->specimens.count, 1);
-    assert_specimen(fixture, stock->specimens.items[0], "tiny");
+    corpus_release(corpus, lent);
+    assert_int_equal(corpus->seeds.count, 1);
+    assert_specimen(fixture, corpus->seeds.items[0], "tiny");
 
     assert_true(add_run(fixture, "bad", 1, OUTCOME_CRASH));
     assert_null(draw_for(fixture, 1));
@@ -133,30 +133,30 @@ static void the_stock_lends_the_input_of_a_rare_mark(void **context)
     for (uint32_t i = 0; i < 100; i++)
         add_run(fixture, "common", 0, OUTCOME_EXIT);
     add_run(fixture, "rare", 1, OUTCOME_EXIT);
-    struct specimen *specimen = stock_draw_rare(&fixture->stock, &fixture->stock.branches, NULL);
-    assert_specimen(fixture, specimen, "rare");
-    specimen->waste = 10000;
-    assert_specimen(fixture, stock_draw_rare(&fixture->stock, &fixture->stock.branches, NULL),
+    struct seed *seed = corpus_draw_rare(&fixture->corpus, &fixture->corpus.branches, NULL);
+    assert_specimen(fixture, seed, "rare");
+    seed->waste = 10000;
+    assert_specimen(fixture, corpus_draw_rare(&fixture->corpus, &fixture->corpus.branches, NULL),
                     "common");
 }
 
 /* "rare" has been run least, but nothing is left beside its branch. */
-static void prospects_lead_to_uncovered_code(void **context)
+static void reachability_lead_to_uncovered_code(void **context)
 {
     struct fixture *fixture = *context;
-    struct prospects prospects;
-    prospects_init(&prospects, &fixture->state);
+    struct reachability reachability;
+    reachability_init(&reachability, &fixture->state);
     add_run(fixture, "rare", 0, OUTCOME_EXIT);
     for (uint32_t i = 0; i < 100; i++)
         add_run(fixture, "common", 2, OUTCOME_EXIT);
     for (uint32_t branch = 0; branch <= 2; branch++)
         bitset_add(fixture->state.coverage.branches, branch);
-    assert_specimen(fixture, prospects_draw(&prospects, &fixture->stock), "common");
+    assert_specimen(fixture, reachability_draw(&reachability, &fixture->corpus), "common");
 
     bitset_add(fixture->state.coverage.branches, 3);
     fixture->state.coverage.executions = 10000;
-    assert_null(prospects_draw(&prospects, &fixture->stock));
-    prospects_free(&prospects);
+    assert_null(reachability_draw(&reachability, &fixture->corpus));
+    reachability_free(&reachability);
 }
 
 static void tests_two_tokens(struct toy *toy)
@@ -185,18 +185,18 @@ static void an_anchor_is_the_byte_tested_last_before_a_branch(void **unused)
     toy_free(&toy);
 }
 
-static void mutate(struct fixture *fixture, const struct specimen *specimen)
+static void mutate(struct fixture *fixture, const struct seed *seed)
 {
-    input_unpack(&fixture->input, &specimen->packed, fixture->state.layout);
-    mutation_apply(&fixture->mutator, &fixture->input, specimen->anchor);
+    input_unpack(&fixture->input, &seed->packed, fixture->state.layout);
+    mutation_apply(&fixture->mutator, &fixture->input, seed->anchor);
 }
 
-static uint32_t count_mutants_that_keep(struct fixture *fixture, const struct specimen *specimen,
+static uint32_t count_mutants_that_keep(struct fixture *fixture, const struct seed *seed,
                                         const char *start)
 {
     uint32_t count = 0;
     for (uint32_t i = 0; i < MUTANTS; i++) {
-        mutate(fixture, specimen);
+        mutate(fixture, seed);
         count += fixture->mutator.text.count >= strlen(start) &&
                  memcmp(fixture->mutator.text.items, start, strlen(start)) == 0;
     }
@@ -207,12 +207,12 @@ static void mutation_works_near_the_anchor(void **context)
 {
     struct fixture *fixture = *context;
     add_run(fixture, "0123456789abcd", 0, OUTCOME_EXIT);
-    struct specimen *specimen = draw_for(fixture, 0);
-    const uint32_t without = count_mutants_that_keep(fixture, specimen, "0123456789");
-    specimen->anchor = 13;
-    assert_true(count_mutants_that_keep(fixture, specimen, "0123456789") > 3 * without / 2);
-    specimen->anchor = 1;
-    assert_true(count_mutants_that_keep(fixture, specimen, "0123456789") < 2 * without / 3);
+    struct seed *seed = draw_for(fixture, 0);
+    const uint32_t without = count_mutants_that_keep(fixture, seed, "0123456789");
+    seed->anchor = 13;
+    assert_true(count_mutants_that_keep(fixture, seed, "0123456789") > 3 * without / 2);
+    seed->anchor = 1;
+    assert_true(count_mutants_that_keep(fixture, seed, "0123456789") < 2 * without / 3);
 }
 
 static void a_mutant_changes_one_source_within_its_capacity(void **context)
@@ -223,9 +223,9 @@ static void a_mutant_changes_one_source_within_its_capacity(void **context)
     set_text(fixture, ARGUMENT, texts[ARGUMENT]);
     set_text(fixture, VARIABLES, texts[VARIABLES]);
     add_run(fixture, texts[STDIN], 0, OUTCOME_EXIT);
-    const struct specimen *specimen = draw_for(fixture, 0);
+    const struct seed *seed = draw_for(fixture, 0);
     for (uint32_t i = 0; i < MUTANTS; i++) {
-        mutate(fixture, specimen);
+        mutate(fixture, seed);
         uint32_t changed = 0;
         for (size_t source = 0; source < LENGTH(texts); source++) {
             changed += !has_text(fixture, source, texts[source]);
@@ -244,12 +244,12 @@ static void mutation_grows_shrinks_and_splices(void **context)
     struct fixture *fixture = *context;
     add_run(fixture, "abcd", 0, OUTCOME_EXIT);
     add_run(fixture, "WXYZ", 1, OUTCOME_EXIT);
-    const struct specimen *specimen = draw_for(fixture, 0);
+    const struct seed *seed = draw_for(fixture, 0);
     const char *const wanted[] = {"abcdabcd", "acd", "", "abcdWXYZ", "abYZ"};
     for (size_t i = 0; i < LENGTH(wanted); i++) {
         uint32_t tries = 0;
         do
-            mutate(fixture, specimen);
+            mutate(fixture, seed);
         while (!has_text(fixture, STDIN, wanted[i]) && ++tries < 20 * MUTANTS);
         if (!has_text(fixture, STDIN, wanted[i]))
             fail_msg("no mutant is \"%s\"", wanted[i]);
@@ -259,14 +259,14 @@ static void mutation_grows_shrinks_and_splices(void **context)
 /* The mutator's room may hold anything, as fresh memory does. */
 static uint64_t digest_of_mutants(struct fixture *fixture, uint8_t litter)
 {
-    const struct specimen *specimen = draw_for(fixture, 0);
+    const struct seed *seed = draw_for(fixture, 0);
     byte_array *piece = &fixture->mutator.piece;
     uint64_t digest = 0;
     fixture->state.random = (struct random){1};
     for (uint32_t i = 0; i < MUTANTS; i++) {
         ARRAY_RESERVE(*piece, CAPACITY);
         memset(piece->items, litter, piece->capacity);
-        mutate(fixture, specimen);
+        mutate(fixture, seed);
         digest = hash_combine(digest, hash_bytes(fixture->input.items, fixture->input.count));
     }
     return digest;
@@ -316,7 +316,7 @@ int main(void)
         WITH_STOCK(a_packed_input_gives_back_what_the_program_gets),
         WITH_STOCK(the_stock_keeps_the_shortest_input_and_frees_the_others),
         WITH_STOCK(the_stock_lends_the_input_of_a_rare_mark),
-        WITH_STOCK(prospects_lead_to_uncovered_code),
+        WITH_STOCK(reachability_lead_to_uncovered_code),
         cmocka_unit_test(an_anchor_is_the_byte_tested_last_before_a_branch),
         WITH_STOCK(mutation_works_near_the_anchor),
         WITH_STOCK(a_mutant_changes_one_source_within_its_capacity),

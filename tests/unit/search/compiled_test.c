@@ -1,6 +1,6 @@
 /* Features and trials on real programs, built by pathsmith-cc. */
-#include "search/features.h"
-#include "search/negation.h"
+#include "rank/features.h"
+#include "concolic/negation.h"
 #include "search/strategy.h"
 
 #include <setjmp.h>

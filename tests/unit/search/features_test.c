@@ -1,6 +1,6 @@
 /* The dynamic features on a toy with known answers. An answer has a 1 or a 0 for each candidate. */
-#include "search/features.h"
-#include "search/negation.h"
+#include "rank/features.h"
+#include "concolic/negation.h"
 #include "toy.h"
 
 /* Ten functions. Function f has 10 - f decisions, and its first is FIRST(f). */

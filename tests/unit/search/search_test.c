@@ -1,5 +1,5 @@
 /* What the engine does under every strategy: budgets, kinds of condition, outcomes and reports. */
-#include "search/feature_table.h"
+#include "rank/feature_table.h"
 #include "toy.h"
 
 /* Flat toys have this many decisions, so this one is the first that is hidden. */
@@ -135,7 +135,7 @@ static void only_soft_constraints_are_relaxed(void **unused)
 static void pinned(struct toy *toy)
 {
     const uint8_t value = toy->trace->input.items[0];
-    toy_record(toy, CONDITION_PIN, 2 * (HIDDEN + value), 0);
+    toy_record(toy, CONDITION_CONCRETISATION, 2 * (HIDDEN + value), 0);
     toy_concrete(toy, 0, value == '-');
 }
 

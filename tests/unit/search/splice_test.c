@@ -1,5 +1,5 @@
 /* Edits move the rest of one source, keep its length right, and leave the other sources alone. */
-#include "search/splice.h"
+#include "input/splice.h"
 #include "toy.h"
 
 enum { CAPACITY = 8 };

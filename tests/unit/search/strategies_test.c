@@ -1,9 +1,9 @@
 /* The order in which each strategy chooses. In a log, each word is one run's decisions. */
-#include "search/context.h"
-#include "search/features.h"
-#include "search/negation.h"
-#include "search/score.h"
-#include "search/shelf.h"
+#include "rank/context.h"
+#include "rank/features.h"
+#include "concolic/negation.h"
+#include "rank/score.h"
+#include "corpus/trace_cache.h"
 #include "search/strategy.h"
 #include "toy.h"
 
@@ -269,15 +269,15 @@ static void a_shelf_keeps_the_contexts_of_a_long_path_in_little_room(void **unus
     (void)unused;
     struct toy toy;
     struct state state;
-    struct shelf shelf;
+    struct trace_cache trace_cache;
     struct path path = {0};
     toy_init_flat(&toy, tests_far_apart, 6);
     toy_open_state(&toy, &state);
-    shelf_init(&shelf, &state, 4000);
-    shelf.keeps_branches = true;
+    trace_cache_init(&trace_cache, &state, 4000);
+    trace_cache.keeps_branches = true;
     toy_execute(&state, "x-x", &path);
-    struct shelved *item = shelf_put(&shelf, &path);
-    const struct path *kept = shelf_fetch(&shelf, item);
+    struct cached_trace *item = trace_cache_put(&trace_cache, &path);
+    const struct path *kept = trace_cache_fetch(&trace_cache, item);
     assert_int_equal(toy.runs, 1);
     assert_int_equal(path_length(kept), 6);
     for (uint32_t i = 0; i < 6; i++) {
@@ -285,8 +285,8 @@ static void a_shelf_keeps_the_contexts_of_a_long_path_in_little_room(void **unus
         const struct contexts after = context_of(state.program, kept, i);
         assert_memory_equal(&before, &after, sizeof before);
     }
-    shelf_drop(&shelf, item);
-    shelf_free(&shelf);
+    trace_cache_drop(&trace_cache, item);
+    trace_cache_free(&trace_cache);
     path_free(&path);
     state_free(&state);
     toy_free(&toy);
@@ -297,23 +297,23 @@ static void a_full_shelf_traces_again(void **unused)
     (void)unused;
     struct toy toy;
     struct state state;
-    struct shelf shelf;
+    struct trace_cache trace_cache;
     struct path path = {0};
-    struct shelved *items[2];
+    struct cached_trace *items[2];
     toy_init_flat(&toy, three_tests, 3);
     toy_open_state(&toy, &state);
-    shelf_init(&shelf, &state, 600); /* Room for one. */
+    trace_cache_init(&trace_cache, &state, 600); /* Room for one. */
     for (uint32_t i = 0; i < 2; i++) {
         toy_execute(&state, i ? "-" : "x", &path);
-        items[i] = shelf_put(&shelf, &path);
+        items[i] = trace_cache_put(&trace_cache, &path);
     }
     for (uint32_t i = 0; i < 2; i++) {
-        assert_int_equal(path_branch(shelf_fetch(&shelf, items[i]), 0), i);
+        assert_int_equal(path_branch(trace_cache_fetch(&trace_cache, items[i]), 0), i);
         assert_int_equal(toy.runs, 2 + i);
-        shelf_drop(&shelf, items[i]);
+        trace_cache_drop(&trace_cache, items[i]);
     }
-    assert_int_equal(shelf.room, 600);
-    shelf_free(&shelf);
+    assert_int_equal(trace_cache.room, 600);
+    trace_cache_free(&trace_cache);
     path_free(&path);
     state_free(&state);
     toy_free(&toy);

@@ -103,7 +103,7 @@ struct trial_totals toy_search(struct toy *toy, const struct trial *trial,
 {
     struct trial_totals totals;
     toy->log.count = toy->runs = toy->digest = 0;
-    assert_true(search_run(&toy->subject, (struct runner){toy, run}, toy->solver, trial, observer,
+    assert_true(loop_run(&toy->subject, (struct runner){toy, run}, toy->solver, trial, observer,
                            &totals, &toy->err));
     ARRAY_PUSH(toy->log, '\0');
     return totals;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "../program/map_builder.h"
-#include "search/search.h"
+#include "search/loop.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

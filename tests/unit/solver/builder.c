@@ -122,7 +122,7 @@ size_t branch_on(expr_id expr)
     return case_test(expr, (uint64_t)values.items[expr]);
 }
 
-size_t pin(expr_id expr)
+size_t concretise(expr_id expr)
 {
     const size_t index = branch_on(expr);
     constraints.items[index].soft = true;

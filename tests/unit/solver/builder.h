@@ -35,7 +35,7 @@ uint32_t width_of(expr_id expr);
 
 /* These add a constraint that the input satisfies, and return its index. */
 size_t branch_on(expr_id expr);
-size_t pin(expr_id expr);
+size_t concretise(expr_id expr);
 size_t case_test(expr_id expr, uint64_t label);
 
 /* By evaluating the whole formula. */

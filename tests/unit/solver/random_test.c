@@ -97,7 +97,7 @@ static struct formula random_path(uint64_t seed)
     for (uint32_t i = 0; i < CONSTRAINTS; i++) {
         const uint32_t depth = below(1 + seed % 4), kind = below(10);
         if (kind == 0) {
-            pin(random_value(depth, 8));
+            concretise(random_value(depth, 8));
         } else if (kind == 1) {
             const expr_id value = random_value(depth, 16);
             case_test(value, (uint16_t)random_number());
@@ -157,8 +157,8 @@ static void verdicts_agree_with_z3(void **state)
                 fail_msg("verdict %d on constraint %zu of path %d", verdict, i, (int)seed);
         }
     }
-    for (size_t stage = 0; stage < STAGE_gave_up; stage++)
-        assert_true(solver_stats(solver)->answered[stage] > 0);
+    for (size_t tier = 0; tier < TIER_gave_up; tier++)
+        assert_true(solver_stats(solver)->answered[tier] > 0);
     Z3_solver_dec_ref(z3, oracle);
     Z3_del_context(z3);
 }
@@ -178,7 +178,7 @@ static uint64_t run_trial(struct solver *solver, uint64_t first_seed)
                                 verdict == VERDICT_SAT ? hash_bytes(model, sizeof model) : verdict);
         }
     }
-    assert_true(solver_stats(solver)->answered[STAGE_z3] > 0);
+    assert_true(solver_stats(solver)->answered[TIER_z3] > 0);
     return hash_combine(hash, hash_bytes(solver_stats(solver), sizeof(struct solver_stats)));
 }
 
@@ -207,8 +207,8 @@ static void a_corrupt_trace_gets_answers_too(void **state)
             solver_solve(solver, &(struct query){.negated = i}, model);
         }
     }
-    for (size_t stage = 0; stage < STAGE_COUNT; stage++)
-        queries -= solver_stats(solver)->answered[stage];
+    for (size_t tier = 0; tier < TIER_COUNT; tier++)
+        queries -= solver_stats(solver)->answered[tier];
     assert_int_equal(queries, 0);
 }
 

@@ -10,7 +10,7 @@
 
 static const char *const stage_names[] = {
 #define X(name, help) #name,
-    SOLVER_STAGES(X)
+    SOLVER_TIERS(X)
 #undef X
 };
 
@@ -23,7 +23,7 @@ static void load(struct solver *solver)
 }
 
 static void expect_of(struct solver *solver, struct query query, enum verdict verdict,
-                      enum solver_stage stage)
+                      enum solver_tier tier)
 {
     const struct solver_stats before = *solver_stats(solver);
     load(solver);
@@ -32,12 +32,12 @@ static void expect_of(struct solver *solver, struct query query, enum verdict ve
     size_t answered_by = 0;
     while (solver_stats(solver)->answered[answered_by] == before.answered[answered_by])
         answered_by++;
-    assert_string_equal(stage_names[answered_by], stage_names[stage]);
+    assert_string_equal(stage_names[answered_by], stage_names[tier]);
 }
 
 /* Branches on `truth` and negates that. */
-#define EXPECT(truth, verdict, stage) \
-    expect_of(*state, (struct query){.negated = branch_on(truth)}, verdict, stage)
+#define EXPECT(truth, verdict, tier) \
+    expect_of(*state, (struct query){.negated = branch_on(truth)}, verdict, tier)
 
 static void expect_ruled_out(struct solver *solver, size_t constraint)
 {
@@ -63,7 +63,7 @@ static void bytes_and_switches(void **state)
     const expr_id c = char_at(0);
     branch_on(with(OP_ULT, with(OP_SUB, c, 'a'), 26));
     expect_ruled_out(*state, case_test(c, '0'));
-    expect_of(*state, (struct query){.negated = case_test(c, 'q')}, VERDICT_SAT, STAGE_byte_sets);
+    expect_of(*state, (struct query){.negated = case_test(c, 'q')}, VERDICT_SAT, TIER_byte_sets);
     assert_memory_equal(model, "q?", 2);
     case_test(c, 'm');
     expect_ruled_out(*state, branch_on(with(OP_AND, c, 1)));
@@ -75,7 +75,7 @@ static void tables_are_told_apart_by_their_contents(void **state)
         uint8_t table[4] = {0};
         table[marked] = 1;
         build_begin("\0", 1);
-        EXPECT(lookup(byte_at(0), table, sizeof table), VERDICT_SAT, STAGE_byte_sets);
+        EXPECT(lookup(byte_at(0), table, sizeof table), VERDICT_SAT, TIER_byte_sets);
         assert_int_equal(model[0], marked);
     }
 }
@@ -83,10 +83,10 @@ static void tables_are_told_apart_by_their_contents(void **state)
 static void pins_bind_unless_relaxed(void **state)
 {
     build_begin("a", 1);
-    const size_t pinned = pin(char_at(0)), test = branch_on(with(OP_EQ, char_at(0), 'z'));
-    expect_of(*state, (struct query){.negated = test}, VERDICT_UNSAT, STAGE_byte_sets);
-    expect_of(*state, (struct query){test, .relaxed = true}, VERDICT_SAT, STAGE_byte_sets);
-    expect_of(*state, (struct query){pinned, .relaxed = true}, VERDICT_SAT, STAGE_byte_sets);
+    const size_t pinned = concretise(char_at(0)), test = branch_on(with(OP_EQ, char_at(0), 'z'));
+    expect_of(*state, (struct query){.negated = test}, VERDICT_UNSAT, TIER_byte_sets);
+    expect_of(*state, (struct query){test, .relaxed = true}, VERDICT_SAT, TIER_byte_sets);
+    expect_of(*state, (struct query){pinned, .relaxed = true}, VERDICT_SAT, TIER_byte_sets);
 }
 
 /* strcmp's result as a chain of differences; if `guarded`, behind one test of all the bytes. */
@@ -105,12 +105,12 @@ static void a_keyword_takes_one_query(void **state)
 {
     for (uint32_t guarded = 0; guarded < 2; guarded++) {
         build_begin("xxxxxxxx", 8);
-        EXPECT(with(OP_EQ, string_order("if", guarded), 0), VERDICT_SAT, STAGE_byte_sets);
-        EXPECT(with(OP_NE, string_order("while", guarded), 0), VERDICT_SAT, STAGE_byte_sets);
+        EXPECT(with(OP_EQ, string_order("if", guarded), 0), VERDICT_SAT, TIER_byte_sets);
+        EXPECT(with(OP_NE, string_order("while", guarded), 0), VERDICT_SAT, TIER_byte_sets);
         assert_memory_equal(model, "while\0xx", 8);
 
         build_begin("while\0xx", 8);
-        EXPECT(with(OP_EQ, string_order("while", guarded), 0), VERDICT_SAT, STAGE_guesses);
+        EXPECT(with(OP_EQ, string_order("while", guarded), 0), VERDICT_SAT, TIER_guesses);
         expect_ruled_out(*state, branch_on(with(OP_EQ, byte_at(3), 'l')));
         expect_ruled_out(*state, branch_on(with(OP_EQ, string_order("if", guarded), 0)));
     }
@@ -120,10 +120,10 @@ static void conjunctions_are_split(void **state)
 {
     build_begin("abcd", 4);
     const expr_id big_endian = binary(OP_CONCAT, byte_at(0), byte_at(1));
-    EXPECT(with(OP_EQ, big_endian, 0x504b), VERDICT_SAT, STAGE_byte_sets);
+    EXPECT(with(OP_EQ, big_endian, 0x504b), VERDICT_SAT, TIER_byte_sets);
     const expr_id both = binary(OP_AND, cast(OP_ZEXT, with(OP_EQ, byte_at(2), 'X'), 32),
                                 cast(OP_ZEXT, with(OP_EQ, byte_at(3), 'Y'), 32));
-    EXPECT(with(OP_NE, both, 0), VERDICT_SAT, STAGE_byte_sets);
+    EXPECT(with(OP_NE, both, 0), VERDICT_SAT, TIER_byte_sets);
     assert_memory_equal(model, "abXY", 4);
 }
 
@@ -132,12 +132,12 @@ static void words_are_intervals(void **state)
     for (uint32_t size = 2; size <= 8; size *= 2) {
         build_begin("\x05\0\0\0\0\0\0\0", 8);
         const expr_id x = size < 8 ? cast(OP_SEXT, word_at(0, size), 64) : word_at(0, size);
-        EXPECT(with(OP_SLT, x, (uint64_t)-300), VERDICT_SAT, STAGE_intervals);
-        EXPECT(with(OP_SLT, with(OP_ADD, x, 24), 1024), VERDICT_SAT, STAGE_intervals);
+        EXPECT(with(OP_SLT, x, (uint64_t)-300), VERDICT_SAT, TIER_intervals);
+        EXPECT(with(OP_SLT, with(OP_ADD, x, 24), 1024), VERDICT_SAT, TIER_intervals);
         expect_ruled_out(*state, branch_on(with(OP_EQ, extract(x, 0, size * 8), 2000)));
         branch_on(with(OP_ULT, byte_at(0), 10));
-        EXPECT(with(OP_ULE, with(OP_SUB, x, 20), 200), VERDICT_UNSAT, STAGE_intervals);
-        EXPECT(with(OP_ULE, with(OP_SUB, x, 200), 200), VERDICT_SAT, STAGE_intervals);
+        EXPECT(with(OP_ULE, with(OP_SUB, x, 20), 200), VERDICT_UNSAT, TIER_intervals);
+        EXPECT(with(OP_ULE, with(OP_SUB, x, 200), 200), VERDICT_SAT, TIER_intervals);
         branch_on(with(OP_EQ, x, 5));
         expect_ruled_out(*state, branch_on(with(OP_AND, x, 0x110)));
     }
@@ -148,20 +148,20 @@ static void keys_are_masked_shifted_and_looked_up(void **state)
     const uint8_t table[300] = {[290] = 4};
     build_begin("a\0", 2);
     const expr_id key = cast(OP_ZEXT, word_at(0, 2), 32);
-    EXPECT(with(OP_EQ, with(OP_AND, key, 0x0ff0), 0x0530), VERDICT_SAT, STAGE_guesses);
-    EXPECT(with(OP_EQ, with(OP_LSHR, key, 4), 0x153), VERDICT_UNSAT, STAGE_guesses);
-    EXPECT(with(OP_EQ, lookup(key, table, sizeof table), 4), VERDICT_SAT, STAGE_guesses);
-    EXPECT(with(OP_EQ, binary(OP_MUL, key, key), 2), VERDICT_UNSAT, STAGE_guesses);
+    EXPECT(with(OP_EQ, with(OP_AND, key, 0x0ff0), 0x0530), VERDICT_SAT, TIER_guesses);
+    EXPECT(with(OP_EQ, with(OP_LSHR, key, 4), 0x153), VERDICT_UNSAT, TIER_guesses);
+    EXPECT(with(OP_EQ, lookup(key, table, sizeof table), 4), VERDICT_SAT, TIER_guesses);
+    EXPECT(with(OP_EQ, binary(OP_MUL, key, key), 2), VERDICT_UNSAT, TIER_guesses);
 }
 
 static void repeats_are_remembered(void **state)
 {
     build_begin("abab", 4);
-    EXPECT(binary(OP_ULT, byte_at(0), byte_at(1)), VERDICT_SAT, STAGE_guesses);
+    EXPECT(binary(OP_ULT, byte_at(0), byte_at(1)), VERDICT_SAT, TIER_guesses);
     expect_ruled_out(*state, branch_on(binary(OP_ULT, byte_at(0), byte_at(1))));
-    EXPECT(binary(OP_ULT, byte_at(1), byte_at(0)), VERDICT_UNSAT, STAGE_guesses);
+    EXPECT(binary(OP_ULT, byte_at(1), byte_at(0)), VERDICT_UNSAT, TIER_guesses);
     branch_on(binary(OP_ULT, byte_at(2), byte_at(3)));
-    EXPECT(binary(OP_ULT, byte_at(3), byte_at(2)), VERDICT_UNSAT, STAGE_cache);
+    EXPECT(binary(OP_ULT, byte_at(3), byte_at(2)), VERDICT_UNSAT, TIER_cache);
 }
 
 static void decimal_numbers_are_inverted(void **state)
@@ -170,22 +170,22 @@ static void decimal_numbers_are_inverted(void **state)
     expr_id number = digit_at(0);
     for (uint32_t i = 1; i < 7; i++)
         number = binary(OP_ADD, with(OP_MUL, number, 10), digit_at(i));
-    EXPECT(with(OP_EQ, number, 8675309), VERDICT_SAT, STAGE_guesses);
+    EXPECT(with(OP_EQ, number, 8675309), VERDICT_SAT, TIER_guesses);
     assert_memory_equal(model, "8675309", 7);
-    EXPECT(with(OP_SLT, number, 10000000), VERDICT_UNSAT, STAGE_guesses);
+    EXPECT(with(OP_SLT, number, 10000000), VERDICT_UNSAT, TIER_guesses);
 }
 
 static void arithmetic_is_inverted(void **state)
 {
     build_begin("abcdefghijkl", 12);
     const expr_id x = word_at(0, 4), y = word_at(4, 4);
-    EXPECT(binary(OP_EQ, x, y), VERDICT_SAT, STAGE_guesses);
+    EXPECT(binary(OP_EQ, x, y), VERDICT_SAT, TIER_guesses);
     EXPECT(with(OP_EQ, binary(OP_XOR, with(OP_MUL, x, 2654435761), y), 7), VERDICT_SAT,
-           STAGE_guesses);
+           TIER_guesses);
     expr_id magic = char_at(8);
     for (uint32_t i = 9; i < 12; i++)
         magic = binary(OP_OR, with(OP_SHL, magic, 8), char_at(i));
-    EXPECT(with(OP_EQ, magic, 0x89504e47), VERDICT_SAT, STAGE_guesses);
+    EXPECT(with(OP_EQ, magic, 0x89504e47), VERDICT_SAT, TIER_guesses);
     assert_memory_equal(model, "abcdefgh\x89PNG", 12);
 }
 
@@ -201,12 +201,12 @@ static void floats_are_guessed_or_solved(void **state)
     build_begin((const uint8_t[12]){0}, 12);
     const expr_id x = word_at(0, 8), single = word_at(8, 4);
     EXPECT(compare_floats(FLOAT_EQUAL, binary(OP_FMUL, x, real(4)), real(13)), VERDICT_SAT,
-           STAGE_guesses);
-    EXPECT(compare_floats(FLOAT_GREATER, x, real(2.5)), VERDICT_SAT, STAGE_guesses);
-    EXPECT(compare_floats(FLOAT_GREATER, x, real(7)), VERDICT_UNSAT, STAGE_z3);
+           TIER_guesses);
+    EXPECT(compare_floats(FLOAT_GREATER, x, real(2.5)), VERDICT_SAT, TIER_guesses);
+    EXPECT(compare_floats(FLOAT_GREATER, x, real(7)), VERDICT_UNSAT, TIER_z3);
     const size_t is_sum =
         branch_on(with(OP_EQ, cast(OP_FTOSI, binary(OP_FADD, single, single), 32), 12345));
-    expect_of(*state, (struct query){is_sum, .important = true}, VERDICT_SAT, STAGE_z3);
+    expect_of(*state, (struct query){is_sum, .important = true}, VERDICT_SAT, TIER_z3);
 }
 
 static void a_parsed_fraction_is_a_range_of_its_digits(void **state)
@@ -216,9 +216,9 @@ static void a_parsed_fraction_is_a_range_of_its_digits(void **state)
     for (uint32_t i = 0; i < 7; i++)
         digits = binary(OP_ADD, with(OP_MUL, digits, 10), digit_at(i));
     const expr_id x = binary(OP_FDIV, cast(OP_UITOF, digits, 64), real(1e5));
-    EXPECT(compare_floats(FLOAT_EQUAL, x, real(31.41592)), VERDICT_SAT, STAGE_guesses);
+    EXPECT(compare_floats(FLOAT_EQUAL, x, real(31.41592)), VERDICT_SAT, TIER_guesses);
     assert_memory_equal(model, "3141592", 7);
-    EXPECT(compare_floats(FLOAT_GREATER, x, real(100)), VERDICT_UNSAT, STAGE_guesses);
+    EXPECT(compare_floats(FLOAT_GREATER, x, real(100)), VERDICT_UNSAT, TIER_guesses);
     expect_ruled_out(*state, branch_on(compare_floats(FLOAT_EQUAL, x, real(3.141592))));
     expect_ruled_out(*state, branch_on(compare_floats(FLOAT_LESS, x, real(0))));
     expect_ruled_out(*state, branch_on(compare_floats(FLOAT_UNORDERED, x, x)));
@@ -259,7 +259,7 @@ static void an_automaton_is_driven_to_its_last_state(void **state)
     for (uint32_t i = 0; i < 6; i++)
         at = lookup(binary(OP_ADD, with(OP_MUL, cast(OP_ZEXT, at, 32), 256), char_at(i)), next,
                     sizeof next);
-    EXPECT(with(OP_EQ, at, STATES - 1), VERDICT_SAT, STAGE_guesses);
+    EXPECT(with(OP_EQ, at, STATES - 1), VERDICT_SAT, TIER_guesses);
     assert_memory_equal(model, "secret", 6);
 }
 
@@ -278,8 +278,8 @@ static size_t ask_for_hash(const char *letters)
 
 static void z3_inverts_a_hash_once(void **state)
 {
-    expect_of(*state, (struct query){.negated = ask_for_hash("zq7K")}, VERDICT_SAT, STAGE_z3);
-    expect_of(*state, (struct query){.negated = ask_for_hash("zq7K")}, VERDICT_SAT, STAGE_cache);
+    expect_of(*state, (struct query){.negated = ask_for_hash("zq7K")}, VERDICT_SAT, TIER_z3);
+    expect_of(*state, (struct query){.negated = ask_for_hash("zq7K")}, VERDICT_SAT, TIER_cache);
 }
 
 static volatile sig_atomic_t interruptions;
@@ -299,7 +299,7 @@ static void z3_leaves_ctrl_c_alone(void **state)
     struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGINT};
     assert_int_equal(timer_create(CLOCK_MONOTONIC, &event, &timer), 0);
     timer_settime(timer, 0, &(struct itimerspec){period, period}, NULL);
-    expect_of(*state, (struct query){.negated = ask_for_hash("zq7K")}, VERDICT_SAT, STAGE_z3);
+    expect_of(*state, (struct query){.negated = ask_for_hash("zq7K")}, VERDICT_SAT, TIER_z3);
     timer_delete(timer);
     signal(SIGINT, SIG_DFL);
     assert_true(interruptions > 0);
@@ -313,11 +313,11 @@ static void a_spent_allowance_leaves_z3_to_important_queries(void **state)
         const expr_id product = binary(OP_MUL, a, b);
         const expr_id mixed =
             binary(OP_MUL, binary(OP_XOR, product, with(OP_LSHR, product, 29)), product);
-        EXPECT(with(OP_EQ, mixed, hash_mix(i + 1)), VERDICT_UNKNOWN, STAGE_gave_up);
+        EXPECT(with(OP_EQ, mixed, hash_mix(i + 1)), VERDICT_UNKNOWN, TIER_gave_up);
     }
     const size_t hard = ask_for_hash("zq7K");
-    expect_of(*state, (struct query){.negated = hard}, VERDICT_UNKNOWN, STAGE_gave_up);
-    expect_of(*state, (struct query){hard, .important = true}, VERDICT_SAT, STAGE_z3);
+    expect_of(*state, (struct query){.negated = hard}, VERDICT_UNKNOWN, TIER_gave_up);
+    expect_of(*state, (struct query){hard, .important = true}, VERDICT_SAT, TIER_z3);
 }
 
 static void long_hashes_of_shifts_and_sums_leave_z3_its_allowance(void **state)
@@ -329,9 +329,9 @@ static void long_hashes_of_shifts_and_sums_leave_z3_its_allowance(void **state)
             const expr_id shifts = binary(OP_ADD, with(OP_SHL, hash, 6), with(OP_SHL, hash, 16));
             hash = binary(OP_SUB, binary(OP_ADD, shifts, cast(OP_SEXT, byte_at(k), 64)), hash);
         }
-        EXPECT(with(OP_EQ, hash, hash_mix(i + 1)), VERDICT_UNKNOWN, STAGE_gave_up);
+        EXPECT(with(OP_EQ, hash, hash_mix(i + 1)), VERDICT_UNKNOWN, TIER_gave_up);
     }
-    expect_of(*state, (struct query){.negated = ask_for_hash("zq7K")}, VERDICT_SAT, STAGE_z3);
+    expect_of(*state, (struct query){.negated = ask_for_hash("zq7K")}, VERDICT_SAT, TIER_z3);
 }
 
 /* Each execution earns less after each query that Z3 could not answer. */
@@ -358,7 +358,7 @@ static void long_paths_and_deep_expressions(void **state)
             case_test(c, label);
         branch_on(with(OP_ULT, sum, 1000));
     }
-    EXPECT(with(OP_EQ, char_at(sizeof zeros - 1), 'x'), VERDICT_SAT, STAGE_byte_sets);
+    EXPECT(with(OP_EQ, char_at(sizeof zeros - 1), 'x'), VERDICT_SAT, TIER_byte_sets);
 }
 
 int main(void)

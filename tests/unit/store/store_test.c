@@ -1,5 +1,5 @@
 /* The output folder: what it keeps, what it remembers when reopened, and what it refuses. */
-#include "store/corpus.h"
+#include "store/results.h"
 #include "store/ledger.h"
 #include "store/overview.h"
 #include "store/test.h"
@@ -21,7 +21,7 @@ struct fixture {
     char path[32];
     struct subject subject;
     struct store store;
-    struct corpus corpus;
+    struct results results;
     struct finding finding;
     struct error err;
 };
@@ -29,12 +29,12 @@ struct fixture {
 static void open_store(struct fixture *f)
 {
     assert_true(store_open(&f->store, f->path, true, &f->err));
-    corpus_open(&f->corpus, &f->store, &f->subject);
+    results_open(&f->results, &f->store, &f->subject);
 }
 
 static void close_store(struct fixture *f)
 {
-    corpus_close(&f->corpus);
+    results_close(&f->results);
     store_close(&f->store);
 }
 
@@ -76,7 +76,7 @@ static uint32_t offer(struct fixture *f, const char *text, enum outcome outcome,
         (struct diagnosis){outcome, .signal = SIGSEGV, .culprit = {.file = AWKWARD, .line = 3}};
     snprintf(diagnosis->cause, sizeof diagnosis->cause, "%d at %u", outcome, branch / 2);
     uint32_t id;
-    assert_true(corpus_settle(&f->corpus, &offered, &f->finding, &id, &f->err));
+    assert_true(results_settle(&f->results, &offered, &f->finding, &id, &f->err));
     return id;
 }
 
@@ -105,7 +105,7 @@ static void keeps_what_adds_coverage_across_a_reopening(void **state)
     open_store(&f);
     offer(&f, "again", OUTCOME_EXIT, 0);
     offer(&f, "two", OUTCOME_EXIT, 3);
-    assert_true(f.corpus.test_count == 2 && f.corpus.covered_count == 2);
+    assert_true(f.results.test_count == 2 && f.results.covered_count == 2);
     assert_kept(&f, "tests/000001", "one");
     assert_kept(&f, "tests/000002", "two");
     end(&f);
@@ -139,7 +139,7 @@ static void groups_findings_by_cause(void **state)
     assert_kept(&f, "findings/crash-001/also-001", "other");
     assert_kept(&f, "findings/hang-001", "hang");
     assert_kept(&f, "findings/crash-002", "line");
-    assert_int_equal(f.corpus.test_count, 0);
+    assert_int_equal(f.results.test_count, 0);
 
     json_t *overview = overview_json(&f.store);
     const json_t *first = json_array_get(json_object_get(overview, "findings"), 0);
@@ -159,9 +159,9 @@ static void knows_a_cause_of_the_first_release_by_its_place(void **state)
                                  " location = '/old/a.c:12', function = 'get'");
     struct diagnosis *diagnosis = &f.finding.diagnosis;
     diagnosis->culprit = (struct frame){"get", "/new/a.c", .line = 12};
-    assert_int_equal(corpus_find_cause(&f.corpus, diagnosis), 1);
+    assert_int_equal(results_find_cause(&f.results, diagnosis), 1);
     diagnosis->culprit.line = 2;
-    assert_int_equal(corpus_find_cause(&f.corpus, diagnosis), 0);
+    assert_int_equal(results_find_cause(&f.results, diagnosis), 0);
     end(&f);
 }
 
@@ -173,21 +173,21 @@ static void knows_a_symptom_once_it_is_confirmed_or_has_often_failed(void **stat
     uint32_t id;
     begin(&f);
     struct offer offered = offer_of(&f, "real", &real);
-    assert_true(corpus_set_aside(&f.corpus, &offered, CONFIRMATION_PENDING, &f.err));
+    assert_true(results_set_aside(&f.results, &offered, CONFIRMATION_PENDING, &f.err));
     assert_kept(&f, "unconfirmed/0000000000000000", "real");
-    assert_false(corpus_recognises(&f.corpus, &offered, &id));
+    assert_false(results_recognises(&f.results, &offered, &id));
     offer(&f, "real", OUTCOME_CRASH, real);
     assert_false(folder_has(f.path, STORE_UNCONFIRMED));
     close_store(&f);
     open_store(&f);
-    assert_true(corpus_recognises(&f.corpus, &offered, &id) && id == 1);
+    assert_true(results_recognises(&f.results, &offered, &id) && id == 1);
 
     offered = offer_of(&f, "elusive", &elusive);
     for (uint32_t i = 0; i < 3; i++) {
-        assert_false(corpus_recognises(&f.corpus, &offered, &id));
+        assert_false(results_recognises(&f.results, &offered, &id));
         offer(&f, "elusive", OUTCOME_EXIT, elusive);
     }
-    assert_true(corpus_recognises(&f.corpus, &offered, &id) && id == 0);
+    assert_true(results_recognises(&f.results, &offered, &id) && id == 0);
     assert_kept(&f, "tests/000001", "elusive");
     end(&f);
 }

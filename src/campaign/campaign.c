@@ -1,0 +1,325 @@
+/* Joins the pool to the store.
+ *
+ * Without a time limit the pool is ordered, so the store sees what one worker would have shown it,
+ * and numbers tests alike for any number of workers. A trial that is rerun, after a dead worker or
+ * a resume, repeats discoveries that then add nothing.
+ *
+ * While an inquest is open, later events wait in the pool, and the trials go on. So the order holds
+ * for findings too. */
+#include "campaign/campaign.h"
+
+#include "base/bitset.h"
+#include "base/clock.h"
+#include "store/overview.h"
+
+#include <math.h>
+#include <sys/resource.h>
+
+static const double WAIT_SECONDS = 0.05;
+static const double CHECKPOINT_SECONDS = 2; /* A long trial is recorded this often. */
+static const double CLOSING_SECONDS = 0.2;  /* Kept back from the time limit. */
+static const double INQUEST_SECONDS = 0.6;  /* What is left for them once it is ending. */
+static const double CURVE_STEP = 1.1;       /* About the ratio of a curve's executions. */
+
+void campaign_open(struct campaign *campaign, const struct subject *subject, struct store *store,
+                   const struct campaign_settings *settings)
+{
+    const bool timed = settings->seconds > 0;
+    const double closing = MIN(CLOSING_SECONDS, settings->seconds / 10);
+    *campaign = (struct campaign){
+        .subject = subject,
+        .store = store,
+        .settings = *settings,
+        .pool = pool_open(subject, settings->jobs, !timed, settings->cluster),
+        .past = ledger_begin(store),
+        .deadline = timed ? settings->started + settings->seconds - closing : INFINITY,
+        .cutoff = INFINITY,
+    };
+    results_open(&campaign->results, store, subject);
+    inquest_init(&campaign->inquest, &campaign->results);
+}
+
+static double seconds_of(struct timeval time)
+{
+    return (double)time.tv_sec + (double)time.tv_usec * 1e-6;
+}
+
+/* The kernel counts children only once they have ended, and trials count nothing between them. Each
+ * figure is thus a lower bound, and the larger one is the better. */
+static void record_times(struct campaign *campaign)
+{
+    struct rusage children = {0};
+    getrusage(RUSAGE_CHILDREN, &children);
+    const double reaped = seconds_of(children.ru_utime) + seconds_of(children.ru_stime);
+    ledger_put_times(campaign->store, clock_now() - campaign->settings.started,
+                     clock_cpu() + MAX(reaped, campaign->trial_cpu_seconds));
+}
+
+void campaign_close(struct campaign *campaign)
+{
+    inquest_free(&campaign->inquest);
+    pool_close(campaign->pool);
+    record_times(campaign);
+    results_close(&campaign->results);
+}
+
+double campaign_seconds_left(const struct campaign *campaign)
+{
+    return campaign->interrupted || campaign->conclusion
+               ? 0
+               : fmax(campaign->deadline - clock_now(), 0);
+}
+
+bool campaign_may_go_on(struct campaign *campaign)
+{
+    if (!campaign->settings.watch(campaign->settings.context, campaign))
+        campaign->interrupted = true;
+    return campaign_seconds_left(campaign) > 0;
+}
+
+static void begin_trial(struct campaign *campaign, struct trial_record *record)
+{
+    const size_t words = bitset_words(campaign->subject->program.branch_count);
+    campaign->executions -= record->totals.executions; /* Those of a worker that died. */
+    trial_record_clear(record);
+    ARRAY_RESIZE(record->branches, words);
+    memset(record->branches.items, 0, words * sizeof *record->branches.items);
+}
+
+static void advance(struct campaign *campaign, struct trial_record *record, uint64_t executions)
+{
+    if (executions > record->totals.executions) {
+        campaign->executions += executions - record->totals.executions;
+        record->totals.executions = executions;
+    }
+}
+
+/* Adds a point, in place of the last one if that is close to the one before. */
+static void extend_curve(struct trial_record *record, double seconds)
+{
+    const size_t count = record->curve.count;
+    const struct curve_point *points = record->curve.items;
+    if (count >= 2 &&
+        (double)points[count - 1].executions < (double)points[count - 2].executions * CURVE_STEP)
+        record->curve.count--;
+    ARRAY_PUSH(record->curve,
+               (struct curve_point){record->totals.executions, seconds, record->totals.covered});
+}
+
+static void note_finding(struct trial_record *record, uint32_t id)
+{
+    ARRAY_EACH(known, record->findings)
+        if (*known == id)
+            return;
+    ARRAY_PUSH(record->findings, id);
+}
+
+/* Tells the trial how its inquest has ended, if it has. */
+static void close_claim(struct campaign *campaign)
+{
+    const struct inquest *inquest = &campaign->inquest;
+    if (inquest->stage != INQUEST_CLOSED)
+        return;
+    if (inquest->finding_id)
+        note_finding(campaign->claimant, inquest->finding_id);
+    campaign->claimant->has_loose_ends |= inquest->was_set_aside;
+    campaign->claimant = NULL;
+}
+
+static bool keep(struct campaign *campaign, const struct trial_record *record,
+                 const struct offer *offer, struct error *err)
+{
+    const uint32_t before = campaign->results.test_count;
+    const bool ok = results_offer(&campaign->results, offer, err);
+    if (campaign->batch->cooperative && campaign->results.test_count > before)
+        pool_offer(campaign->pool, &offer->input, record);
+    return ok;
+}
+
+static bool on_discovery(struct campaign *campaign, struct trial_record *record,
+                         const struct sighting *sighting, struct error *err)
+{
+    advance(campaign, record, sighting->executions);
+    for (uint32_t i = 0; i < sighting->gained_count; i++)
+        record->totals.covered += bitset_add(record->branches.items, sighting->gained[i]);
+    extend_curve(record, sighting->seconds);
+
+    const struct offer offer = {
+        .input = {.items = (uint8_t *)sighting_input(sighting), .count = sighting->input_size},
+        .symptom = sighting->symptom,
+        .outcome = sighting->outcome,
+        .status = sighting->status,
+        .last_branch = sighting->last_branch,
+        .branches = sighting->gained,
+        .branch_count = sighting->gained_count,
+        .executions = campaign->past.executions + campaign->executions,
+        .seconds = campaign->past.seconds + clock_now() - campaign->settings.started,
+    };
+    if (!outcome_is_finding(sighting->outcome))
+        return keep(campaign, record, &offer, err);
+    campaign->claimant = record;
+    const bool ok = inquest_open(&campaign->inquest, &offer, campaign->cutoff, err);
+    close_claim(campaign);
+    return ok;
+}
+
+/* The record counts coverage itself: a killed worker's last totals may lag behind its discoveries.
+ */
+static void take_totals(struct campaign *campaign, struct trial_record *record,
+                        const struct trial_totals *totals)
+{
+    advance(campaign, record, totals->executions);
+    const struct trial_totals counted = record->totals;
+    record->totals = *totals;
+    record->totals.executions = counted.executions;
+    record->totals.covered = counted.covered;
+}
+
+static void on_progress(struct campaign *campaign, struct trial_record *record,
+                        const struct trial_totals *totals)
+{
+    const bool due = floor(totals->seconds / CHECKPOINT_SECONDS) >
+                     floor(record->totals.seconds / CHECKPOINT_SECONDS);
+    take_totals(campaign, record, totals);
+    if (due) {
+        ledger_put(campaign->store, record);
+        record_times(campaign);
+    }
+}
+
+/* A trial that only time limits has had its budget if the deadline took little of it. */
+static bool used_its_budget(const struct campaign *campaign, const struct trial *trial,
+                            const struct trial_result *result)
+{
+    if (!result->stopped)
+        return true;
+    if (trial->executions)
+        return result->totals.executions >= trial->executions;
+    return !campaign->interrupted && result->totals.seconds >= trial->seconds / 2;
+}
+
+static void record_doubts(struct store *store, struct doubts doubts)
+{
+    if (doubts.varies)
+        store_set(store, SETTING_VARIES, "yes");
+    if (doubts.needs_forks)
+        store_set(store, SETTING_NEEDS_FORKS, "yes");
+}
+
+/* A trial that was cut off from its inquests is not finished, so that a resume runs it again. */
+static void on_result(struct campaign *campaign, struct trial_record *record,
+                      const struct trial_result *result)
+{
+    take_totals(campaign, record, &result->totals);
+    extend_curve(record, result->totals.seconds);
+    record->finished = used_its_budget(campaign, &record->trial, result) &&
+                       !(record->has_loose_ends && campaign->interrupted);
+    record_doubts(campaign->store, result->totals.doubts);
+    if (campaign->batch->cooperative && !campaign->conclusion)
+        campaign->conclusion = result->totals.conclusion;
+    if (campaign->conclusion == CONCLUSION_exhausted)
+        store_set(campaign->store, SETTING_EXHAUSTED, "yes");
+    campaign->trial_cpu_seconds += result->totals.cpu_seconds;
+    ledger_put(campaign->store, record);
+    record_times(campaign);
+}
+
+static void end_trial(struct batch *batch, struct trial_record *record)
+{
+    batch->ended++;
+    ARRAY_FREE(record->curve);
+    ARRAY_FREE(record->notices);
+    if (batch->scores_only)
+        ARRAY_FREE(record->branches);
+}
+
+static bool handle(struct campaign *campaign, struct batch *batch, const struct event *event,
+                   struct error *err)
+{
+    struct trial_record *record = event->tag;
+    switch (event->kind) {
+    case MESSAGE_STARTED:
+        begin_trial(campaign, record);
+        break;
+    case MESSAGE_DISCOVERY:
+        return on_discovery(campaign, record, event->body, err);
+    case MESSAGE_PROGRESS:
+        on_progress(campaign, record, event->body);
+        break;
+    case MESSAGE_RECAP:
+        record->notices.count = 0;
+        break;
+    case MESSAGE_NOTICE:
+        ARRAY_PUSH(record->notices, *(const struct notice *)event->body);
+        break;
+    default:
+        on_result(campaign, record, event->body);
+        end_trial(batch, record);
+    }
+    return database_check(&campaign->store->db, err);
+}
+
+static bool has_more(const struct campaign *campaign, const struct batch *batch, double began)
+{
+    const bool in_time = batch->start_within == 0 || clock_now() - began < batch->start_within;
+    return batch->started < batch->count && campaign_seconds_left(campaign) > 0 &&
+           (in_time || batch->started < batch->essential);
+}
+
+static bool start_trials(struct campaign *campaign, struct batch *batch, double began,
+                         struct error *err)
+{
+    while (pool_has_room(campaign->pool) && has_more(campaign, batch, began)) {
+        struct trial_record *record = &batch->records[batch->started++];
+        if (ledger_recall(campaign->store, record))
+            end_trial(batch, record);
+        else if (!pool_submit(campaign->pool, &record->trial, record, err))
+            return false;
+    }
+    return database_check(&campaign->store->db, err);
+}
+
+static bool handle_events(struct campaign *campaign, struct batch *batch, struct error *err)
+{
+    if (campaign->claimant) {
+        if (!inquest_advance(&campaign->inquest, campaign->cutoff, err))
+            return false;
+        close_claim(campaign);
+    }
+    for (struct event event; !campaign->claimant && pool_next_event(campaign->pool, &event);)
+        if (!handle(campaign, batch, &event, err))
+            return false;
+    return true;
+}
+
+static void wind_down(struct campaign *campaign)
+{
+    pool_stop(campaign->pool);
+    campaign->cutoff = fmin(campaign->cutoff, clock_now() + INQUEST_SECONDS);
+}
+
+static bool run_batch(struct campaign *campaign, struct batch *batch, struct error *err)
+{
+    const double began = clock_now();
+    for (;;) {
+        if (!start_trials(campaign, batch, began, err) || !handle_events(campaign, batch, err))
+            return false;
+        const bool goes_on = campaign_may_go_on(campaign);
+        if (pool_is_idle(campaign->pool))
+            return true;
+        if (!goes_on)
+            wind_down(campaign);
+        const int examiner =
+            campaign->claimant ? examiner_descriptor(&campaign->inquest.examiner) : -1;
+        if (!pool_wait(campaign->pool, WAIT_SECONDS, examiner, err))
+            return false;
+    }
+}
+
+bool campaign_run(struct campaign *campaign, struct batch *batch, struct error *err)
+{
+    campaign->batch = batch;
+    const bool ok = run_batch(campaign, batch, err);
+    campaign->batch = NULL;
+    return ok;
+}

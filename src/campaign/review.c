@@ -1,0 +1,164 @@
+/* No trial is running, so this simply waits for the examiner. */
+#include "campaign/review.h"
+
+#include "base/clock.h"
+#include "store/test.h"
+
+#include <poll.h>
+
+enum { WAIT_MILLISECONDS = 50 };
+
+void review_begin(struct review *review, struct campaign *campaign)
+{
+    *review =
+        (struct review){campaign, .deadline = clock_now() + campaign_seconds_left(campaign) / 2};
+}
+
+void review_end(struct review *review)
+{
+    ARRAY_FREE(review->finding.input);
+}
+
+static bool has_time(const struct review *review)
+{
+    return campaign_may_go_on(review->campaign) && clock_now() < review->deadline;
+}
+
+static bool await_answer(struct review *review)
+{
+    struct examiner *examiner = &review->campaign->inquest.examiner;
+    do {
+        poll(&(struct pollfd){examiner_descriptor(examiner), POLLIN, 0}, 1, WAIT_MILLISECONDS);
+        const enum examiner_answer answer =
+            examiner_hear(examiner, &review->finding.input, &review->finding.diagnosis);
+        if (answer != EXAMINER_BUSY)
+            return answer == EXAMINER_DONE;
+    } while (has_time(review));
+    examiner_stop(examiner, 0);
+    return false;
+}
+
+static bool examine(struct review *review, const byte_array *input)
+{
+    if (!has_time(review))
+        return false;
+    examiner_examine(&review->campaign->inquest.examiner, input);
+    return await_answer(review);
+}
+
+/* False also if the user has removed the folder's input. */
+static bool examine_folder(struct review *review, const char *name, byte_array *input)
+{
+    const struct campaign *campaign = review->campaign;
+    char *path = store_path(campaign->store, name);
+    const bool is_read = test_read_input(path, &campaign->subject->command.layout, input);
+    free(path);
+    return is_read && examine(review, input);
+}
+
+static struct offer offer_of(const struct review *review, const byte_array *input)
+{
+    const struct ledger_past *past = &review->campaign->past;
+    return (struct offer){*input, .executions = past->executions, .seconds = past->seconds};
+}
+
+typedef bool finding_step(struct review *review, const char *name, const json_t *finding,
+                          struct error *err);
+
+static bool for_each_in(struct review *review, const char *folder, finding_step *step,
+                        struct error *err)
+{
+    json_t *findings = finding_list(review->campaign->store->path, folder);
+    bool ok = true;
+    for (void *it = json_object_iter(findings); ok && it; it = json_object_iter_next(findings, it))
+        ok = step(review, json_object_iter_key(it), json_object_iter_value(it), err);
+    json_decref(findings);
+    return ok;
+}
+
+static bool is_of_kind(const json_t *finding, enum outcome outcome)
+{
+    return strcmp(json_text_at(finding, "kind"), outcome_name(outcome)) == 0;
+}
+
+/* One that does not repeat stays as it is. */
+static bool repeats(struct review *review, const char *name, const json_t *finding,
+                    byte_array *input)
+{
+    return examine_folder(review, name, input) &&
+           is_of_kind(finding, review->finding.diagnosis.outcome);
+}
+
+static bool renew(struct review *review, const char *name, const json_t *finding, struct error *err)
+{
+    byte_array input = {0};
+    const bool is_due =
+        !json_text_at(finding, "fingerprint") && repeats(review, name, finding, &input);
+    review->finding.diagnosis.is_minimal = json_flag_at(finding, "minimised");
+    const bool ok =
+        !is_due || results_revise(&review->campaign->results, name, &input, &review->finding, err);
+    ARRAY_FREE(input);
+    return ok;
+}
+
+/* A run that was only slow is no fault. Any other stays, since it may go wrong only now and then.
+ */
+static bool confirm(struct review *review, const char *name, const json_t *finding,
+                    struct error *err)
+{
+    struct results *results = &review->campaign->results;
+    byte_array input = {0};
+    uint32_t id;
+    bool ok = true;
+    if (examine_folder(review, name, &input)) {
+        const struct offer offer = offer_of(review, &input);
+        const bool is_finding = outcome_is_finding(review->finding.diagnosis.outcome);
+        if (is_finding)
+            ok = results_keep_finding(results, &offer, &review->finding, &id, err);
+        if (!is_finding && !review->finding.diagnosis.has_slept &&
+            !is_of_kind(finding, OUTCOME_HANG))
+            ok = finding_mark_unrepeated(results->store->path, name, err);
+        else if (ok)
+            results_drop_unconfirmed(results, name);
+    }
+    ARRAY_FREE(input);
+    return ok;
+}
+
+bool review_loose_ends(struct review *review, struct error *err)
+{
+    return for_each_in(review, STORE_FINDINGS, renew, err) &&
+           for_each_in(review, STORE_UNCONFIRMED, confirm, err);
+}
+
+bool review_input(struct review *review, const byte_array *input, struct review_result *result,
+                  struct error *err)
+{
+    *result = (struct review_result){.is_given = examine(review, input)};
+    if (!result->is_given)
+        return true;
+    const struct offer offer = offer_of(review, input);
+    result->outcome = review->finding.diagnosis.outcome;
+    return !outcome_is_finding(result->outcome) ||
+           results_keep_finding(&review->campaign->results, &offer, &review->finding,
+                               &result->finding_id, err);
+}
+
+static bool minimise(struct review *review, const char *name, const json_t *finding,
+                     struct error *err)
+{
+    byte_array input = {0};
+    const bool is_due =
+        !json_flag_at(finding, "minimised") && repeats(review, name, finding, &input);
+    if (is_due)
+        examiner_minimise(&review->campaign->inquest.examiner, EFFORT_LAST);
+    const bool ok = !is_due || !await_answer(review) ||
+                    results_revise(&review->campaign->results, name, &input, &review->finding, err);
+    ARRAY_FREE(input);
+    return ok;
+}
+
+bool review_minimise(struct review *review, struct error *err)
+{
+    return for_each_in(review, STORE_FINDINGS, minimise, err);
+}

@@ -1,0 +1,49 @@
+/* The branches that executions have taken, and the functions that they have reached.
+ *
+ * Hidden branches are tracked too, so that they can steer, but they are never counted. */
+#pragma once
+
+#include "base/bitset.h"
+#include "concolic/path.h"
+
+enum { NO_FUNCTION = INT32_MAX };
+
+struct function_coverage {
+    uint32_t covered;    /* How many of its branches. */
+    uint64_t reached_at; /* The execution that first covered one, from 1; 0 if none has. */
+};
+
+struct coverage {
+    const struct program *program;
+    uint64_t *branches;   /* A bitset. */
+    uint64_t *covered_at; /* For each covered branch, the execution that first took it. */
+    struct function_coverage *functions;
+    uint32_t newest_function; /* The last to be reached for the first time, or NO_FUNCTION. */
+    uint32_t count;           /* Of the program's own branches. */
+    uint64_t executions;      /* How many were added. */
+    index_array gained; /* The program's own branches that the latest one was first to take. */
+    bool gained_hidden; /* It was the first to take some hidden branch other than a pin. */
+};
+
+void coverage_init(struct coverage *coverage, const struct program *program);
+void coverage_free(struct coverage *coverage);
+
+/* Adds the next execution. A rejected one covers nothing. */
+void coverage_add(struct coverage *coverage, const struct path *path);
+/* Hears that a candidate has been negated. That is what covers a pin's opposite. */
+void coverage_add_negation(struct coverage *coverage, const struct path *path, uint32_t candidate);
+
+/* True if one run took a branch of the program's own, if only on the way through a switch. */
+bool coverage_trace_takes(const struct program *program, const struct trace *trace,
+                          uint32_t branch);
+
+static inline bool coverage_has(const struct coverage *coverage, uint32_t branch)
+{
+    return bitset_has(coverage->branches, branch);
+}
+
+/* True if the other side of `branch` is uncovered. */
+static inline bool coverage_is_open(const struct coverage *coverage, uint32_t branch)
+{
+    return !coverage_has(coverage, branch_opposite(branch));
+}

@@ -1,0 +1,141 @@
+/* From a trace to a formula. Most conditions give one constraint; a switch, which the trace records
+ * once, gives one for each test that it made. The program could write to its trace, so a condition
+ * that contradicts itself is left out. */
+#include "concolic/path.h"
+
+enum { MAX_CONSTRAINTS = 1 << 19 };
+
+static inline void add_constraint(struct path *path, expr_id expr, uint64_t value, bool equal,
+                                  bool soft)
+{
+    if (soft && path->first_soft == SIZE_MAX)
+        path->first_soft = path->constraints.count;
+    ARRAY_PUSH(path->constraints, (struct constraint){value, expr, equal, soft});
+}
+
+/* Its constraint is the next to be added. */
+static inline void add_candidate(struct path *path, uint32_t condition, uint32_t branch)
+{
+    ARRAY_PUSH(path->candidates,
+               (struct candidate){branch, (uint32_t)path->constraints.count, condition});
+}
+
+static void add_switch(struct path *path, const struct program *program, uint32_t index)
+{
+    const struct condition *condition = &path->trace.conditions.items[index];
+    const struct node *node = &path->trace.nodes.items[condition->expr];
+    const uint64_t mask = width_mask(node->width);
+    const uint32_t last = condition->branch;
+    for (uint32_t test = program_first_test(program, last); test <= (last | 1); test += 2) {
+        const uint32_t branch = MIN(test, last);
+        const uint64_t label = program_decision(program, branch)->label & mask;
+        const bool matches = branch % 2 == 0;
+        if (matches != ((node->value & mask) == label))
+            return;
+        add_candidate(path, index, branch);
+        add_constraint(path, condition->expr, label, matches, false);
+    }
+}
+
+static void add_condition(struct path *path, const struct program *program, uint32_t index)
+{
+    const struct condition *condition = &path->trace.conditions.items[index];
+    const struct node *node = &path->trace.nodes.items[condition->expr];
+    if (!condition->expr || node->width > 64)
+        return;
+    const bool is_hidden = condition->branch >= program->branch_count;
+    const bool is_branch = condition->kind == CONDITION_BRANCH;
+    const bool is_concretisation = condition->kind == CONDITION_CONCRETISATION && is_hidden;
+    if (is_branch && !is_hidden && program_decision(program, condition->branch)->case_position) {
+        add_switch(path, program, index);
+        return;
+    }
+    if (is_branch && node->width != 1)
+        return;
+    if (is_branch || is_concretisation)
+        add_candidate(path, index, condition->branch);
+    add_constraint(path, condition->expr, node->value & width_mask(node->width), true,
+                   condition->is_soft || condition->kind == CONDITION_CONCRETISATION ||
+                       condition->kind == CONDITION_PREFERENCE);
+}
+
+void path_build(struct path *path, const struct program *program)
+{
+    path->constraints.count = path->candidates.count = 0;
+    path->first_soft = SIZE_MAX;
+    uint32_t index = 0;
+    while (index < path->trace.conditions.count && path->constraints.count < MAX_CONSTRAINTS)
+        add_condition(path, program, index++);
+    path->trace.truncated |= index < path->trace.conditions.count;
+}
+
+void path_swap(struct path *a, struct path *b)
+{
+    SWAP(*a, *b);
+}
+
+void path_free(struct path *path)
+{
+    trace_free(&path->trace);
+    ARRAY_FREE(path->constraints);
+    ARRAY_FREE(path->candidates);
+}
+
+#define IS_ROOMY(array) \
+    ((array).capacity * sizeof *(array).items > 1 << 20 && (array).capacity > 16 * (array).count)
+
+void path_free_if_roomy(struct path *path)
+{
+    const struct trace *trace = &path->trace;
+    if (IS_ROOMY(trace->nodes) || IS_ROOMY(trace->path) || IS_ROOMY(path->constraints))
+        path_free(path);
+}
+
+struct formula path_formula(const struct path *path)
+{
+    return (struct formula){
+        .nodes = path->trace.nodes.items,
+        .node_count = path->trace.nodes.count,
+        .tables = path->trace.tables.items,
+        .constraints = path->constraints.items,
+        .constraint_count = path->constraints.count,
+        .input = path->trace.input.items,
+        .input_size = path->trace.input.count,
+    };
+}
+
+static bool same_place(const struct condition *a, const struct condition *b)
+{
+    return a->position == b->position && a->history == b->history && a->kind == b->kind;
+}
+
+static uint64_t concretised_value(const struct path *path, uint32_t candidate)
+{
+    return path->constraints.items[path->candidates.items[candidate].constraint].value;
+}
+
+static bool takes_other_side(const struct path *child, uint32_t candidate,
+                             const struct path *parent, uint32_t negated)
+{
+    if (path_is_concretisation(parent, negated))
+        return concretised_value(child, candidate) != concretised_value(parent, negated);
+    return path_branch(child, candidate) == branch_opposite(path_branch(parent, negated));
+}
+
+uint32_t divergence_find_turn(const struct path *child, const struct path *parent, uint32_t negated)
+{
+    const struct condition *wanted = path_condition(parent, negated);
+    /* The turn nearly always has the index of the negated candidate. Looking there first also tells
+     * apart hidden branches that share a place, such as the steps of one strcmp. */
+    if (negated < path_length(child) && same_place(path_condition(child, negated), wanted)) {
+        if (takes_other_side(child, negated, parent, negated))
+            return negated;
+        if (path_branch(child, negated) == path_branch(parent, negated))
+            return NO_CANDIDATE;
+    }
+    for (uint32_t i = 0; i < path_length(child); i++)
+        if (same_place(path_condition(child, i), wanted) &&
+            takes_other_side(child, i, parent, negated))
+            return i;
+    return NO_CANDIDATE;
+}

@@ -1,0 +1,152 @@
+/* Constraints and candidates are quick to rebuild. The list of all branches taken is often the
+ * largest part of a trace, and the solver has no use for it. Contexts need only the steps just
+ * before each condition, so those are kept, on request. */
+#include "corpus/trace_cache.h"
+
+#include "rank/context.h"
+
+struct cached_trace {
+    struct trace trace; /* Its `path` has only the windows, one after another. */
+    size_t path_length; /* With the gaps between them. */
+    uint64_t seed;
+    size_t size; /* What it takes of the budget; 0 if only the input is kept. */
+};
+
+/* Leaves no spare room in an array that was empty. */
+#define COPY(to, from) ARRAY_ASSIGN(to, (from).items, (from).count)
+
+/* Steps of a path that contexts can see. */
+struct window {
+    size_t start, end;
+    size_t next; /* The first condition after it. */
+};
+
+/* Moves on to the next; false if there is none. Start with zeros. */
+static bool next_window(const struct trace *trace, size_t path_length, struct window *window)
+{
+    const size_t first = window->next;
+    for (; window->next < trace->conditions.count; window->next++) {
+        const size_t end = MIN(trace->conditions.items[window->next].position, path_length);
+        const size_t start = end - MIN(end, MAX_LOOK_BACK);
+        if (window->next == first)
+            window->start = start;
+        else if (start > window->end)
+            break;
+        window->end = end;
+    }
+    return window->next > first;
+}
+
+static size_t count_kept_steps(const struct trace *trace)
+{
+    size_t count = 0;
+    for (struct window window = {0}; next_window(trace, trace->path.count, &window);)
+        count += window.end - window.start;
+    return count;
+}
+
+static void pack_path(struct cached_trace *item, const struct trace *trace)
+{
+    item->path_length = trace->path.count;
+    const size_t count = count_kept_steps(trace);
+    ARRAY_RESIZE(item->trace.path, count);
+    uint32_t *next = item->trace.path.items;
+    for (struct window window = {0}; next_window(trace, item->path_length, &window);)
+        next = mempcpy(next, trace->path.items + window.start,
+                       (window.end - window.start) * sizeof *next);
+}
+
+static void unpack_path(struct trace *trace, const struct cached_trace *item)
+{
+    ARRAY_RESIZE(trace->path, item->path_length);
+    const uint32_t *next = item->trace.path.items;
+    for (struct window window = {0}; next_window(trace, item->path_length, &window);) {
+        memcpy(trace->path.items + window.start, next, (window.end - window.start) * sizeof *next);
+        next += window.end - window.start;
+    }
+}
+
+static size_t kept_size(const struct trace_cache *trace_cache, const struct trace *trace)
+{
+    const size_t branches =
+        trace_cache->keeps_branches ? count_kept_steps(trace) + trace->covered.count : 0;
+    return trace->nodes.count * sizeof(struct node) + trace->tables.count +
+           trace->conditions.count * sizeof(struct condition) + branches * sizeof(uint32_t);
+}
+
+static void copy_kept(const struct trace_cache *trace_cache, struct trace *to, const struct trace *from)
+{
+    COPY(to->nodes, from->nodes);
+    COPY(to->tables, from->tables);
+    COPY(to->conditions, from->conditions);
+    if (trace_cache->keeps_branches) {
+        COPY(to->covered, from->covered);
+        COPY(to->counts, from->counts);
+    }
+}
+
+void trace_cache_init(struct trace_cache *trace_cache, struct state *state, size_t budget)
+{
+    *trace_cache = (struct trace_cache){.state = state, .room = budget};
+}
+
+void trace_cache_free(struct trace_cache *trace_cache)
+{
+    path_free(&trace_cache->path);
+}
+
+struct cached_trace *trace_cache_put(struct trace_cache *trace_cache, const struct path *path)
+{
+    struct cached_trace *item = memory_new(1, sizeof *item);
+    item->seed = path->seed;
+    COPY(item->trace.input, path->trace.input);
+    const size_t size = kept_size(trace_cache, &path->trace);
+    if (size > trace_cache->room)
+        return item;
+    item->size = size;
+    trace_cache->room -= size;
+    copy_kept(trace_cache, &item->trace, &path->trace);
+    if (trace_cache->keeps_branches)
+        pack_path(item, &path->trace);
+    return item;
+}
+
+void trace_cache_drop(struct trace_cache *trace_cache, struct cached_trace *item)
+{
+    if (trace_cache->fetched == item)
+        trace_cache->fetched = NULL;
+    trace_cache->room += item->size;
+    trace_free(&item->trace);
+    free(item);
+}
+
+const byte_array *trace_cache_input(const struct cached_trace *item)
+{
+    return &item->trace.input;
+}
+
+const struct path *trace_cache_fetch(struct trace_cache *trace_cache, const struct cached_trace *item)
+{
+    struct path *path = &trace_cache->path;
+    if (trace_cache->fetched == item)
+        return path;
+    trace_cache->fetched = item;
+    if (!item->size) {
+        state_trace(trace_cache->state, &item->trace.input, item->seed, path);
+        return path;
+    }
+    COPY(path->trace.input, item->trace.input);
+    copy_kept(trace_cache, &path->trace, &item->trace);
+    if (trace_cache->keeps_branches)
+        unpack_path(&path->trace, item);
+    path->seed = item->seed;
+    state_build_path(trace_cache->state, path);
+    return path;
+}
+
+void trace_cache_take(struct trace_cache *trace_cache, const struct cached_trace *item, struct path *path)
+{
+    trace_cache_fetch(trace_cache, item);
+    path_swap(&trace_cache->path, path);
+    trace_cache->fetched = NULL;
+}

@@ -1,0 +1,149 @@
+#include "exec/sandbox.h"
+
+#include "exec/environment.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+static char *text_of(const byte_array *input, const struct source *source)
+{
+    return memory_format("%.*s", (int)input_length(input, source), input->items + source->offset);
+}
+
+/* Where the view does not lie over the real folder, a path that leads out of it would go astray. */
+static char *plain_argument(const struct scratch *scratch, const char *word, bool is_moved)
+{
+    const char *mark = layout_find(scratch->layout, SOURCE_FILE) ? strstr(word, FILE_MARK) : NULL;
+    if (!mark)
+        return is_moved && strncmp(word, "../", 3) == 0 && access(word, F_OK) == 0
+                   ? memory_format("%s/%s", scratch->view.origin, word)
+                   : memory_format("%s", word);
+    char *rest = plain_argument(scratch, mark + 2, false);
+    char *whole = memory_format("%.*s%s%s", (int)(mark - word), word, scratch->file_path, rest);
+    free(rest);
+    return whole;
+}
+
+static void make_arguments(struct sandbox *sandbox, const struct command *command,
+                           const byte_array *input)
+{
+    const struct layout *layout = &command->layout;
+    const bool is_moved = sandbox->scratch.view.kind == VIEW_LINKS;
+    const struct source *next = layout->sources, *end = layout->sources + layout->count;
+    for (const char *const *word = command->argv; *word; word++) {
+        while (next < end && next->kind != SOURCE_ARG)
+            next++;
+        if (next == end || !command_is_symbolic(*word)) {
+            ARRAY_PUSH(sandbox->argv, plain_argument(&sandbox->scratch, *word, is_moved));
+            continue;
+        }
+        ARRAY_PUSH(sandbox->argv,
+                   input ? text_of(input, next) : memory_format(ARGUMENT_MARK "%s", next->name));
+        next++;
+    }
+    ARRAY_PUSH(sandbox->argv, NULL);
+}
+
+static void make_environment(struct sandbox *sandbox, const struct command *command,
+                             const byte_array *input)
+{
+    string_array *environment = &sandbox->environment;
+    for (uint32_t i = 0; i < command->layout.count; i++) {
+        const struct source *source = &command->layout.sources[i];
+        if (source->kind != SOURCE_ENV)
+            continue;
+        char *value = input ? text_of(input, source) : NULL;
+        environment_set(environment, memory_format("%s=%s", source->name + strlen(ENV_PREFIX),
+                                                   value ? value : ""));
+        free(value);
+    }
+    environment_set(environment, memory_format("TMPDIR=%s", sandbox->scratch.temporary));
+    environment_set(environment, memory_format("PWD=%s", sandbox->scratch.current));
+    if (command->tty) /* Not the user's kind: our terminal answers no questions about itself. */
+        environment_set(environment, memory_format("TERM=screen"));
+    if (input)
+        environment_set(environment,
+                        memory_format(VARIABLES_VARIABLE "=%s", sandbox->scratch.variables_path));
+    else /* Or every run would look its symbols up again. */
+        environment_set(environment, memory_format("LD_BIND_NOW=1"));
+    environment_inherit(environment, command, !input);
+    if (!input)
+        environment_pad(environment, CHANNEL_VARIABLE, sandbox->argv.items);
+    ARRAY_PUSH(*environment, NULL);
+}
+
+static bool open_terminal(struct sandbox *sandbox)
+{
+    const int32_t master = sandbox->launch.terminal = posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC);
+    if (master < 0 || unlockpt(master) != 0)
+        return false;
+    sandbox->terminal_fd = ioctl(master, TIOCGPTPEER, O_RDWR | O_NOCTTY | O_CLOEXEC);
+    for (int32_t fd = 0; fd <= STDERR_FILENO; fd++)
+        sandbox_hand_over(sandbox, sandbox->terminal_fd, fd);
+    return sandbox->terminal_fd >= 0 && tcgetattr(master, &sandbox->terminal_modes) == 0 &&
+           ioctl(master, TIOCSWINSZ, &(struct winsize){.ws_row = 24, .ws_col = 80}) == 0;
+}
+
+bool sandbox_open(struct sandbox *sandbox, const struct command *command, const byte_array *input,
+                struct error *err)
+{
+    *sandbox = (struct sandbox){.stdin_fd = -1, .terminal_fd = -1};
+    struct launch *launch = &sandbox->launch;
+    *launch = (struct launch){command, &sandbox->scratch, confinement_for(command), .terminal = -1};
+    launch->is_server = !input;
+    const struct means means = {launch->confinement.has_namespaces,
+                                launch->confinement.has_overlays};
+    if (!scratch_open(&sandbox->scratch, command, means, err))
+        return false;
+    make_arguments(sandbox, command, input);
+    make_environment(sandbox, command, input);
+    launch->argv = sandbox->argv.items;
+    launch->environment = sandbox->environment.items;
+    if (command->tty && !open_terminal(sandbox))
+        return FAIL(err, "cannot open a pseudo-terminal: %s", strerror(errno));
+    if (!layout_find(&command->layout, SOURCE_STDIN))
+        return true;
+    sandbox->stdin_fd = open(sandbox->scratch.stdin_path, O_RDONLY | O_CLOEXEC);
+    sandbox_hand_over(sandbox, sandbox->stdin_fd, STDIN_FILENO);
+    return sandbox->stdin_fd >= 0 ||
+           FAIL(err, "cannot read %s: %s", sandbox->scratch.stdin_path, strerror(errno));
+}
+
+void sandbox_close(struct sandbox *sandbox)
+{
+    const int32_t descriptors[] = {sandbox->stdin_fd, sandbox->terminal_fd, sandbox->launch.terminal};
+    for (size_t i = 0; i < LENGTH(descriptors); i++)
+        if (descriptors[i] >= 0)
+            close(descriptors[i]);
+    strings_free(&sandbox->argv);
+    strings_free(&sandbox->environment);
+    scratch_close(&sandbox->scratch);
+}
+
+void sandbox_hand_over(struct sandbox *sandbox, int32_t from, int32_t to)
+{
+    struct launch *launch = &sandbox->launch;
+    size_t at = 0;
+    while (at < launch->descriptor_count && launch->descriptors[at].to != to)
+        at++;
+    launch->descriptors[at] = (struct handover){from, to};
+    launch->descriptor_count = MAX(launch->descriptor_count, at + 1);
+}
+
+bool sandbox_prepare(struct sandbox *sandbox, const byte_array *input, struct error *err)
+{
+    enum { RUNS_BETWEEN_CHECKS = 256 }; /* A library may be overwritten under a server. */
+    if (sandbox->runs++ % RUNS_BETWEEN_CHECKS == 0 && !build_check(sandbox->launch.command->build, err))
+        return false;
+    if (sandbox->stdin_fd >= 0) {
+        lseek(sandbox->stdin_fd, 0, SEEK_SET);
+        fcntl(sandbox->stdin_fd, F_SETFL, 0);
+    }
+    if (sandbox->terminal_fd >= 0) {
+        tcsetattr(sandbox->launch.terminal, TCSANOW, &sandbox->terminal_modes);
+        fcntl(sandbox->terminal_fd, F_SETFL, 0);
+    }
+    return scratch_prepare(&sandbox->scratch, input, err);
+}

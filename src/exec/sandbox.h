@@ -1,0 +1,27 @@
+/* Everything around the program that a traced run and a replay have in common: its scratch folder,
+ * arguments, environment and standard streams. */
+#pragma once
+
+#include "exec/keeper.h"
+
+#include <termios.h>
+
+struct sandbox {
+    struct scratch scratch;
+    struct launch launch; /* Ready for keeper_start; more descriptors may be added. */
+    string_array argv, environment;
+    int32_t stdin_fd, terminal_fd; /* The program's ends, or -1. */
+    struct termios terminal_modes;
+    uint64_t runs;
+};
+
+/* With `input`, symbolic arguments and variables of the environment get its values, for a program
+ * that runs by itself. With NULL they are left for the runtime to fill. Close it even after a
+ * failure. */
+bool sandbox_open(struct sandbox *sandbox, const struct command *command, const byte_array *input,
+                struct error *err);
+void sandbox_close(struct sandbox *sandbox);
+
+void sandbox_hand_over(struct sandbox *sandbox, int32_t from, int32_t to);
+/* Sets the stage for a run on `input`. */
+bool sandbox_prepare(struct sandbox *sandbox, const byte_array *input, struct error *err);
