@@ -19,7 +19,10 @@ struct audit {
     uint64_t nodes, wrong_nodes, predictions, wrong_predictions;
 };
 
-static void evaluate(struct audit *audit, const struct trace *trace, const byte_array *input)
+static struct layout layout;
+static const struct source *const variables = layout.sources; /* There is no other. */
+
+static void evaluate(struct audit *audit, const struct trace *trace, const struct input *input)
 {
     ARRAY_RESIZE(audit->values, trace->nodes.count);
     uint128 *values = audit->values.items;
@@ -29,7 +32,7 @@ static void evaluate(struct audit *audit, const struct trace *trace, const byte_
         const uint32_t count = op_infos[node->op].operands;
         const expr_id a = count > 0 ? node->a : 0, b = count > 1 ? node->b : 0;
         values[i] = node->op == OP_INPUT
-                        ? input->items[node->a]
+                        ? input_bytes(input, variables)[node->a]
                         : node_evaluate(node, trace->nodes.items[a].width, values[a], values[b],
                                         values[count > 2 ? node->c : 0], trace->tables.items);
     }
@@ -84,13 +87,14 @@ static void check_predictions(struct audit *audit)
     }
 }
 
-static void change(byte_array *input, struct random *random)
+static void change(struct input *input, struct random *random)
 {
     static const uint8_t edges[] = {0, 0, 1, 0x7f, 0x80, 0xff, 0xff};
     for (uint64_t left = 1 + random_next(random) % MAX_CHANGES; left; left--) {
         const uint64_t kind = random_next(random) % (2 * LENGTH(edges));
-        input->items[random_next(random) % input->count] =
-            kind < LENGTH(edges) ? edges[kind] : (uint8_t)random_next(random);
+        const size_t position = random_next(random) % input_length(input, variables);
+        const uint8_t byte = kind < LENGTH(edges) ? edges[kind] : (uint8_t)random_next(random);
+        input_replace(input, variables, position, 1, &byte, 1);
     }
 }
 
@@ -98,13 +102,12 @@ static bool run_rounds(struct audit *audit, struct target *target, uint64_t roun
                        struct error *err)
 {
     struct random random = {1};
-    byte_array input = {0};
-    bool ok = target_run(target, &input, 0, &audit->before, err) &&
-              (audit->before.input.count || FAIL(err, "the program marks no variable"));
-    if (ok) {
-        ARRAY_RESIZE(input, audit->before.input.count);
-        memset(input.items, 0, input.count);
-    }
+    struct input input = {0};
+    input_clear(&input, &layout);
+    bool ok = target_run(target, &input, 0, &audit->before, err);
+    const size_t size = ok ? input_length(&audit->before.input, variables) : 0;
+    ok = ok && (size || FAIL(err, "the program marks no variable"));
+    input_insert(&input, variables, 0, size, 0);
     for (uint64_t round = 0; ok && round < rounds; round++) {
         if (!(ok = target_run(target, &input, 0, &audit->after, err)))
             break;
@@ -122,6 +125,7 @@ static bool run_rounds(struct audit *audit, struct target *target, uint64_t roun
 
 int main(int argc, char **argv)
 {
+    layout_init(&layout);
     if (argc != 3) {
         fputs("usage: audit PROGRAM ROUNDS\n", stderr);
         return 2;

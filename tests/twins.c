@@ -26,13 +26,13 @@ static bool are_identical(const struct trace *a, const struct trace *b)
            SAME_BYTES(a->tables, b->tables) && a->losses.count == b->losses.count;
 }
 
-static bool run_both(void *context, const byte_array *input, uint64_t seed, struct trace *trace,
+static bool run_both(void *context, const struct input *input, uint64_t random_seed, struct trace *trace,
                      struct error *err)
 {
     struct twins *twins = context;
     const uint64_t restorations = target_snapshot_runs(twins->restoring);
-    if (!target_run(twins->restoring, input, seed, trace, err) ||
-        !target_run(twins->forking, input, seed, &twins->forked, err))
+    if (!target_run(twins->restoring, input, random_seed, trace, err) ||
+        !target_run(twins->forking, input, random_seed, &twins->forked, err))
         return false;
     /* Threads and timers make two forks differ, and no snapshot is used for them. */
     const bool was_restored =
@@ -63,12 +63,12 @@ static void ignore_loss(void *context, const struct notice *loss)
 static bool search(const struct subject *subject, const struct options *options,
                    struct twins *twins, struct error *err)
 {
-    const struct trial trial = {STRATEGY_learned, heuristic_builtin, options->seed,
+    const struct trial trial = {STRATEGY_learned, heuristic_builtin, options->random_seed,
                                 .executions = options->executions};
     const struct trial_observer observer = {NULL, ignore_discovery, go_on, ignore_loss};
     struct solver *solver = solver_create();
     struct trial_totals totals;
-    const bool ok = loop_run(subject, (struct runner){twins, run_both}, solver, &trial, &observer,
+    const bool ok = loop_run(subject, &(struct apparatus){{twins, run_both}, solver}, &trial, &observer,
                                &totals, err);
     printf("{\"executions\": %" PRIu64 ", \"restored\": %" PRIu64 ", \"covered\": %u}\n",
            totals.executions, target_snapshot_runs(twins->restoring), totals.covered);

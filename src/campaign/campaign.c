@@ -147,6 +147,7 @@ static bool on_discovery(struct campaign *campaign, struct trial_record *record,
     const struct offer offer = {
         .input = {.items = (uint8_t *)sighting_input(sighting), .count = sighting->input_size},
         .symptom = sighting->symptom,
+        .stage = stage_name(sighting->stage),
         .outcome = sighting->outcome,
         .status = sighting->status,
         .last_branch = sighting->last_branch,

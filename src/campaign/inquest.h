@@ -15,7 +15,7 @@ struct inquest {
     enum inquest_stage stage;
 
     struct offer offer; /* It points into the next two. */
-    byte_array original;
+    struct input original;
     ARRAY(uint32_t) branches;
     struct finding finding;
     double asked; /* When the examiner was last asked, by clock_now. */

@@ -38,7 +38,7 @@ static bool await_answer(struct review *review)
     return false;
 }
 
-static bool examine(struct review *review, const byte_array *input)
+static bool examine(struct review *review, const struct input *input)
 {
     if (!has_time(review))
         return false;
@@ -47,7 +47,7 @@ static bool examine(struct review *review, const byte_array *input)
 }
 
 /* False also if the user has removed the folder's input. */
-static bool examine_folder(struct review *review, const char *name, byte_array *input)
+static bool examine_folder(struct review *review, const char *name, struct input *input)
 {
     const struct campaign *campaign = review->campaign;
     char *path = store_path(campaign->store, name);
@@ -56,7 +56,7 @@ static bool examine_folder(struct review *review, const char *name, byte_array *
     return is_read && examine(review, input);
 }
 
-static struct offer offer_of(const struct review *review, const byte_array *input)
+static struct offer offer_of(const struct review *review, const struct input *input)
 {
     const struct ledger_past *past = &review->campaign->past;
     return (struct offer){*input, .executions = past->executions, .seconds = past->seconds};
@@ -83,7 +83,7 @@ static bool is_of_kind(const json_t *finding, enum outcome outcome)
 
 /* One that does not repeat stays as it is. */
 static bool repeats(struct review *review, const char *name, const json_t *finding,
-                    byte_array *input)
+                    struct input *input)
 {
     return examine_folder(review, name, input) &&
            is_of_kind(finding, review->finding.diagnosis.outcome);
@@ -91,7 +91,7 @@ static bool repeats(struct review *review, const char *name, const json_t *findi
 
 static bool renew(struct review *review, const char *name, const json_t *finding, struct error *err)
 {
-    byte_array input = {0};
+    struct input input = {0};
     const bool is_due =
         !json_text_at(finding, "fingerprint") && repeats(review, name, finding, &input);
     review->finding.diagnosis.is_minimal = json_flag_at(finding, "minimised");
@@ -107,7 +107,7 @@ static bool confirm(struct review *review, const char *name, const json_t *findi
                     struct error *err)
 {
     struct results *results = &review->campaign->results;
-    byte_array input = {0};
+    struct input input = {0};
     uint32_t id;
     bool ok = true;
     if (examine_folder(review, name, &input)) {
@@ -131,7 +131,7 @@ bool review_loose_ends(struct review *review, struct error *err)
            for_each_in(review, STORE_UNCONFIRMED, confirm, err);
 }
 
-bool review_input(struct review *review, const byte_array *input, struct review_result *result,
+bool review_input(struct review *review, const struct input *input, struct review_result *result,
                   struct error *err)
 {
     *result = (struct review_result){.is_given = examine(review, input)};
@@ -147,7 +147,7 @@ bool review_input(struct review *review, const byte_array *input, struct review_
 static bool minimise(struct review *review, const char *name, const json_t *finding,
                      struct error *err)
 {
-    byte_array input = {0};
+    struct input input = {0};
     const bool is_due =
         !json_flag_at(finding, "minimised") && repeats(review, name, finding, &input);
     if (is_due)

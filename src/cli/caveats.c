@@ -76,6 +76,14 @@ static void print_solver_share(const json_t *report)
                100 * solver / all);
 }
 
+static void print_unsearched(const json_t *report)
+{
+    const json_t *initial = json_object_get(json_object_get(report, "stages"), "initial");
+    if (initial && json_number_at(initial, "executions") == json_number_at(report, "executions") &&
+        json_array_size(json_object_get(report, "targets")) == 0)
+        puts("\nThe whole budget went to the initial inputs, and nothing was searched.");
+}
+
 static void print_withheld(const json_t *names)
 {
     if (json_array_size(names) == 0)
@@ -100,6 +108,7 @@ void caveats_print(const json_t *report)
 {
     print_claim(report);
     print_rejections(report);
+    print_unsearched(report);
     print_solver_share(report);
     print_withheld(json_object_get(report, "withheld"));
     print_losses(json_object_get(report, "losses"));

@@ -84,7 +84,7 @@ static bool compare(struct search *search, json_t *report, struct error *err)
 {
     const struct options *options = search->options;
     const struct comparison_settings settings = {
-        options->strategies, search->heuristic, options->trials, options->seed, options->executions,
+        options->strategies, search->heuristic, options->trials, options->random_seed, options->executions,
     };
     struct comparison comparison;
     char *path = store_path(&search->store, STORE_COMPARISON);

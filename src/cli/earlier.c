@@ -6,11 +6,11 @@
 #include "store/test.h"
 
 static bool add_input(struct earlier_finding *finding, const char *path,
-                      const struct layout *layout, uint64_t seed, struct error *err)
+                      const struct layout *layout, uint64_t random_seed, struct error *err)
 {
-    byte_array input = {0};
+    struct input input = {0};
     bool is_whole = true;
-    input_randomise(&input, layout, &(struct random){seed});
+    input_randomise(&input, layout, &(struct random){random_seed});
     const bool ok = initial_read_test(&input, layout, path, &is_whole, err);
     finding->proves_nothing |= !is_whole;
     ARRAY_PUSH(finding->inputs, input);
@@ -18,13 +18,13 @@ static bool add_input(struct earlier_finding *finding, const char *path,
 }
 
 static bool add_inputs(struct earlier_finding *finding, const char *folder,
-                       const struct layout *layout, uint64_t seed, struct error *err)
+                       const struct layout *layout, uint64_t random_seed, struct error *err)
 {
     string_array names = {0};
-    bool ok = add_input(finding, folder, layout, seed, err) && folder_list(folder, &names, err);
+    bool ok = add_input(finding, folder, layout, random_seed, err) && folder_list(folder, &names, err);
     ARRAY_EACH(name, names) {
         char *path = folder_join(folder, *name);
-        ok = ok && (!test_exists(path) || add_input(finding, path, layout, seed, err));
+        ok = ok && (!test_exists(path) || add_input(finding, path, layout, random_seed, err));
         free(path);
     }
     strings_free(&names);
@@ -32,7 +32,7 @@ static bool add_inputs(struct earlier_finding *finding, const char *folder,
 }
 
 static bool add_findings(struct earlier *earlier, const char *out, const char *folder,
-                         const struct layout *layout, uint64_t seed, struct error *err)
+                         const struct layout *layout, uint64_t random_seed, struct error *err)
 {
     json_t *findings = finding_list(out, folder);
     bool ok = true;
@@ -43,7 +43,7 @@ static bool add_findings(struct earlier *earlier, const char *out, const char *f
         struct earlier_finding finding = {finding_brief(stored, path),
                                           .proves_nothing = json_flag_at(stored, "examined") &&
                                                             !json_flag_at(stored, "confirmed")};
-        ok = add_inputs(&finding, path, layout, seed, err);
+        ok = add_inputs(&finding, path, layout, random_seed, err);
         ARRAY_PUSH(earlier->findings, finding);
         free(path);
     }
@@ -52,12 +52,12 @@ static bool add_findings(struct earlier *earlier, const char *out, const char *f
 }
 
 bool earlier_load(struct earlier *earlier, const word_list *paths, const struct layout *layout,
-                  uint64_t seed, struct error *err)
+                  uint64_t random_seed, struct error *err)
 {
     ARRAY_EACH(path, *paths)
         if (store_exists(*path) &&
-            !(add_findings(earlier, *path, STORE_FINDINGS, layout, seed, err) &&
-              add_findings(earlier, *path, STORE_UNCONFIRMED, layout, seed, err)))
+            !(add_findings(earlier, *path, STORE_FINDINGS, layout, random_seed, err) &&
+              add_findings(earlier, *path, STORE_UNCONFIRMED, layout, random_seed, err)))
             return false;
     return true;
 }
@@ -73,12 +73,12 @@ void earlier_free(struct earlier *earlier)
     ARRAY_FREE(earlier->findings);
 }
 
-static void insert_initial(struct subject *subject, size_t position, const byte_array *input)
+static void insert_initial(struct subject *subject, size_t position, const struct input *input)
 {
-    byte_array copy = {0};
+    struct input copy = {0};
     ARRAY_ASSIGN(copy, input->items, input->count);
     ARRAY_PUSH(subject->initial, copy);
-    byte_array *slot = subject->initial.items + position;
+    struct input *slot = subject->initial.items + position;
     memmove(slot + 1, slot, (subject->initial.count - 1 - position) * sizeof *slot);
     *slot = copy;
 }

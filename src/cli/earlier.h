@@ -6,7 +6,7 @@
 
 struct earlier_finding {
     json_t *json;             /* Its entry in the report. */
-    ARRAY(byte_array) inputs; /* The main one first. */
+    ARRAY(struct input) inputs; /* The main one first. */
     bool proves_nothing;      /* If it ends well: an input was cut, or it never did repeat. */
 };
 
@@ -16,7 +16,7 @@ struct earlier {
 };
 
 bool earlier_load(struct earlier *earlier, const word_list *paths, const struct layout *layout,
-                  uint64_t seed, struct error *err);
+                  uint64_t random_seed, struct error *err);
 void earlier_free(struct earlier *earlier);
 
 /* Examines them, and adds the verdicts to `report`. Unless `subject` is NULL, it gets the inputs

@@ -99,6 +99,12 @@ static void print_strategies(const struct help_style *style, enum verb verb)
 #undef X
     style->paragraph(verb == VERB_run ? "The default is auto, or learned with --heuristic."
                                       : "The default is all but auto; or give a list with commas.");
+    if (verb != VERB_run)
+        return;
+    style->heading("The stages of auto, and what each runs");
+#define X(identifier, name, help) style->entry(name, help);
+    STAGES(X)
+#undef X
 }
 
 static void print_features(const struct help_style *style, size_t first, size_t end)

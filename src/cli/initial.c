@@ -22,7 +22,7 @@ struct loader {
     struct subject *subject;
     const struct layout *layout;
     struct target *probe;
-    uint64_t seed;
+    uint64_t random_seed;
     struct error *err;
     size_t cut_count;
     char *first_cut;    /* The path of the first input that was too long. */
@@ -30,11 +30,11 @@ struct loader {
 };
 
 /* Appends a random input, for the caller to fill. */
-static byte_array *add_input(const struct loader *loader)
+static struct input *add_input(const struct loader *loader)
 {
     struct subject *subject = loader->subject;
-    struct random random = {hash_combine(loader->seed, subject->initial.count)};
-    byte_array input = {0};
+    struct random random = {hash_combine(loader->random_seed, subject->initial.count)};
+    struct input input = {0};
     input_randomise(&input, loader->layout, &random);
     ARRAY_PUSH(subject->initial, input);
     return &subject->initial.items[subject->initial.count - 1];
@@ -56,9 +56,9 @@ static void load_raw(struct loader *loader, const char *path, const byte_array *
 static bool load_numbers(const struct loader *loader, const number_list *numbers, bool *is_used)
 {
     struct trace trace = {0};
-    byte_array *input = add_input(loader);
+    struct input *input = add_input(loader);
     const bool ok = target_run_numbers(loader->probe, input, numbers->items, numbers->count,
-                                       loader->seed, &trace, loader->err);
+                                       loader->random_seed, &trace, loader->err);
     if (ok)
         ARRAY_ASSIGN(*input, trace.input.items, trace.input.count);
     *is_used = ok && input_length(input, layout_find(loader->layout, SOURCE_VARIABLES)) > 0;
@@ -169,7 +169,7 @@ static bool load_file(struct loader *loader, const char *path)
 }
 
 /* A test of one file suits any program: a test of standard input can seed a file, say. */
-bool initial_read_test(byte_array *input, const struct layout *layout, const char *path,
+bool initial_read_test(struct input *input, const struct layout *layout, const char *path,
                        bool *is_whole, struct error *err)
 {
     struct test test;
@@ -264,10 +264,10 @@ static bool has_findings(const char *path)
     return has_any;
 }
 
-bool initial_load(struct subject *subject, struct target *probe, const char *path, uint64_t seed,
+bool initial_load(struct subject *subject, struct target *probe, const char *path, uint64_t random_seed,
                   struct error *err)
 {
-    struct loader loader = {subject, &subject->command.layout, probe, seed, .err = err};
+    struct loader loader = {subject, &subject->command.layout, probe, random_seed, .err = err};
     const size_t before = subject->initial.count;
     const bool ok = load_path(&loader, path) &&
                     (subject->initial.count > before || has_findings(path) ||

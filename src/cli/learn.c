@@ -9,7 +9,7 @@ static bool learn(struct search *search, json_t *report, struct error *err)
         .algorithm = options->algorithm,
         .size = {options->samples, options->top, options->checks, options->executions},
         .rounds = options->rounds,
-        .seed = options->seed,
+        .random_seed = options->random_seed,
         .features = options->features,
         .start = options->heuristic ? &search->heuristic : NULL,
     };

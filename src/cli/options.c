@@ -33,7 +33,7 @@ const struct option_row option_rows[] = {
      "how many trials run at once (default: one for each core)"},
     {"mpi", NULL, 0, FOR(learn) | FOR(compare), INTO(flag, mpi), NULL,
      "spread trials over the ranks of the MPI job; each runs -j of them, or one"},
-    {"seed", "N", 0, SEARCHES, INTO(seed, seed), NULL,
+    {"seed", "N", 0, SEARCHES, INTO(seed, random_seed), NULL,
      "decides all random choices (default: a new one, which is recorded)"},
     {"strategy", "NAME", 's', FOR(run) | FOR(compare), INTO(strategies, strategies), NULL,
      "how to choose the branch to negate; see below"},
@@ -44,7 +44,7 @@ const struct option_row option_rows[] = {
     {"sync", "DIR", 0, FOR(run), INTO(word, sync), NULL,
      "exchange inputs with the AFL++ whose -o is DIR"},
     {"without", "LIST", 0, FOR(run), INTO(parts, omitted), NULL,
-     "leave parts out of auto: learning, seed-choice or mutation"},
+     "leave out of auto: learning, seed-choice, mutation, or a stage; see below"},
 
     {"algorithm", "NAME", 0, FOR(learn), INTO(algorithm, algorithm), "evolve",
      "how to learn; see below"},

@@ -16,7 +16,7 @@ struct options {
     variable_list environment;
     word_list initial;
 
-    uint64_t executions, seed;
+    uint64_t executions, random_seed;
     double seconds;
     uint32_t jobs;
     bool mpi;
@@ -24,7 +24,7 @@ struct options {
     const char *heuristic;
     word_list targets;
     const char *sync;
-    uint32_t omitted; /* A bit for each enum part. */
+    struct omissions omitted;
 
     enum algorithm algorithm;
     uint32_t samples, top, checks, rounds, trials;

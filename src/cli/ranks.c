@@ -22,7 +22,7 @@ enum { OTHER_FILES = 256 };   /* Rank 0 has these open, and a socket for each wo
 struct briefing {
     uint64_t size;  /* Of it all. */
     uint64_t build; /* These two stay first, whatever a later version adds. */
-    uint64_t words, program, seed;
+    uint64_t words, program, random_seed;
     uint64_t input_count, variable_count;
     bool has_warned; /* Of gaps in its confinement. A thousand ranks need not. */
 };
@@ -77,7 +77,7 @@ static void compose(byte_array *bytes, const struct options *options, const stru
     struct briefing briefing = {.build = hash_build(),
                                 .words = hash_words(options->words),
                                 .program = subject->program.hash,
-                                .seed = options->seed,
+                                .random_seed = options->random_seed,
                                 .input_count = subject->initial.count,
                                 .has_warned = confinement_gaps() != NULL};
     channel_append(bytes, &briefing, sizeof briefing);
@@ -176,12 +176,12 @@ static bool follow(const byte_array *bytes, struct options *options, struct subj
     uint8_t *cursor = bytes->items + sizeof *briefing;
     for (uint64_t i = 0; i < briefing->input_count; i++) {
         const byte_array item = take_item(&cursor);
-        byte_array input = {0};
+        struct input input = {0};
         ARRAY_ASSIGN(input, item.items, item.count);
         ARRAY_PUSH(subject->initial, input);
     }
     take_environment(cursor, briefing->variable_count);
-    options->seed = briefing->seed;
+    options->random_seed = briefing->random_seed;
     options->initial.count = 0;
     if (!briefing->has_warned)
         setup_warn_of_gaps(options);

@@ -137,7 +137,7 @@ static bool check_arguments(const struct options *options, const char *path, str
                : FAIL(err, "ARGS has @@, but %s has no file; leave out @@", path);
 }
 
-static bool build_input(byte_array *input, const struct layout *layout,
+static bool build_input(struct input *input, const struct layout *layout,
                         const struct replayed *replayed, struct error *err)
 {
     input_clear(input, layout);
@@ -183,7 +183,7 @@ static bool run_test(struct replay *replay, const struct replayed *replayed, str
     };
     struct command command;
     struct replay_result result;
-    byte_array input = {0};
+    struct input input = {0};
     declare_sources(replay->options, &replayed->test);
     const bool ok = check_arguments(replay->options, replayed->path, err) &&
                     setup_command(&command, replay->options, err) &&

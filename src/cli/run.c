@@ -14,7 +14,7 @@ static enum strategy_kind strategy_of_run(const struct options *options)
 static bool take_up_tests(struct search *search, struct error *err)
 {
     return search->campaign.results.test_count == 0 ||
-           initial_load(&search->subject, NULL, search->store.path, search->options->seed, err);
+           initial_load(&search->subject, NULL, search->store.path, search->options->random_seed, err);
 }
 
 /* Takes the heuristic of the campaign in `out`, if it has one and ours is still the built-in. */
@@ -74,7 +74,7 @@ static bool run_trials(struct search *search, struct error *err)
             .position = position,
             .premises = hash_premises(&search->subject),
             .trial = {strategy_of_run(options), search->heuristic,
-                      seed_for_testing(options->seed, position), .executions = options->executions,
+                      seed_for_testing(options->random_seed, position), .executions = options->executions,
                       .omitted = options->omitted}};
     }
     const bool ok = campaign_run(campaign, &batch, err);
@@ -89,7 +89,7 @@ static bool run(struct search *search, json_t *report, struct error *err)
     const struct options *options = search->options;
     const enum strategy_kind strategy = strategy_of_run(options);
     const bool inherits =
-        strategy == STRATEGY_automatic && !(options->omitted & 1u << PART_learning);
+        strategy == STRATEGY_automatic && !(options->omitted.parts & 1u << PART_learning);
     const bool ok =
         (options->executions || take_up_tests(search, err)) &&
         (!inherits || (take_up_heuristic(search, err) && hand_on_heuristic(search, report, err))) &&

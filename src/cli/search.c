@@ -86,7 +86,7 @@ static bool prepare(struct search *search, struct options *options, struct error
            (!options->heuristic || heuristic_load(&search->heuristic, options->heuristic, err)) &&
            settings_choose_seed(options, err) && setup_subject(&search->subject, options, err) &&
            earlier_load(&search->earlier, &options->initial, &search->subject.command.layout,
-                        options->seed, err) &&
+                        options->random_seed, err) &&
            (!options->sync || sync_open(&search->sync, options->sync, err)) &&
            (!search->cluster || ranks_brief(search->cluster, options, &search->subject, err));
 }

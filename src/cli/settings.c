@@ -33,17 +33,17 @@ bool settings_choose_seed(struct options *options, struct error *err)
     uint32_t fresh = (uint32_t)getpid();
     if (options_given(options, "seed"))
         return true;
-    options->seed = getrandom(&fresh, sizeof fresh, 0) > 0 ? fresh >> 1 : fresh;
+    options->random_seed = getrandom(&fresh, sizeof fresh, 0) > 0 ? fresh >> 1 : fresh;
     if (!options->resume || !store_exists(options->out))
         return true;
     /* Opening it to write mends a campaign that was killed as it began. */
     struct store store;
     if (!store_open(&store, options->out, true, err))
         return false;
-    char *seed = store_setting(&store, SETTING_SEED);
-    if (seed)
-        options->seed = strtoull(seed, NULL, 10);
-    free(seed);
+    char *random_seed = store_setting(&store, SETTING_SEED);
+    if (random_seed)
+        options->random_seed = strtoull(random_seed, NULL, 10);
+    free(random_seed);
     store_close(&store);
     return true;
 }
@@ -67,10 +67,7 @@ static void describe_input(setting_list *list, const struct subject *subject)
         append(&list->items[list->count - 1], word);
         free(word);
     }
-    uint64_t hash = 0;
-    ARRAY_EACH(input, subject->initial)
-        hash = hash_combine(hash, hash_bytes(input->items, input->count));
-    ADD(list, "initial inputs", "%zu, hash %016" PRIx64, subject->initial.count, hash);
+    ADD(list, "initial inputs", "%zu, hash %016" PRIx64, subject->initial.count, subject->initial_hash);
 }
 
 static void describe_learning(setting_list *list, const struct options *options)
@@ -90,7 +87,7 @@ static void describe(setting_list *list, const struct options *options,
 {
     ADD(list, "verb", "%s", options_verb_name(options->verb));
     ADD(list, SETTING_BRANCHES, "%u", subject->program.branch_count);
-    ADD(list, SETTING_SEED, "%" PRIu64, options->seed);
+    ADD(list, SETTING_SEED, "%" PRIu64, options->random_seed);
     describe_input(list, subject);
     ADD(list, "--tty", "%s", options->tty ? "on" : "off");
     if (options->verb == VERB_run)

@@ -9,6 +9,7 @@
 #include "cli/terminal.h"
 #include "exec/environment.h"
 #include "exec/replay.h"
+#include "input/image.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -120,21 +121,28 @@ static bool fail_unread(const struct command *command, const struct trace *trace
 
 /* Until a run reads a symbolic byte its path cannot depend on one. So if these runs read none, no
  * run would. The random input is there because an initial one may be empty. */
-static bool try_inputs(struct target *probe, const struct subject *subject, uint64_t seed,
+static bool try_inputs(struct target *probe, struct subject *subject, uint64_t random_seed,
                        struct error *err)
 {
     struct trace trace = {0};
     bool ok = true, read_input = false;
+    size_t suspects = 0;
     ARRAY_EACH(input, subject->initial) {
+        subject->initial_hash =
+            hash_combine(subject->initial_hash, image_hash(input, &subject->command.layout));
         ok = ok &&
              (!terminal_interrupted() || FAIL(err, "interrupted before the campaign began")) &&
-             target_run(probe, input, seed, &trace, err);
+             target_run(probe, input, random_seed, &trace, err);
         read_input |= trace.read_input;
+        if (ok && outcome_is_finding(trace.outcome)) { /* Time may run out before the last. */
+            SWAP(*input, subject->initial.items[suspects]);
+            suspects++;
+        }
     }
     if (ok && !read_input) {
-        byte_array input = {0};
-        input_randomise(&input, &subject->command.layout, &(struct random){seed});
-        ok = target_run(probe, &input, seed, &trace, err) &&
+        struct input input = {0};
+        input_randomise(&input, &subject->command.layout, &(struct random){random_seed});
+        ok = target_run(probe, &input, random_seed, &trace, err) &&
              (trace.read_input || fail_unread(&subject->command, &trace, err));
         ARRAY_FREE(input);
     }
@@ -160,8 +168,8 @@ bool setup_subject(struct subject *subject, struct options *options, struct erro
     struct target *probe = target_open(&subject->command, NULL, err);
     bool ok = probe != NULL;
     ARRAY_EACH(path, options->initial)
-        ok = ok && initial_load(subject, probe, *path, options->seed, err);
-    ok = ok && try_inputs(probe, subject, options->seed, err) &&
+        ok = ok && initial_load(subject, probe, *path, options->random_seed, err);
+    ok = ok && try_inputs(probe, subject, options->random_seed, err) &&
          load_program(&subject->program, probe, err) &&
          targets_locate(subject, &options->targets, err);
     if (probe)

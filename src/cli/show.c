@@ -60,6 +60,7 @@ static bool show_campaign(const struct options *options, struct error *err)
     } else if (ok) {
         print_command(json_object_get(report, "command"));
         summary_print(report);
+        summary_print_stages(report);
     }
     json_decref(report);
     store_close(&store);

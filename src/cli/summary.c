@@ -215,6 +215,20 @@ static void print_doubts(const json_t *report)
             "for results that repeat.");
 }
 
+void summary_print_stages(const json_t *report)
+{
+    json_t *stages = json_object_get(report, "stages");
+    puts("\nstage          executions  new branches   CPU, s");
+    for (void *it = json_object_iter(stages); it; it = json_object_iter_next(stages, it)) {
+        const json_t *stage = json_object_iter_value(it);
+        const double runs = json_number_at(stage, "executions") + json_number_at(stage, "fast_executions");
+        terminal_put_safely(json_object_iter_key(it), stdout);
+        printf("%*s %13s %8.1f\n", MAX(25 - (int)strlen(json_object_iter_key(it)), 0),
+               label_count((uint64_t)runs).text, count(stage, "gains").text,
+               json_number_at(stage, "cpu_seconds"));
+    }
+}
+
 void summary_print(const json_t *report)
 {
     summary_print_rounds(report);

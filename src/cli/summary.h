@@ -5,6 +5,8 @@
 
 /* Prints on standard output what --json would give as `report`. */
 void summary_print(const json_t *report);
+/* What each stage ran, gained and cost. */
+void summary_print_stages(const json_t *report);
 /* Prints the rounds in an account of learning. */
 void summary_print_rounds(const json_t *account);
 /* What went wrong and where, in a line; and the calls that led there. */

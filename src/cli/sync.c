@@ -95,7 +95,8 @@ static void take_file(struct sync *sync, struct campaign *campaign, const char *
 {
     const struct layout *layout = &campaign->subject->command.layout;
     const uint64_t key = hash_bytes(path, strlen(path));
-    byte_array bytes = {0}, input = {0};
+    byte_array bytes = {0};
+    struct input input = {0};
     if (map_find(&sync->taken, key))
         return;
     if (is_special(path)) {

@@ -182,17 +182,24 @@ bool value_strategies(const char *text, void *field, struct error *err)
 
 static bool parse_part(const char *text, void *field, struct error *err)
 {
-#define X(identifier, name) name,
-    static const char *const names[] = {PARTS(X)};
-#undef X
-    for (uint32_t part = 0; part < PART_COUNT; part++) {
-        if (strcmp(text, names[part]) == 0) {
-            *(uint32_t *)field |= 1u << part;
+    struct omissions *omitted = field;
+#define PART(identifier, name) {name, {.parts = 1u << PART_##identifier}},
+#define STAGE(identifier, name, help) {name, {.stages = STAGE_BIT(identifier)}},
+    static const struct {
+        const char *name;
+        struct omissions omissions;
+    } rows[] = {PARTS(PART) STAGES(STAGE)};
+#undef PART
+#undef STAGE
+    for (size_t i = 0; i < LENGTH(rows); i++) {
+        if (strcmp(text, rows[i].name) == 0) {
+            omitted->parts |= rows[i].omissions.parts;
+            omitted->stages |= rows[i].omissions.stages;
             return true;
         }
     }
-#define X(identifier, name) " " name
-    return FAIL(err, "there is no part \"%s\"; choose from" PARTS(X), text);
+#define X(identifier, name, ...) " " name
+    return FAIL(err, "there is no part \"%s\"; choose from" PARTS(X) STAGES(X), text);
 #undef X
 }
 

@@ -1,22 +1,33 @@
-/* Changes to the input bytes on which a solution does not depend. */
+/* Changes to a solution, in the input bytes on which it does not depend. */
 #pragma once
 
-#include "concolic/state.h"
+#include "concolic/cone.h"
+#include "concolic/path.h"
 
 enum alteration {
     ALTER_REDRAW = 1, /* Give them fresh random values. */
-    ALTER_CUT = 2,    /* End the source soon after the last byte that does matter. */
+    ALTER_CUT = 2,    /* End each source soon after its last byte that does matter. */
     ALTER_SHIFT = 4,  /* Let the bytes that the solution replaced follow that one. */
+    ALTER_INSERT = 8, /* Let them follow the new bytes at once, though that may leave the path. */
 };
 
-/* Room to work in. All zeros is ready for use. */
-struct scrambler {
-    ARRAY(bool) used_nodes;
-    ARRAY(uint16_t) uses; /* For each byte: free, used, or one value that it must not have. */
-    byte_array solution;
+/* What a prefix of a path asks of each input byte. All zeros is ready for use. */
+struct alterer {
+    struct cone cone;
+    ARRAY(uint16_t) uses;
+    struct input altered;
 };
 
-/* `input` negates `candidate`. Makes `alterations` to what no constraint up to there mentions. */
-void scramble(struct scrambler *scrambler, struct state *state, const struct path *path,
-              uint32_t candidate, uint32_t alterations, byte_array *input);
-void scramble_free(struct scrambler *scrambler);
+/* Works that out, up to and with `candidate`, for the next two. */
+void alterer_survey(struct alterer *alterer, const struct program *program, const struct path *path,
+                    uint32_t candidate);
+
+void alterer_redraw(const struct alterer *alterer, const struct layout *layout,
+                    struct random *random, byte_array *image);
+
+/* Makes the other alterations to a `solution` of a path of `original`, in alterer->altered. */
+void alterer_resize(struct alterer *alterer, const struct layout *layout, struct random *random,
+                    uint32_t alterations, const struct input *solution,
+                    const struct input *original);
+
+void alterer_free(struct alterer *alterer);

@@ -47,3 +47,11 @@ static inline bool coverage_is_open(const struct coverage *coverage, uint32_t br
 {
     return !coverage_has(coverage, branch_opposite(branch));
 }
+
+/* The same for a candidate that is a test. A concretisation always has more values. */
+static inline bool coverage_is_flip(const struct coverage *coverage, const struct path *path,
+                                    uint32_t candidate)
+{
+    return coverage_is_open(coverage, path_branch(path, candidate)) &&
+           !path_is_concretisation(path, candidate);
+}

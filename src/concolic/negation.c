@@ -1,30 +1,22 @@
-/* How hard to try. A query is strict at first: it keeps the soft constraints, which pin addresses
+/* How hard to try. A query is strict at first: it keeps the soft constraints, which fix addresses
  * and sizes, so its answer should stay on the path. A branch that has never been taken is worth
- * more: Z3's time, and a relaxed query whose answer may well diverge. Each branch gets only so many
- * of those, since some can never be taken. */
+ * more: Z3's time, and a relaxed query whose answer may well diverge. */
 #include "concolic/negation.h"
 
 #include "base/clock.h"
+#include "concolic/divergence.h"
+#include "concolic/tuning.h"
+#include "input/image.h"
 
-enum {
-    MAX_IMPORTANT_QUERIES = 12,
-    MAX_RELAXED_QUERIES = 24,
-    MAX_RELAXED_SOLUTIONS = 3,
-    MAX_RUNAWAYS = 3,
-    MAX_STRAYS = 2,
-    STRAY_SHARE = 8, /* One stray in this many negations is always borne. */
-};
-
-/* Choosing is counted with loading. */
-static const double NODE_WORK = 20, CONSTRAINT_WORK = 100, QUERY_WORK = 10000;
+#include <assert.h>
 
 static void load_formula(struct state *state, const struct formula *formula, uint64_t serial)
 {
     const double start = clock_cpu();
     solver_load(state->solver, formula);
     state->solver_cpu_seconds += clock_cpu() - start;
-    state->work += NODE_WORK * (double)formula->node_count +
-                   CONSTRAINT_WORK * (double)formula->constraint_count;
+    state->work += LOAD_NODE_WORK * (double)formula->node_count +
+                   LOAD_CONSTRAINT_WORK * (double)formula->constraint_count;
     state->loaded = serial;
 }
 
@@ -36,29 +28,14 @@ static void load(struct state *state, const struct path *path)
     load_formula(state, &formula, path->serial);
 }
 
-static enum verdict put(struct state *state, struct query query, uint8_t *model)
+static enum verdict ask(struct state *state, struct query query)
 {
     query.salt = state->salt;
     const double start = clock_cpu();
-    const enum verdict verdict = solver_solve(state->solver, &query, model);
+    const enum verdict verdict = solver_solve(state->solver, &query, state->model.items);
     state->solver_cpu_seconds += clock_cpu() - start;
     state->work += QUERY_WORK;
     return verdict;
-}
-
-static bool leads_to_new_branch(const struct state *state, const struct candidate *candidate)
-{
-    return coverage_is_open(&state->coverage, candidate->branch);
-}
-
-static bool may_relax(const struct state *state, const struct path *path, uint32_t index)
-{
-    const struct candidate *candidate = &path->candidates.items[index];
-    const struct branch_record *record = &state->records[candidate->branch];
-    return path->first_soft < candidate->constraint && leads_to_new_branch(state, candidate) &&
-           record->relaxed_queries < MAX_RELAXED_QUERIES &&
-           record->relaxed_solutions < MAX_RELAXED_SOLUTIONS && !path_is_concretisation(path, index) &&
-           !solver_rules_out(state->solver, candidate->constraint, true);
 }
 
 /* Code that is not traced, such as a library's check of the input, may turn every solution away. */
@@ -68,79 +45,128 @@ static bool is_futile(const struct branch_record *record)
            (record->strays >= MAX_STRAYS && record->strays > record->negations / STRAY_SHARE);
 }
 
+static bool may_relax(const struct state *state, const struct path *path, uint32_t index)
+{
+    const struct candidate *candidate = &path->candidates.items[index];
+    const struct branch_record *record = &state->records[candidate->branch];
+    return path->first_soft < candidate->constraint &&
+           coverage_is_open(&state->coverage, candidate->branch) &&
+           record->relaxed_queries < MAX_RELAXED_QUERIES &&
+           record->relaxed_solutions < MAX_RELAXED_SOLUTIONS &&
+           !path_is_concretisation(path, index) &&
+           !solver_rules_out(state->solver, candidate->constraint, true);
+}
+
 bool negation_is_hopeless(struct state *state, const struct path *path, uint32_t candidate)
 {
     load(state, path);
-    if (is_futile(&state->records[path_branch(path, candidate)]))
-        return true;
-    return solver_rules_out(state->solver, path->candidates.items[candidate].constraint, false) &&
-           !may_relax(state, path, candidate);
+    return is_futile(&state->records[path_branch(path, candidate)]) ||
+           (solver_rules_out(state->solver, path->candidates.items[candidate].constraint, false) &&
+            !may_relax(state, path, candidate));
 }
 
-static enum verdict ask(struct state *state, const struct candidate *candidate, bool relaxed,
-                        uint8_t *model)
+static enum verdict ask_within_means(struct state *state, const struct candidate *candidate,
+                                     bool relaxed)
 {
-    if (solver_rules_out(state->solver, candidate->constraint, relaxed))
-        return VERDICT_UNSAT;
     struct branch_record *record = &state->records[candidate->branch];
-    const struct query query = {
-        .negated = candidate->constraint,
-        .relaxed = relaxed,
-        .important = leads_to_new_branch(state, candidate) &&
-                     record->important_queries < MAX_IMPORTANT_QUERIES,
-    };
-    const enum verdict verdict = put(state, query, model);
-    record->important_queries += query.important;
+    const bool important = coverage_is_open(&state->coverage, candidate->branch) &&
+                           record->important_queries < MAX_IMPORTANT_QUERIES;
+    const enum verdict verdict =
+        ask(state, (struct query){candidate->constraint, relaxed, .important = important});
+    record->important_queries += important;
     record->relaxed_queries += relaxed;
     if (relaxed && verdict == VERDICT_SAT)
         record->relaxed_solutions++;
     return verdict;
 }
 
-bool negation_solve(struct state *state, const struct path *path, uint32_t candidate,
-                    byte_array *input)
+static enum verdict solve_strictly_then_relaxed(struct state *state, const struct path *path,
+                                                uint32_t index)
 {
-    if (negation_is_hopeless(state, path, candidate))
-        return false;
-    ARRAY_RESIZE(*input, path->trace.input.count);
-    enum verdict verdict = ask(state, &path->candidates.items[candidate], false, input->items);
-    if (verdict == VERDICT_UNSAT && may_relax(state, path, candidate))
-        verdict = ask(state, &path->candidates.items[candidate], true, input->items);
-    return verdict == VERDICT_SAT;
+    const struct candidate *candidate = &path->candidates.items[index];
+    if (is_futile(&state->records[candidate->branch]))
+        return VERDICT_UNKNOWN;
+    const enum verdict verdict = solver_rules_out(state->solver, candidate->constraint, false)
+                                     ? VERDICT_UNSAT
+                                     : ask_within_means(state, candidate, false);
+    return verdict == VERDICT_UNSAT && may_relax(state, path, index)
+               ? ask_within_means(state, candidate, true)
+               : verdict;
 }
 
-bool negation_solve_alone(struct state *state, const struct path *path, uint32_t candidate,
-                          byte_array *input)
+static enum verdict solve_optimistically(struct state *state, const struct path *path,
+                                         size_t negated)
 {
     struct formula formula = path_formula(path);
-    formula.constraints += path->candidates.items[candidate].constraint;
+    formula.constraints += negated;
     formula.constraint_count = 1;
     formula.node_count = formula.constraints->expr + 1;
     load_formula(state, &formula, 0);
-    ARRAY_RESIZE(*input, path->trace.input.count);
-    if (put(state, (struct query){.negated = 0}, input->items) != VERDICT_SAT)
-        return false;
-    input_clamp_lengths(input, state->layout); /* The prefix had their bounds. */
-    return true;
+    return ask(state, (struct query){.negated = 0});
 }
 
-enum verdict negation_decide(struct state *state, const struct path *path, uint32_t candidate,
-                             byte_array *input)
+/* Fills state->model. */
+static enum verdict solve(struct state *state, const struct negation *negation, size_t negated)
 {
-    const size_t negated = path->candidates.items[candidate].constraint;
+    const struct path *path = negation->path;
+    ARRAY_RESIZE(state->model, path->image.count);
+    if (negation->solving == SOLVING_OPTIMISTIC)
+        return solve_optimistically(state, path, negated);
     load(state, path);
-    if (solver_rules_out(state->solver, negated, false))
-        return VERDICT_UNSAT;
-    ARRAY_RESIZE(*input, path->trace.input.count);
-    return put(state, (struct query){.negated = negated, .important = true}, input->items);
+    if (negation->solving == SOLVING_EXACT)
+        return solver_rules_out(state->solver, negated, false)
+                   ? VERDICT_UNSAT
+                   : ask(state, (struct query){.negated = negated, .important = true});
+    const enum verdict verdict = solve_strictly_then_relaxed(state, path, negation->candidate);
+    if (verdict != VERDICT_SAT)
+        state_add_failure(state, path_branch(path, negation->candidate));
+    return verdict;
 }
 
-void negation_record(struct state *state, const struct path *path, uint32_t candidate,
-                     enum outcome outcome)
+/* The path may depend on a source's length too, so the result must be checked. */
+static void resize(struct state *state, const struct negation *negation, size_t negated,
+                   struct input *input)
 {
-    struct branch_record *record = &state->records[path_branch(path, candidate)];
+    struct input *altered = &state->alterer.altered;
+    alterer_resize(&state->alterer, state->layout, &state->random, negation->alterations, input,
+                   &negation->path->trace.input);
+    assert(image_size(altered, state->layout) == state->model.count);
+    image_write(state->model.items, altered, state->layout);
+    if (!negation_keeps_to_path(negation) ||
+        solver_accepts(state->solver, negated, state->model.items))
+        SWAP(*input, *altered);
+}
+
+enum verdict negation_solve(struct state *state, const struct negation *negation,
+                            struct input *input)
+{
+    assert(negation->candidate < path_length(negation->path));
+    assert(negation->solving == SOLVING_USUAL || !negation->alterations);
+    const size_t negated = negation->path->candidates.items[negation->candidate].constraint;
+    const enum verdict verdict = solve(state, negation, negated);
+    if (verdict != VERDICT_SAT)
+        return verdict;
+    if (negation->alterations)
+        alterer_survey(&state->alterer, state->program, negation->path, negation->candidate);
+    if (negation->alterations & ALTER_REDRAW)
+        alterer_redraw(&state->alterer, state->layout, &state->random, &state->model);
+    image_read(input, state->model.items, state->model.count, state->layout);
+    if (negation->alterations & ~(uint32_t)ALTER_REDRAW)
+        resize(state, negation, negated, input);
+    return verdict;
+}
+
+uint32_t negation_conclude(struct state *state, const struct negation *negation,
+                           const struct path *child)
+{
+    const uint32_t turn = divergence_find_turn(child, negation->path, negation->candidate);
+    struct branch_record *record =
+        &state->records[path_branch(negation->path, negation->candidate)];
     record->negated_at = state->coverage.executions;
     record->negations += record->negations < UINT32_MAX;
-    record->runaways += outcome_ran_away(outcome);
-    coverage_add_negation(&state->coverage, path, candidate);
+    record->strays +=
+        turn == NO_CANDIDATE && child->trace.losses.count && negation_keeps_to_path(negation);
+    record->runaways += outcome_ran_away(child->trace.outcome);
+    coverage_add_negation(&state->coverage, negation->path, negation->candidate);
+    return turn;
 }

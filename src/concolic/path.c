@@ -3,6 +3,8 @@
  * that contradicts itself is left out. */
 #include "concolic/path.h"
 
+#include "input/image.h"
+
 enum { MAX_CONSTRAINTS = 1 << 19 };
 
 static inline void add_constraint(struct path *path, expr_id expr, uint64_t value, bool equal,
@@ -59,8 +61,13 @@ static void add_condition(struct path *path, const struct program *program, uint
                        condition->kind == CONDITION_PREFERENCE);
 }
 
-void path_build(struct path *path, const struct program *program)
+void path_build(struct path *path, const struct program *program, const struct layout *layout)
 {
+    if (path->trace.conditions.count) {
+        const size_t size = image_size(&path->trace.input, layout);
+        ARRAY_RESIZE(path->image, size);
+        image_write(path->image.items, &path->trace.input, layout);
+    }
     path->constraints.count = path->candidates.count = 0;
     path->first_soft = SIZE_MAX;
     uint32_t index = 0;
@@ -77,6 +84,7 @@ void path_swap(struct path *a, struct path *b)
 void path_free(struct path *path)
 {
     trace_free(&path->trace);
+    ARRAY_FREE(path->image);
     ARRAY_FREE(path->constraints);
     ARRAY_FREE(path->candidates);
 }
@@ -99,43 +107,7 @@ struct formula path_formula(const struct path *path)
         .tables = path->trace.tables.items,
         .constraints = path->constraints.items,
         .constraint_count = path->constraints.count,
-        .input = path->trace.input.items,
-        .input_size = path->trace.input.count,
+        .input = path->image.items,
+        .input_size = path->image.count,
     };
-}
-
-static bool same_place(const struct condition *a, const struct condition *b)
-{
-    return a->position == b->position && a->history == b->history && a->kind == b->kind;
-}
-
-static uint64_t concretised_value(const struct path *path, uint32_t candidate)
-{
-    return path->constraints.items[path->candidates.items[candidate].constraint].value;
-}
-
-static bool takes_other_side(const struct path *child, uint32_t candidate,
-                             const struct path *parent, uint32_t negated)
-{
-    if (path_is_concretisation(parent, negated))
-        return concretised_value(child, candidate) != concretised_value(parent, negated);
-    return path_branch(child, candidate) == branch_opposite(path_branch(parent, negated));
-}
-
-uint32_t divergence_find_turn(const struct path *child, const struct path *parent, uint32_t negated)
-{
-    const struct condition *wanted = path_condition(parent, negated);
-    /* The turn nearly always has the index of the negated candidate. Looking there first also tells
-     * apart hidden branches that share a place, such as the steps of one strcmp. */
-    if (negated < path_length(child) && same_place(path_condition(child, negated), wanted)) {
-        if (takes_other_side(child, negated, parent, negated))
-            return negated;
-        if (path_branch(child, negated) == path_branch(parent, negated))
-            return NO_CANDIDATE;
-    }
-    for (uint32_t i = 0; i < path_length(child); i++)
-        if (same_place(path_condition(child, i), wanted) &&
-            takes_other_side(child, i, parent, negated))
-            return i;
-    return NO_CANDIDATE;
 }

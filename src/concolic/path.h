@@ -17,25 +17,22 @@ struct candidate {
 /* All zeros is an empty path; building another reuses its room. */
 struct path {
     struct trace trace;
-    uint64_t seed;   /* What the run was given. */
+    uint64_t random_seed;   /* What the run was given. */
     uint64_t serial; /* No other path of the trial has it. */
+    byte_array image; /* Of its input, if it has any constraint. */
     ARRAY(struct constraint) constraints;
     ARRAY(struct candidate) candidates;
     size_t first_soft; /* The index of the first soft constraint, or SIZE_MAX. */
 };
 
-/* Derives the constraints and the candidates from path->trace. */
-void path_build(struct path *path, const struct program *program);
+/* Derives the rest from path->trace. */
+void path_build(struct path *path, const struct program *program, const struct layout *layout);
 void path_swap(struct path *a, struct path *b);
 /* Frees a path that has room for far more than it holds, as one rare long run leaves it. */
 void path_free_if_roomy(struct path *path);
 void path_free(struct path *path);
 
 struct formula path_formula(const struct path *path);
-
-/* The candidate at which `child` took the other side of `parent`'s candidate `negated`.
- * NO_CANDIDATE if it did not: it diverged. */
-uint32_t divergence_find_turn(const struct path *child, const struct path *parent, uint32_t negated);
 
 static inline uint32_t path_length(const struct path *path)
 {

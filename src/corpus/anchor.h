@@ -5,8 +5,7 @@
 #pragma once
 
 #include "exec/trace.h"
-
-#define NO_ANCHOR UINT32_MAX
+#include "mutate/mutator.h"
 
 /* The offset of that byte, for the first time that `trace` took `branch`, which may be hidden. */
 uint32_t anchor_of(const struct trace *trace, uint32_t branch);

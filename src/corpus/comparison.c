@@ -1,11 +1,10 @@
 #include "corpus/comparison.h"
 
-/* From this place in a row, a letter that repeats keeps its key: that is a run, as of spaces. */
-enum { FIRST_RUN_PLACE = 16 };
+#include "corpus/tuning.h"
 
 /* Fills the offset, the letter, and whether it matched. False if the condition is no such test. */
 static bool read_test(const struct program *program, const struct trace *trace, size_t index,
-                      struct spelling *spelling)
+                      struct comparison_step *step)
 {
     const struct condition *condition = &trace->conditions.items[index];
     const struct node *nodes = trace->nodes.items, *test = &nodes[condition->expr];
@@ -15,9 +14,9 @@ static bool read_test(const struct program *program, const struct trace *trace, 
     const struct node *byte = &nodes[test->a];
     if (byte->op == OP_ZEXT || byte->op == OP_SEXT)
         byte = &nodes[byte->a];
-    spelling->offset = byte->a;
-    spelling->letter = (uint8_t)nodes[test->b].value;
-    spelling->matched = byte->value == spelling->letter;
+    step->offset = byte->a;
+    step->letter = (uint8_t)nodes[test->b].value;
+    step->matched = byte->value == step->letter;
     return byte->op == OP_INPUT;
 }
 
@@ -27,30 +26,30 @@ static uint32_t decision_at(const struct trace *trace, size_t index)
 }
 
 static bool goes_on(const struct program *program, const struct trace *trace,
-                    const struct spelling *spelling)
+                    const struct comparison_step *step)
 {
-    const size_t next = spelling->next;
-    struct spelling after;
-    return spelling->matched && next < trace->conditions.count &&
+    const size_t next = step->next;
+    struct comparison_step after;
+    return step->matched && next < trace->conditions.count &&
            decision_at(trace, next) == decision_at(trace, next - 1) &&
-           read_test(program, trace, next, &after) && after.offset > spelling->offset;
+           read_test(program, trace, next, &after) && after.offset > step->offset;
 }
 
 bool comparison_next(const struct program *program, const struct trace *trace,
-                   struct spelling *spelling)
+                   struct comparison_step *step)
 {
-    spelling->place = spelling->next && !spelling->is_last ? spelling->place + 1 : 0;
-    const uint8_t previous = spelling->letter;
-    size_t index = spelling->next;
-    while (index < trace->conditions.count && !read_test(program, trace, index, spelling))
+    step->place = step->next && !step->is_last ? step->place + 1 : 0;
+    const uint8_t previous = step->letter;
+    size_t index = step->next;
+    while (index < trace->conditions.count && !read_test(program, trace, index, step))
         index++;
     if (index == trace->conditions.count)
         return false;
-    if (spelling->place < FIRST_RUN_PLACE || spelling->letter != previous) {
-        const uint32_t before = spelling->place ? spelling->key : decision_at(trace, index);
-        spelling->key = before * 0x9e3779b1 + spelling->letter + 1;
+    if (step->place < FIRST_RUN_PLACE || step->letter != previous) {
+        const uint32_t before = step->place ? step->key : decision_at(trace, index);
+        step->key = before * 0x9e3779b1 + step->letter + 1;
     }
-    spelling->next = index + 1;
-    spelling->is_last = !goes_on(program, trace, spelling);
+    step->next = index + 1;
+    step->is_last = !goes_on(program, trace, step);
     return true;
 }

@@ -1,99 +1,109 @@
 /* Short inputs are quick to run, and leave room to grow. The shortest input for a branch of a lexer
- * is little more than one token, so the stock is also a dictionary of the program's language.
+ * is little more than one token, so the corpus is also a dictionary of the program's language.
  *
- * Rarity balances itself: the runs made from a rare mark's input mostly show that mark again. */
+ * Rarity balances itself: the runs made from the seed of a rare branch mostly take it again. */
 #include "corpus/corpus.h"
 
-#include "corpus/feedback.h"
+#include "corpus/anchor.h"
+#include "corpus/tuning.h"
 
-enum { BUDGET = 48 << 20 };
+#include <assert.h>
 
-/* The mark that is least worn is drawn. Its wear counts its runs, and the work that its input has
- * wasted; noise then multiplies that by up to ten. */
-static const double WASTE_WEIGHT = 0.5;
-static const double LEAST_WEAR = 8;
-static const double NOISE = 0.9;
-
-void corpus_init(struct corpus *corpus, struct state *state)
+void corpus_init(struct corpus *corpus, struct state *state, enum feedback_level level)
 {
     *corpus = (struct corpus){
         .state = state,
-        .records = memory_new(marks_limit(state->program), sizeof *corpus->records),
-        .room = BUDGET,
+        .level = level,
+        .records = memory_new(feedback_limit(state->program, level), sizeof *corpus->records),
+        .room = CORPUS_BUDGET,
     };
+    trace_cache_init(&corpus->traces, state, SEED_TRACES_BUDGET);
+    corpus->traces.keeps_branches = true;
 }
 
-static void specimen_free(struct seed *seed)
+static void seed_free(struct corpus *corpus, struct seed *seed)
 {
-    ARRAY_FREE(seed->packed);
+    if (seed->trace)
+        trace_cache_drop(&corpus->traces, seed->trace);
+    ARRAY_FREE(seed->input);
     free(seed);
 }
 
 void corpus_free(struct corpus *corpus)
 {
     ARRAY_EACH(seed, corpus->seeds)
-        specimen_free(*seed);
+        seed_free(corpus, *seed);
+    trace_cache_free(&corpus->traces);
     ARRAY_FREE(corpus->seeds);
     ARRAY_FREE(corpus->branches);
     ARRAY_FREE(corpus->others);
-    ARRAY_FREE(corpus->marks);
+    ARRAY_FREE(corpus->latest);
     free(corpus->records);
 }
 
 void corpus_release(struct corpus *corpus, struct seed *seed)
 {
+    assert(!seed || (seed->holders && corpus->seeds.items[seed->index] == seed));
     if (!seed || --seed->holders)
         return;
     struct seed *last = corpus->seeds.items[--corpus->seeds.count];
-    corpus->seeds.items[last->place = seed->place] = last;
-    corpus->room += seed->packed.count;
-    specimen_free(seed);
+    corpus->seeds.items[last->index = seed->index] = last;
+    corpus->room += seed->input.count;
+    seed_free(corpus, seed);
 }
 
-static struct seed *keep(struct corpus *corpus, const byte_array *input)
+static struct seed *add_seed(struct corpus *corpus, const struct path *path, uint32_t turn)
 {
     struct seed *seed = memory_new(1, sizeof *seed);
-    input_pack(&seed->packed, input, corpus->state->layout);
-    seed->place = (uint32_t)corpus->seeds.count;
+    input_copy(&seed->input, &path->trace.input);
+    seed->turn = turn;
+    seed->index = (uint32_t)corpus->seeds.count;
+    if (corpus->state->coverage.gained.count)
+        seed->trace = trace_cache_put(&corpus->traces, path);
     ARRAY_PUSH(corpus->seeds, seed);
-    corpus->room -= MIN(corpus->room, seed->packed.count);
+    corpus->room -= MIN(corpus->room, seed->input.count);
     return seed;
 }
 
-static void entrust(struct corpus *corpus, uint32_t mark, struct seed *seed)
+static void assign(struct corpus *corpus, uint32_t feedback, struct seed *seed)
 {
-    struct mark_record *record = &corpus->records[mark];
+    struct feedback_record *record = &corpus->records[feedback];
     index_array *list =
-        mark < corpus->state->program->branch_count ? &corpus->branches : &corpus->others;
+        feedback < corpus->state->program->branch_count ? &corpus->branches : &corpus->others;
     if (!record->shortest)
-        ARRAY_PUSH(*list, mark);
+        ARRAY_PUSH(*list, feedback);
     seed->holders++;
     corpus_release(corpus, record->shortest);
     record->shortest = seed;
-    record->size = (uint32_t)seed->packed.count;
+    record->size = (uint32_t)seed->input.count;
 }
 
-bool corpus_add(struct corpus *corpus, const struct trace *trace)
+static bool wants_seed(const struct corpus *corpus, uint32_t feedback, size_t size)
+{
+    const struct feedback_record *record = &corpus->records[feedback];
+    return record->shortest ? size < record->size
+                            : size <= corpus->room || feedback < corpus->state->program->branch_count;
+}
+
+bool corpus_add(struct corpus *corpus, const struct path *path, uint32_t turn)
 {
     const struct program *program = corpus->state->program;
-    const size_t size = input_packed_size(&trace->input, corpus->state->layout);
-    const bool ended_well = trace->outcome == OUTCOME_EXIT, has_room = size <= corpus->room;
+    const struct trace *trace = &path->trace;
     struct seed *seed = NULL;
     bool is_novel = false;
     uint32_t rarest = UINT32_MAX; /* Of the branches that it is kept for. */
-    marks_list(program, trace, &corpus->marks);
-    ARRAY_EACH(mark, corpus->marks) {
-        struct mark_record *record = &corpus->records[*mark];
+    feedback_list(program, trace, corpus->level, &corpus->latest);
+    ARRAY_EACH(feedback, corpus->latest) {
+        struct feedback_record *record = &corpus->records[*feedback];
         is_novel |= record->runs == 0;
         record->runs += record->runs < UINT32_MAX;
-        if (record->shortest ? record->size <= size : !has_room && *mark >= program->branch_count)
+        if (!wants_seed(corpus, *feedback, trace->input.count) || trace->outcome != OUTCOME_EXIT)
             continue;
-        if (!ended_well)
-            continue;
-        entrust(corpus, *mark, seed = seed ? seed : keep(corpus, &trace->input));
-        if (*mark < path_branch_limit(program) &&
+        seed = seed ? seed : add_seed(corpus, path, turn);
+        assign(corpus, *feedback, seed);
+        if (*feedback < path_branch_limit(program) &&
             (rarest == UINT32_MAX || record->runs < corpus->records[rarest].runs))
-            rarest = *mark;
+            rarest = *feedback;
     }
     if (seed)
         seed->anchor = rarest == UINT32_MAX ? NO_ANCHOR : anchor_of(trace, rarest);
@@ -107,17 +117,18 @@ static struct seed *lend(struct seed *seed)
     return seed;
 }
 
-struct seed *corpus_draw_rare(struct corpus *corpus, const index_array *marks, const float *worths)
+struct seed *corpus_draw_rare(struct corpus *corpus, const index_array *feedback,
+                              const float *weights)
 {
     struct seed *best = NULL;
     double least = 0;
-    ARRAY_EACH(mark, *marks) {
-        const struct mark_record *record = &corpus->records[*mark];
-        const double worth = worths ? worths[*mark] : 1;
-        if (!record->shortest || (best && record->runs >= least * worth))
+    ARRAY_EACH(item, *feedback) {
+        const struct feedback_record *record = &corpus->records[*item];
+        const double weight = weights ? weights[*item] : 1;
+        if (!record->shortest || (best && record->runs >= least * weight))
             continue;
         const double wear = (record->runs + WASTE_WEIGHT * record->shortest->waste + LEAST_WEAR) /
-                            (worth * (1 - NOISE * random_unit(&corpus->state->random)));
+                            (weight * (1 - WEAR_NOISE * random_unit(&corpus->state->random)));
         if (!best || wear < least) {
             least = wear;
             best = record->shortest;
@@ -132,20 +143,41 @@ struct seed *corpus_draw_any(struct corpus *corpus)
     return lend(count ? corpus->seeds.items[random_below(&corpus->state->random, count)] : NULL);
 }
 
-static const struct seed *glance(struct corpus *corpus)
+void corpus_take_path(struct corpus *corpus, struct seed *seed, struct path *path)
 {
-    struct random *random = &corpus->state->random;
-    if (corpus->branches.count && random_below(random, 2))
-        return corpus->records[corpus->branches.items[random_below(random, corpus->branches.count)]]
-            .shortest;
-    return corpus->seeds.items[random_below(random, corpus->seeds.count)];
+    if (seed->trace && trace_cache_holds(seed->trace)) {
+        trace_cache_take(&corpus->traces, seed->trace, path);
+        return;
+    }
+    state_run(corpus->state, &seed->input, random_next(&corpus->state->random), false, path);
+    if (seed->trace)
+        trace_cache_drop(&corpus->traces, seed->trace);
+    seed->trace = trace_cache_put(&corpus->traces, path);
 }
 
-struct text corpus_borrow(void *context, const struct source *source)
+/* Half of the time, a seed has as many chances as it has branches. */
+static struct anchored_input borrow(void *context)
 {
     struct corpus *corpus = context;
-    const struct seed *seed = glance(corpus);
-    struct text text = {.anchor = seed->anchor};
-    text.bytes = input_packed_source(&seed->packed, corpus->state->layout, source, &text.length);
-    return text;
+    struct random *random = &corpus->state->random;
+    const index_array *branches = &corpus->branches;
+    assert(corpus->seeds.count);
+    const struct seed *seed =
+        branches->count && random_below(random, 2)
+            ? corpus->records[branches->items[random_below(random, branches->count)]].shortest
+            : corpus->seeds.items[random_below(random, corpus->seeds.count)];
+    return (struct anchored_input){&seed->input, seed->anchor};
+}
+
+struct mutator corpus_mutator(struct corpus *corpus)
+{
+    struct state *state = corpus->state;
+    return (struct mutator){
+        .layout = state->layout,
+        .random = &state->random,
+        .dictionary = state->program->dictionary.items,
+        .dictionary_size = state->program->dictionary.count,
+        .borrow = borrow,
+        .donors = corpus,
+    };
 }

@@ -1,44 +1,55 @@
-/* The inputs that are worth starting from: for each mark, the shortest that has shown it. */
+/* The seeds: for each piece of feedback, the shortest input that has shown it. */
 #pragma once
 
+#include "corpus/feedback.h"
+#include "corpus/trace_cache.h"
 #include "mutate/mutator.h"
 
 struct seed {
-    byte_array packed; /* By input_pack. */
-    uint32_t anchor;   /* Of the rarest branch that it was kept for. */
-    uint32_t holders;  /* The marks whose shortest input it is, and the caller if drawn. */
-    uint32_t place;    /* In the stock's list. */
-    double waste;      /* The work spent on it since that last paid, in usual executions. */
+    struct input input;
+    struct cached_trace *trace; /* NULL until its path is first wanted, unless it gained coverage. */
+    uint32_t turn;              /* The candidate that was negated to get it, or NO_CANDIDATE. */
+    uint32_t anchor;            /* Of the rarest branch that it was kept for. */
+    uint32_t holders;           /* The feedback whose shortest input it is, and who has drawn it. */
+    uint32_t index;             /* In the corpus. */
+    double waste;               /* The work spent on it since that last paid, in usual executions. */
 };
 
-struct mark_record {
-    struct seed *shortest; /* NULL until a run that ended well has shown the mark. */
-    uint32_t size;             /* Of that input, packed. */
-    uint32_t runs;             /* That have shown it. */
+struct feedback_record {
+    struct seed *shortest; /* NULL until a run that ended well has shown it. */
+    uint32_t size;         /* Of that seed's input. */
+    uint32_t runs;         /* That have shown it. */
 };
 
 struct corpus {
     struct state *state;
-    struct mark_record *records;
-    index_array branches, others; /* The marks that have an input: coverage, and the rest. */
+    enum feedback_level level;
+    struct feedback_record *records;
+    index_array branches, others; /* The feedback that has a seed: coverage, and the rest. */
     ARRAY(struct seed *) seeds;
-    size_t room; /* The bytes that are left for inputs that only add lesser marks. */
-    index_array marks;
+    size_t room; /* The bytes that are left for seeds that add no coverage. */
+    struct trace_cache traces;
+    index_array latest; /* The feedback of the latest run. */
 };
 
-void corpus_init(struct corpus *corpus, struct state *state);
+void corpus_init(struct corpus *corpus, struct state *state, enum feedback_level level);
 void corpus_free(struct corpus *corpus);
 
-/* Counts a run's marks, and keeps its input if need be. True if one of them was new. */
-bool corpus_add(struct corpus *corpus, const struct trace *trace);
+/* Counts the feedback of a run, which the coverage has taken in, and keeps its input if need be.
+ * True if some was new. */
+bool corpus_add(struct corpus *corpus, const struct path *path, uint32_t turn);
 
-/* An input with one of `marks` that few runs have shown, and that has not had much work lately.
- * `worths`, unless NULL, says for each mark how many times more it may have had. NULL if there is
- * no input. Give it back with stock_release. */
-struct seed *corpus_draw_rare(struct corpus *corpus, const index_array *marks,
-                                 const float *worths);
-/* The same, for any input. */
+/* The seed for some of `feedback` that few runs have shown, and that has not had much work lately.
+ * `weights`, unless NULL, says for each how many times more it may have had. NULL if there is no
+ * seed. Give it back with corpus_release. */
+struct seed *corpus_draw_rare(struct corpus *corpus, const index_array *feedback,
+                              const float *weights);
+/* The same, for any seed. */
 struct seed *corpus_draw_any(struct corpus *corpus);
-/* From any input, until the next change. There must be one. */
-struct text corpus_borrow(void *context, const struct source *source);
 void corpus_release(struct corpus *corpus, struct seed *seed);
+
+/* Swaps a seed's path into `path`. That may take a run, outside the budget. */
+void corpus_take_path(struct corpus *corpus, struct seed *seed, struct path *path);
+
+/* One whose pieces come from the seeds, of which there must be one by then, and from the program. */
+struct mutator corpus_mutator(struct corpus *corpus);

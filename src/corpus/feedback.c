@@ -1,42 +1,47 @@
 #include "corpus/feedback.h"
 
-#include "concolic/state.h"
+#include "concolic/tuning.h"
 
-enum { HASH_BITS = 16, HASHED_MARKS = 1 << HASH_BITS };
+#include <assert.h>
 
-size_t marks_limit(const struct program *program)
+enum { HASH_BITS = 16 };
+enum hashed { HASHED_COUNT, HASHED_PAIR, HASHED_COMPARISON, HASHED_KINDS };
+
+size_t feedback_limit(const struct program *program, enum feedback_level level)
 {
-    return path_branch_limit(program) + (size_t)3 * HASHED_MARKS;
+    return path_branch_limit(program) + (level == FEEDBACK_RICH ? HASHED_KINDS << HASH_BITS : 0);
 }
 
-static uint32_t hash_pair(uint32_t first, uint32_t second)
+static uint32_t hashed(const struct program *program, enum hashed kind, uint32_t first, uint32_t second)
 {
-    return (uint32_t)((((uint64_t)first << 32 | second) * 0x9e3779b97f4a7c15) >> (64 - HASH_BITS));
+    const uint64_t hash = (((uint64_t)first << 32 | second) * 0x9e3779b97f4a7c15) >> (64 - HASH_BITS);
+    return (uint32_t)(path_branch_limit(program) + (kind << HASH_BITS) + hash);
 }
 
-/* 2, 3, 4 to 7, 8 to 15 and so on each have their own. A small program has so few marks that it can
- * afford one for each count, and so climb to any. */
+/* 2, 3, 4 to 7, 8 to 15 and so on each have their own. A small program has so little feedback that
+ * it can afford one for each count, and so climb to any. */
 static uint32_t bucket_of(const struct program *program, uint32_t count)
 {
     return count < 4 || program->branch_count < SMALL_PROGRAM ? count
                                                               : 33 - (uint32_t)__builtin_clz(count);
 }
 
-uint32_t marks_of_spelling(const struct program *program, const struct spelling *spelling)
+uint32_t feedback_of_comparison(const struct program *program, const struct comparison_step *step)
 {
-    return (uint32_t)path_branch_limit(program) + 2 * HASHED_MARKS + hash_pair(0, spelling->key);
+    return hashed(program, HASHED_COMPARISON, 0, step->key);
 }
 
-void marks_list(const struct program *program, const struct trace *trace, index_array *marks)
+void feedback_list(const struct program *program, const struct trace *trace,
+                   enum feedback_level level, index_array *list)
 {
-    const uint32_t counts = (uint32_t)path_branch_limit(program), pairs = counts + HASHED_MARKS;
-    ARRAY_RESERVE(*marks, 2 * (trace->covered.count + trace->conditions.count));
-    uint32_t *next = marks->items;
+    const bool is_rich = level == FEEDBACK_RICH;
+    ARRAY_RESERVE(*list, 2 * (trace->covered.count + trace->conditions.count));
+    uint32_t *next = list->items;
     for (size_t i = 0; i < trace->covered.count; i++) {
         const uint32_t branch = trace->covered.items[i];
         *next++ = branch;
-        if (i < trace->counts.count && trace->counts.items[i] > 1)
-            *next++ = counts + hash_pair(bucket_of(program, trace->counts.items[i]), branch);
+        if (is_rich && i < trace->counts.count && trace->counts.items[i] > 1)
+            *next++ = hashed(program, HASHED_COUNT, bucket_of(program, trace->counts.items[i]), branch);
     }
     uint32_t previous = 0;
     ARRAY_EACH(condition, trace->conditions) {
@@ -44,12 +49,13 @@ void marks_list(const struct program *program, const struct trace *trace, index_
             continue;
         if (condition->branch >= program->branch_count)
             *next++ = condition->branch;
-        if (condition->kind == CONDITION_BRANCH)
-            *next++ = pairs + hash_pair(previous, condition->branch);
+        if (is_rich && condition->kind == CONDITION_BRANCH)
+            *next++ = hashed(program, HASHED_PAIR, previous, condition->branch);
         previous = condition->branch;
     }
-    for (struct spelling spelling = {0}; comparison_next(program, trace, &spelling);)
-        if (spelling.matched)
-            *next++ = marks_of_spelling(program, &spelling);
-    marks->count = (size_t)(next - marks->items);
+    for (struct comparison_step step = {0}; is_rich && comparison_next(program, trace, &step);)
+        if (step.matched)
+            *next++ = feedback_of_comparison(program, &step);
+    list->count = (size_t)(next - list->items);
+    assert(list->count <= list->capacity);
 }

@@ -1,15 +1,22 @@
-/* A mark is anything that a run can be the first to show: a branch, roughly how often a branch was
- * taken, one input-dependent branch right after another, or a letter of a keyword. Only the first
- * is coverage, but the others tell apart the inputs from which more can be reached. */
+/* Feedback is anything that a run can be the first to show. Only a branch is coverage, but the other
+ * kinds tell apart the inputs from which more can be reached. */
 #pragma once
 
 #include "corpus/comparison.h"
 
-/* Marks are numbered: the program's own branches first, then hidden ones, then hashes. */
-size_t marks_limit(const struct program *program);
+enum feedback_level {
+    FEEDBACK_BRANCHES, /* The program's own, and hidden ones. */
+    /* Also roughly how often a branch was taken, one input-dependent branch right after another, and
+     * progress in a comparison. */
+    FEEDBACK_RICH,
+};
 
-/* The mark of a run in which this test has matched. */
-uint32_t marks_of_spelling(const struct program *program, const struct spelling *spelling);
+/* Feedback is numbered: the program's own branches first, then hidden ones, then hashes. */
+size_t feedback_limit(const struct program *program, enum feedback_level level);
 
-/* Replaces `marks` with those of `trace`. Some may repeat. */
-void marks_list(const struct program *program, const struct trace *trace, index_array *marks);
+/* That of a run in which this step has matched. */
+uint32_t feedback_of_comparison(const struct program *program, const struct comparison_step *step);
+
+/* Replaces `list` with the feedback of `trace`. Some may repeat. */
+void feedback_list(const struct program *program, const struct trace *trace,
+                   enum feedback_level level, index_array *list);

@@ -1,15 +1,14 @@
 #include "corpus/reachability.h"
 
-#include <math.h>
+#include "corpus/tuning.h"
 
-enum { MOST_COUNTED = 256, SURVEY_PERIOD = 2048 /* In executions. */ };
-static const double STEEPNESS = 0.7; /* A worth is this power of a count of branches. */
+#include <math.h>
 
 void reachability_init(struct reachability *reachability, const struct state *state)
 {
     *reachability = (struct reachability){
         .state = state,
-        .worths = memory_new(state->program->branch_count, sizeof *reachability->worths),
+        .weights = memory_new(state->program->branch_count, sizeof *reachability->weights),
     };
     cfg_walk_init(&reachability->walk, &state->program->cfg);
 }
@@ -17,12 +16,12 @@ void reachability_init(struct reachability *reachability, const struct state *st
 void reachability_free(struct reachability *reachability)
 {
     cfg_walk_free(&reachability->walk);
-    ARRAY_FREE(reachability->open);
-    free(reachability->worths);
+    ARRAY_FREE(reachability->frontier);
+    free(reachability->weights);
 }
 
 /* A switch counts as one decision. */
-static float worth_of(struct reachability *reachability, uint32_t branch)
+static float weight_of(struct reachability *reachability, uint32_t branch)
 {
     const struct program *program = reachability->state->program;
     const uint32_t first = program_first_test(program, branch);
@@ -30,32 +29,32 @@ static float worth_of(struct reachability *reachability, uint32_t branch)
     while (last + 2 < program->branch_count && program_first_test(program, last + 2) == first)
         last += 2;
     return (float)pow(cfg_count_unknown(&reachability->walk, first - 1, last,
-                                        reachability->state->coverage.branches, MOST_COUNTED),
-                      STEEPNESS);
+                                        reachability->state->coverage.branches, MOST_REACHABLE),
+                      REACHABILITY_POWER);
 }
 
-/* Worths only fall, so a branch that has none left is dropped for good. */
+/* Weights only fall, so a branch that has none left is dropped for good. */
 static void survey(struct reachability *reachability, size_t from)
 {
     size_t kept = from;
-    for (size_t i = from; i < reachability->open.count; i++) {
-        const uint32_t branch = reachability->open.items[i];
-        reachability->worths[branch] = worth_of(reachability, branch);
-        if (reachability->worths[branch] > 0)
-            reachability->open.items[kept++] = branch;
+    for (size_t i = from; i < reachability->frontier.count; i++) {
+        const uint32_t branch = reachability->frontier.items[i];
+        reachability->weights[branch] = weight_of(reachability, branch);
+        if (reachability->weights[branch] > 0)
+            reachability->frontier.items[kept++] = branch;
     }
-    reachability->open.count = kept;
+    reachability->frontier.count = kept;
 }
 
 struct seed *reachability_draw(struct reachability *reachability, struct corpus *corpus)
 {
     const uint64_t now = reachability->state->coverage.executions;
-    const bool is_stale = now >= reachability->surveyed_at + SURVEY_PERIOD;
-    const size_t known = reachability->open.count;
+    const bool is_stale = now >= reachability->surveyed_at + REACHABILITY_PERIOD;
+    const size_t known = reachability->frontier.count;
     while (reachability->listed < corpus->branches.count)
-        ARRAY_PUSH(reachability->open, corpus->branches.items[reachability->listed++]);
+        ARRAY_PUSH(reachability->frontier, corpus->branches.items[reachability->listed++]);
     survey(reachability, is_stale ? 0 : known);
     if (is_stale)
         reachability->surveyed_at = now;
-    return corpus_draw_rare(corpus, &reachability->open, reachability->worths);
+    return corpus_draw_rare(corpus, &reachability->frontier, reachability->weights);
 }

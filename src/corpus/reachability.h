@@ -8,14 +8,14 @@
 struct reachability {
     const struct state *state;
     struct cfg_walk walk;
-    index_array open;     /* The stock's branches that have any such code. */
-    float *worths;        /* For each of those. */
-    size_t listed;        /* How many of the stock's branches have been considered. */
-    uint64_t surveyed_at; /* The execution after which all worths were last worked out. */
+    index_array frontier;     /* The covered branches that have any such code. */
+    float *weights;        /* For each of those. */
+    size_t listed;        /* How many of the corpus's branches have been considered. */
+    uint64_t surveyed_at; /* The execution after which all weights were last worked out. */
 };
 
 void reachability_init(struct reachability *reachability, const struct state *state);
 void reachability_free(struct reachability *reachability);
 
-/* As stock_draw_rare, with each branch's wear divided by its worth. */
+/* As corpus_draw_rare, for the frontier. */
 struct seed *reachability_draw(struct reachability *reachability, struct corpus *corpus);

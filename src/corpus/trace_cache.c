@@ -8,7 +8,7 @@
 struct cached_trace {
     struct trace trace; /* Its `path` has only the windows, one after another. */
     size_t path_length; /* With the gaps between them. */
-    uint64_t seed;
+    uint64_t random_seed;
     size_t size; /* What it takes of the budget; 0 if only the input is kept. */
 };
 
@@ -66,87 +66,90 @@ static void unpack_path(struct trace *trace, const struct cached_trace *item)
     }
 }
 
-static size_t kept_size(const struct trace_cache *trace_cache, const struct trace *trace)
+static size_t kept_size(const struct trace_cache *cache, const struct trace *trace)
 {
     const size_t branches =
-        trace_cache->keeps_branches ? count_kept_steps(trace) + trace->covered.count : 0;
+        cache->keeps_branches ? count_kept_steps(trace) + trace->covered.count : 0;
     return trace->nodes.count * sizeof(struct node) + trace->tables.count +
            trace->conditions.count * sizeof(struct condition) + branches * sizeof(uint32_t);
 }
 
-static void copy_kept(const struct trace_cache *trace_cache, struct trace *to, const struct trace *from)
+static void copy_kept(const struct trace_cache *cache, struct trace *to, const struct trace *from)
 {
     COPY(to->nodes, from->nodes);
     COPY(to->tables, from->tables);
     COPY(to->conditions, from->conditions);
-    if (trace_cache->keeps_branches) {
+    if (cache->keeps_branches) {
         COPY(to->covered, from->covered);
         COPY(to->counts, from->counts);
     }
 }
 
-void trace_cache_init(struct trace_cache *trace_cache, struct state *state, size_t budget)
+void trace_cache_init(struct trace_cache *cache, struct state *state, size_t budget)
 {
-    *trace_cache = (struct trace_cache){.state = state, .room = budget};
+    *cache = (struct trace_cache){.state = state, .room = budget};
 }
 
-void trace_cache_free(struct trace_cache *trace_cache)
+void trace_cache_free(struct trace_cache *cache)
 {
-    path_free(&trace_cache->path);
+    path_free(&cache->path);
 }
 
-struct cached_trace *trace_cache_put(struct trace_cache *trace_cache, const struct path *path)
+struct cached_trace *trace_cache_put(struct trace_cache *cache, const struct path *path)
 {
     struct cached_trace *item = memory_new(1, sizeof *item);
-    item->seed = path->seed;
+    item->random_seed = path->random_seed;
+    item->trace.outcome = path->trace.outcome;
     COPY(item->trace.input, path->trace.input);
-    const size_t size = kept_size(trace_cache, &path->trace);
-    if (size > trace_cache->room)
+    const size_t size = kept_size(cache, &path->trace);
+    if (size > cache->room || path->trace.is_fast)
         return item;
     item->size = size;
-    trace_cache->room -= size;
-    copy_kept(trace_cache, &item->trace, &path->trace);
-    if (trace_cache->keeps_branches)
+    cache->room -= size;
+    copy_kept(cache, &item->trace, &path->trace);
+    if (cache->keeps_branches)
         pack_path(item, &path->trace);
     return item;
 }
 
-void trace_cache_drop(struct trace_cache *trace_cache, struct cached_trace *item)
+void trace_cache_drop(struct trace_cache *cache, struct cached_trace *item)
 {
-    if (trace_cache->fetched == item)
-        trace_cache->fetched = NULL;
-    trace_cache->room += item->size;
+    if (cache->fetched == item)
+        cache->fetched = NULL;
+    cache->room += item->size;
     trace_free(&item->trace);
     free(item);
 }
 
-const byte_array *trace_cache_input(const struct cached_trace *item)
+bool trace_cache_holds(const struct cached_trace *item)
 {
-    return &item->trace.input;
+    return item->size > 0;
 }
 
-const struct path *trace_cache_fetch(struct trace_cache *trace_cache, const struct cached_trace *item)
+const struct path *trace_cache_fetch(struct trace_cache *cache, const struct cached_trace *item)
 {
-    struct path *path = &trace_cache->path;
-    if (trace_cache->fetched == item)
+    struct path *path = &cache->path;
+    if (cache->fetched == item)
         return path;
-    trace_cache->fetched = item;
+    cache->fetched = item;
     if (!item->size) {
-        state_trace(trace_cache->state, &item->trace.input, item->seed, path);
+        state_run(cache->state, &item->trace.input, item->random_seed, false, path);
         return path;
     }
     COPY(path->trace.input, item->trace.input);
-    copy_kept(trace_cache, &path->trace, &item->trace);
-    if (trace_cache->keeps_branches)
+    copy_kept(cache, &path->trace, &item->trace);
+    if (cache->keeps_branches)
         unpack_path(&path->trace, item);
-    path->seed = item->seed;
-    state_build_path(trace_cache->state, path);
+    path->trace.outcome = item->trace.outcome;
+    path->trace.is_fast = false;
+    path->random_seed = item->random_seed;
+    state_build_path(cache->state, path);
     return path;
 }
 
-void trace_cache_take(struct trace_cache *trace_cache, const struct cached_trace *item, struct path *path)
+void trace_cache_take(struct trace_cache *cache, const struct cached_trace *item, struct path *path)
 {
-    trace_cache_fetch(trace_cache, item);
-    path_swap(&trace_cache->path, path);
-    trace_cache->fetched = NULL;
+    trace_cache_fetch(cache, item);
+    path_swap(&cache->path, path);
+    cache->fetched = NULL;
 }

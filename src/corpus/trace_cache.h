@@ -1,12 +1,10 @@
-/* Executions put aside for later, by the strategies that come back to earlier paths.
+/* Traces put aside for later, by whatever comes back to earlier paths.
  *
- * The shelf keeps what the solver needs of each, up to a budget. Beyond that it keeps only the
- * input, and runs it again when the path is wanted. */
+ * The cache keeps what the solver needs of each, up to a budget. Beyond that, and of a fast run, it
+ * keeps only the input, and runs that again when the path is wanted. */
 #pragma once
 
 #include "concolic/state.h"
-
-enum { TRACE_CACHE_BUDGET = 96 << 20 };
 
 struct cached_trace;
 
@@ -20,17 +18,19 @@ struct trace_cache {
     bool keeps_branches;
 };
 
-void trace_cache_init(struct trace_cache *trace_cache, struct state *state, size_t budget);
+void trace_cache_init(struct trace_cache *cache, struct state *state, size_t budget);
 /* All that was put must have been dropped. */
-void trace_cache_free(struct trace_cache *trace_cache);
+void trace_cache_free(struct trace_cache *cache);
 
-struct cached_trace *trace_cache_put(struct trace_cache *trace_cache, const struct path *path);
-void trace_cache_drop(struct trace_cache *trace_cache, struct cached_trace *item);
+struct cached_trace *trace_cache_put(struct trace_cache *cache, const struct path *path);
+void trace_cache_drop(struct trace_cache *cache, struct cached_trace *item);
 
-const byte_array *trace_cache_input(const struct cached_trace *item);
-/* The path, until the next fetch. Of its trace only the input, the expressions, the conditions and
+
+/* False if only its input is kept. */
+bool trace_cache_holds(const struct cached_trace *item);
+/* The path, until the next fetch. Of its trace only the input, the outcome, the expressions, the conditions and
  * any kept branches are there. If the program does not repeat itself, it may differ from the one
  * that was put. */
-const struct path *trace_cache_fetch(struct trace_cache *trace_cache, const struct cached_trace *item);
+const struct path *trace_cache_fetch(struct trace_cache *cache, const struct cached_trace *item);
 /* The same, but swapped into `path`. */
-void trace_cache_take(struct trace_cache *trace_cache, const struct cached_trace *item, struct path *path);
+void trace_cache_take(struct trace_cache *cache, const struct cached_trace *item, struct path *path);

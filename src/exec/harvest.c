@@ -2,6 +2,8 @@
  * not pass is cut off, and the trace counts as truncated. */
 #include "exec/harvest.h"
 
+#include "input/image.h"
+
 #include "base/hash.h"
 
 static void take_coverage(struct channel *channel, uint32_t branch_count, struct trace *trace)
@@ -29,16 +31,17 @@ static void take_coverage(struct channel *channel, uint32_t branch_count, struct
 }
 
 /* The run may have added marked variables to the input, or set them from a list of numbers. */
-static void take_input(const struct channel *channel, const struct channel_tally *tally,
-                       struct trace *trace)
+static void take_variables(const struct channel *channel, const struct channel_tally *tally,
+                           const struct layout *layout, struct trace *trace)
 {
-    const size_t given = trace->input.count;
-    const size_t size = MIN(MAX(tally->input_size, given), given + MAX_VARIABLES_SIZE);
-    ARRAY_RESIZE(trace->input, MIN(size, sizeof channel->input));
-    memcpy(trace->input.items + given, channel->input + given, trace->input.count - given);
+    const struct source *variables = layout_variables(layout);
+    const size_t given = input_length(&trace->input, variables), end = variables->offset + given;
+    if (tally->input_size > end)
+        input_replace(&trace->input, variables, given, 0, channel->input + end, tally->input_size - end);
 }
 
 static void take_nodes(const struct channel *channel, const struct channel_tally *tally,
+                       size_t image_size,
                        struct trace *trace)
 {
     ARRAY_ASSIGN(trace->tables, channel->tables, MIN(tally->tables_size, MAX_TABLES_SIZE));
@@ -46,7 +49,7 @@ static void take_nodes(const struct channel *channel, const struct channel_tally
     trace->nodes.items[0] = (struct node){.op = OP_CONST, .width = 1};
     expr_id valid = 1;
     while (valid < trace->nodes.count &&
-           node_is_valid(trace->nodes.items, valid, (uint32_t)trace->input.count,
+           node_is_valid(trace->nodes.items, valid, (uint32_t)image_size,
                          (uint32_t)trace->tables.count))
         valid++;
     trace->truncated |= valid < trace->nodes.count;
@@ -151,7 +154,7 @@ bool harvest_discard_if_spoilt(struct channel *channel, uint32_t branch_count)
     return true;
 }
 
-void harvest(struct channel *channel, uint32_t branch_count, struct trace *trace)
+void harvest(struct channel *channel, const struct layout *layout, uint32_t branch_count, struct trace *trace)
 {
     const struct channel_tally tally = channel->tally;
     trace->truncated = tally.truncated;
@@ -165,8 +168,8 @@ void harvest(struct channel *channel, uint32_t branch_count, struct trace *trace
      */
     trace->fault_site = tally.fault_site ^ (last < branch_count ? 0 : (uint32_t)hash_mix(last));
     take_coverage(channel, branch_count, trace);
-    take_input(channel, &tally, trace);
-    take_nodes(channel, &tally, trace);
+    take_variables(channel, &tally, layout, trace);
+    take_nodes(channel, &tally, image_size(&trace->input, layout), trace);
     take_conditions(channel, &tally, branch_count, trace);
     take_notices(channel, &tally, trace);
     trace->read_input = tally.read_input || trace->losses.count;

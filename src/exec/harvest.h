@@ -9,4 +9,4 @@ bool harvest_discard_if_spoilt(struct channel *channel, uint32_t branch_count);
 
 /* The channel may hold anything. This fills the rest of `trace`, given its outcome, limit, status
  * and the input as it was sent, and clears the channel's hits for the next run. */
-void harvest(struct channel *channel, uint32_t branch_count, struct trace *trace);
+void harvest(struct channel *channel, const struct layout *layout, uint32_t branch_count, struct trace *trace);

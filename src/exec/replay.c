@@ -84,19 +84,19 @@ static bool connect_output(struct performance *run, struct replay_setting settin
     return true;
 }
 
-static bool set_sandbox(struct sandbox *sandbox, const struct command *command, const byte_array *input,
+static bool set_sandbox(struct sandbox *sandbox, const struct command *command, const struct input *input,
                       struct error *err)
 {
     const struct source *variables = layout_find(&command->layout, SOURCE_VARIABLES);
     const bool ok = sandbox_open(sandbox, command, input, err) && sandbox_prepare(sandbox, input, err) &&
-                    file_write(sandbox->scratch.variables_path, input->items + variables->offset,
+                    file_write(sandbox->scratch.variables_path, input_bytes(input, variables),
                                input_length(input, variables), err);
     sandbox->launch.memory_limit = executable_memory_limit(command->argv[0], command->limits.memory);
     return ok;
 }
 
 /* Nobody reads a terminal, so what the loader said there takes a run without one. */
-static bool check_start(const struct command *command, const byte_array *input, int32_t status,
+static bool check_start(const struct command *command, const struct input *input, int32_t status,
                         char *errors, struct error *err)
 {
     if (command->tty && (status == CANNOT_EXECUTE || status == PROCESS_CANNOT_RUN)) {
@@ -113,7 +113,7 @@ static bool check_start(const struct command *command, const byte_array *input, 
                 command->argv[0], errors);
 }
 
-bool replay_run(const struct command *command, const byte_array *input,
+bool replay_run(const struct command *command, const struct input *input,
                 struct replay_setting setting, struct replay_result *result, struct error *err)
 {
     struct performance run = {.out.from = -1, .errors.from = -1};

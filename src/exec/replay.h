@@ -17,7 +17,7 @@ struct replay_result {
 
 /* Marked variables are read from the file that PATHSMITH_VARIABLES names. A signal that we catch
  * ends the run, as a failure. A program that never starts is one too. */
-bool replay_run(const struct command *command, const byte_array *input,
+bool replay_run(const struct command *command, const struct input *input,
                 struct replay_setting setting, struct replay_result *result, struct error *err);
 
 /* What this kernel cannot enforce, in a line for the user, or NULL if it can enforce it all. */

@@ -7,9 +7,9 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-static char *text_of(const byte_array *input, const struct source *source)
+static char *text_of(const struct input *input, const struct source *source)
 {
-    return memory_format("%.*s", (int)input_length(input, source), input->items + source->offset);
+    return memory_format("%.*s", (int)input_length(input, source), input_bytes(input, source));
 }
 
 /* Where the view does not lie over the real folder, a path that leads out of it would go astray. */
@@ -27,7 +27,7 @@ static char *plain_argument(const struct scratch *scratch, const char *word, boo
 }
 
 static void make_arguments(struct sandbox *sandbox, const struct command *command,
-                           const byte_array *input)
+                           const struct input *input)
 {
     const struct layout *layout = &command->layout;
     const bool is_moved = sandbox->scratch.view.kind == VIEW_LINKS;
@@ -47,7 +47,7 @@ static void make_arguments(struct sandbox *sandbox, const struct command *comman
 }
 
 static void make_environment(struct sandbox *sandbox, const struct command *command,
-                             const byte_array *input)
+                             const struct input *input)
 {
     string_array *environment = &sandbox->environment;
     for (uint32_t i = 0; i < command->layout.count; i++) {
@@ -86,7 +86,7 @@ static bool open_terminal(struct sandbox *sandbox)
            ioctl(master, TIOCSWINSZ, &(struct winsize){.ws_row = 24, .ws_col = 80}) == 0;
 }
 
-bool sandbox_open(struct sandbox *sandbox, const struct command *command, const byte_array *input,
+bool sandbox_open(struct sandbox *sandbox, const struct command *command, const struct input *input,
                 struct error *err)
 {
     *sandbox = (struct sandbox){.stdin_fd = -1, .terminal_fd = -1};
@@ -132,7 +132,7 @@ void sandbox_hand_over(struct sandbox *sandbox, int32_t from, int32_t to)
     launch->descriptor_count = MAX(launch->descriptor_count, at + 1);
 }
 
-bool sandbox_prepare(struct sandbox *sandbox, const byte_array *input, struct error *err)
+bool sandbox_prepare(struct sandbox *sandbox, const struct input *input, struct error *err)
 {
     enum { RUNS_BETWEEN_CHECKS = 256 }; /* A library may be overwritten under a server. */
     if (sandbox->runs++ % RUNS_BETWEEN_CHECKS == 0 && !build_check(sandbox->launch.command->build, err))

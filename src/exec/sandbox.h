@@ -18,10 +18,10 @@ struct sandbox {
 /* With `input`, symbolic arguments and variables of the environment get its values, for a program
  * that runs by itself. With NULL they are left for the runtime to fill. Close it even after a
  * failure. */
-bool sandbox_open(struct sandbox *sandbox, const struct command *command, const byte_array *input,
+bool sandbox_open(struct sandbox *sandbox, const struct command *command, const struct input *input,
                 struct error *err);
 void sandbox_close(struct sandbox *sandbox);
 
 void sandbox_hand_over(struct sandbox *sandbox, int32_t from, int32_t to);
 /* Sets the stage for a run on `input`. */
-bool sandbox_prepare(struct sandbox *sandbox, const byte_array *input, struct error *err);
+bool sandbox_prepare(struct sandbox *sandbox, const struct input *input, struct error *err);

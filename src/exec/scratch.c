@@ -259,7 +259,7 @@ void scratch_close(struct scratch *scratch)
 }
 
 static bool write_source(const struct scratch *scratch, enum source_kind kind,
-                         const byte_array *input)
+                         const struct input *input)
 {
     const int32_t fd = scratch->writers[kind];
     if (fd < 0)
@@ -267,12 +267,12 @@ static bool write_source(const struct scratch *scratch, enum source_kind kind,
     const struct source *source = layout_find(scratch->layout, kind);
     const ssize_t length = (ssize_t)input_length(input, source);
     struct stat status;
-    return pwrite(fd, input->items + source->offset, (size_t)length, 0) == length &&
+    return pwrite(fd, input_bytes(input, source), (size_t)length, 0) == length &&
            fstat(fd, &status) == 0 && (status.st_size == length || ftruncate(fd, length) == 0) &&
            ((status.st_mode & ALLPERMS) == FILE_MODE || fchmod(fd, FILE_MODE) == 0);
 }
 
-bool scratch_prepare(struct scratch *scratch, const byte_array *input, struct error *err)
+bool scratch_prepare(struct scratch *scratch, const struct input *input, struct error *err)
 {
     const bool is_clean = scratch->is_clean;
     scratch->is_clean = false;

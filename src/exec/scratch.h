@@ -40,7 +40,7 @@ bool scratch_attach(struct scratch *scratch, struct error *err);
 void scratch_detach(struct scratch *scratch);
 
 /* Undoes what the last run did, and writes the next one's standard input and file. */
-bool scratch_prepare(struct scratch *scratch, const byte_array *input, struct error *err);
+bool scratch_prepare(struct scratch *scratch, const struct input *input, struct error *err);
 /* For after a run. False if what that left does not fit. */
 bool scratch_inspect(struct scratch *scratch);
 /* False if the files need more than the room, or lie absurdly deep. A name counts as a page.

@@ -8,6 +8,7 @@
 #include "exec/processes.h"
 #include "exec/sandbox.h"
 #include "exec/watchdog.h"
+#include "input/image.h"
 #include "protocol/branch_map.h"
 
 #include <errno.h>
@@ -42,10 +43,10 @@ struct target {
 
 /* What one run is given. */
 struct order {
-    const byte_array *input;
+    const struct input *input;
     const int64_t *numbers;
     size_t number_count;
-    uint64_t seed;
+    uint64_t random_seed;
     struct limits limits;
     const struct examination *examination; /* NULL for an ordinary run. */
 };
@@ -275,9 +276,10 @@ static void order_examination(struct channel *channel, const struct examination 
 
 static void write_order(struct target *target, const struct order *order)
 {
+    const struct layout *layout = &target->command->layout;
     struct channel *channel = target->channel;
     channel->order = (struct channel_order){
-        .seed = order->seed,
+        .random_seed = order->random_seed,
         .branch_limit = order->limits.branches,
         .number_count = (uint32_t)order->number_count,
         .checks_completeness = target->checks_completeness,
@@ -287,9 +289,8 @@ static void write_order(struct target *target, const struct order *order)
         order_examination(channel, order->examination);
     channel->seal = CHANNEL_SEAL;
     channel->tally = (struct channel_tally){
-        .seal = CHANNEL_SEAL, .input_size = (uint32_t)order->input->count, .node_count = 1};
-    if (order->input->count)
-        memcpy(channel->input, order->input->items, order->input->count);
+        .seal = CHANNEL_SEAL, .input_size = (uint32_t)image_size(order->input, layout), .node_count = 1};
+    image_write(channel->input, order->input, layout);
     if (order->number_count)
         memcpy(channel->numbers, order->numbers, order->number_count * sizeof *order->numbers);
 }
@@ -356,10 +357,10 @@ static bool attempt(struct target *target, const struct order *order, enum reque
     if (!is_spoilt)
         gather_maps(target);
     judge(&target->channel->tally, &answer, trace);
-    ARRAY_ASSIGN(trace->input, order->input->items, order->input->count);
+    input_copy(&trace->input, order->input);
     if (order->number_count) /* The numbers have replaced the variables' bytes. */
-        trace->input.count = layout_find(&target->command->layout, SOURCE_VARIABLES)->offset;
-    harvest(target->channel, target->branch_count, trace);
+        input_set(&trace->input, layout_variables(&target->command->layout), NULL, 0);
+    harvest(target->channel, &target->command->layout, target->branch_count, trace);
     return true;
 }
 
@@ -413,12 +414,12 @@ static bool run(struct target *target, const struct order *order, struct trace *
     return !is_checked || check(target, order, request, trace, err);
 }
 
-bool target_run(struct target *target, const byte_array *input, uint64_t seed, struct trace *trace,
+bool target_run(struct target *target, const struct input *input, uint64_t random_seed, struct trace *trace,
                 struct error *err)
 {
     const struct limits full = target->command->limits;
     struct order order = {
-        .input = input, .seed = seed, .limits = patience_limits(&target->patience, full)};
+        .input = input, .random_seed = random_seed, .limits = patience_limits(&target->patience, full)};
     if (!run(target, &order, trace, err))
         return false;
     const uint32_t first_branch = trace->last_branch;
@@ -446,16 +447,16 @@ void target_forget(struct target *target)
     patience_forget(&target->patience);
 }
 
-bool target_run_numbers(struct target *target, const byte_array *input, const int64_t *numbers,
-                        size_t count, uint64_t seed, struct trace *trace, struct error *err)
+bool target_run_numbers(struct target *target, const struct input *input, const int64_t *numbers,
+                        size_t count, uint64_t random_seed, struct trace *trace, struct error *err)
 {
     if (count > MAX_NUMBERS)
         return FAIL(err, "a list of inputs holds at most %d numbers; shorten it", MAX_NUMBERS);
-    return run(target, &(struct order){input, numbers, count, seed, target->command->limits, NULL},
+    return run(target, &(struct order){input, numbers, count, random_seed, target->command->limits, NULL},
                trace, err);
 }
 
-const struct scene *target_examine(struct target *target, const byte_array *input,
+const struct scene *target_examine(struct target *target, const struct input *input,
                                    const struct examination *examination, struct trace *trace,
                                    struct error *err)
 {

@@ -34,13 +34,13 @@ void target_maps(const struct target *target, byte_array *maps);
 /* Runs one input, which must not be trace->input. Marked variables past its end get bytes that
  * depend only on `seed` and on their offset. Whatever the program does is a result; false means
  * that it can no longer be run. */
-bool target_run(struct target *target, const byte_array *input, uint64_t seed, struct trace *trace,
+bool target_run(struct target *target, const struct input *input, uint64_t random_seed, struct trace *trace,
                 struct error *err);
 
 /* Like target_run, but the n-th marked variable takes numbers[n], as in a CREST .input list.
  * trace->input is then the same input as plain bytes. */
-bool target_run_numbers(struct target *target, const byte_array *input, const int64_t *numbers,
-                        size_t count, uint64_t seed, struct trace *trace, struct error *err);
+bool target_run_numbers(struct target *target, const struct input *input, const int64_t *numbers,
+                        size_t count, uint64_t random_seed, struct trace *trace, struct error *err);
 
 /* Says whether later runs check that their paths describe all that they do, which costs time, and
  * so set `saw_end`. At first they do not. */
@@ -53,7 +53,7 @@ void target_forget(struct target *target);
 /* Runs an input in a new process, with nothing symbolic, and gives the scene of what went wrong.
  * That may hold anything, and lasts until the next run. NULL if the program can no longer be run.
  */
-const struct scene *target_examine(struct target *target, const byte_array *input,
+const struct scene *target_examine(struct target *target, const struct input *input,
                                    const struct examination *examination, struct trace *trace,
                                    struct error *err);
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/file.h"
+#include "input/input.h"
 #include "protocol/record.h"
 
 enum outcome {
@@ -21,6 +22,7 @@ struct trace {
     enum outcome outcome;
     enum limit limit;
     int32_t status;     /* The exit status, or the signal of a crash. */
+    bool is_fast; /* No conditions were recorded: it has only an outcome and coverage. */
     bool read_input;    /* The program took at least one symbolic byte. */
     bool saw_end;       /* It was checked for completeness, and passed to the end. */
     bool wants_no_test; /* It ended well, but the program asks not to keep its input. */
@@ -30,7 +32,7 @@ struct trace {
     uint32_t last_branch;
     uint32_t fault_site; /* Tells apart the places where a run can crash or run out of memory. */
 
-    byte_array input; /* As given, and then what marked variables drew past its end. */
+    struct input input; /* As given, and then what marked variables drew past its end. */
     ARRAY(struct node) nodes;
     byte_array tables;
     ARRAY(struct condition) conditions;

@@ -1,45 +1,57 @@
-/* An input is one array of bytes. The layout says which of them belong to which source. */
+/* An input: the bytes that the program gets from each source, and no more. */
 #pragma once
 
-#include "base/file.h"
+#include "base/memory.h"
 #include "base/random.h"
-#include "protocol/source.h"
+#include "input/layout.h"
 
-/* The sources of a program's input. Start with layout_init; it needs no teardown. */
-struct layout {
-    struct source sources[MAX_SOURCES]; /* The marked variables are always there, and last. */
-    uint32_t count;
+/* For each source in turn, a length of 32 bits and so many bytes. It is an ARRAY, so equal inputs
+ * are equal as bytes, and can be hashed and sent as they are. Start with input_clear or a copy. */
+struct input {
+    uint8_t *items;
+    size_t count, capacity;
 };
 
-void layout_init(struct layout *layout);
-/* Adds a source of up to `capacity` bytes. `variable` names a SOURCE_ENV, and is NULL otherwise.
- * Arguments are named arg1, arg2... in the order in which they are added. */
-bool layout_add(struct layout *layout, enum source_kind kind, const char *variable,
-                uint32_t capacity, struct error *err);
-/* The first source of a kind, or NULL. */
-const struct source *layout_find(const struct layout *layout, enum source_kind kind);
-/* The source that a lone raw file stands for: the file, else standard input, else the first. */
-const struct source *layout_main(const struct layout *layout);
+/* Makes every source empty. */
+void input_clear(struct input *input, const struct layout *layout);
 
-/* Makes `input` an input in which every source is empty. */
-void input_clear(byte_array *input, const struct layout *layout);
-/* Makes `input` an input in which every source is full of random bytes, with no NUL in an argument.
- * Marked variables get theirs when a run asks for them. */
-void input_randomise(byte_array *input, const struct layout *layout, struct random *random);
-/* Sets what the program gets from `source`. False if that had to be cut to fit. */
-bool input_set(byte_array *input, const struct source *source, const uint8_t *bytes, size_t size);
-/* For a source that has a length of its own. */
-void input_set_length(byte_array *input, const struct source *source, uint32_t length);
-/* Brings each such length within its capacity. */
-void input_clamp_lengths(byte_array *input, const struct layout *layout);
+/* Fills every source with random bytes. Marked variables get theirs when a run asks for them. */
+void input_randomise(struct input *input, const struct layout *layout, struct random *random);
 
-/* How many bytes the program gets from `source`. They start at input->items + source->offset. */
-size_t input_length(const byte_array *input, const struct source *source);
+static inline void input_copy(struct input *to, const struct input *from)
+{
+    ARRAY_ASSIGN(*to, from->items, from->count);
+}
 
-/* A packed input has only the bytes that the program gets: for each source, a length and those. */
-size_t input_packed_size(const byte_array *input, const struct layout *layout);
-void input_pack(byte_array *packed, const byte_array *input, const struct layout *layout);
-void input_unpack(byte_array *input, const byte_array *packed, const struct layout *layout);
-/* The bytes of one of the layout's sources. */
-const uint8_t *input_packed_source(const byte_array *packed, const struct layout *layout,
-                                   const struct source *source, size_t *length);
+bool input_equals(const struct input *a, const struct input *b);
+
+/* The bytes last until the input changes. */
+size_t input_length(const struct input *input, const struct source *source);
+const uint8_t *input_bytes(const struct input *input, const struct source *source);
+
+/* Replaces up to `removed` bytes of `source`, from `start` on, with `size` others, and moves the rest
+ * along. Every other edit is one of these. `start` is at most the length, and `bytes` lie outside the
+ * input. False if the result had to be cut to the source's capacity. */
+bool input_replace(struct input *input, const struct source *source, size_t start, size_t removed,
+                   const uint8_t *bytes, size_t size);
+
+static inline bool input_set(struct input *input, const struct source *source, const uint8_t *bytes,
+                             size_t size)
+{
+    return input_replace(input, source, 0, SIZE_MAX, bytes, size);
+}
+
+static inline void input_delete(struct input *input, const struct source *source, size_t start,
+                                size_t count)
+{
+    input_replace(input, source, start, count, NULL, 0);
+}
+
+/* Inserts `count` copies of `byte`. */
+void input_insert(struct input *input, const struct source *source, size_t start, size_t count,
+                  uint8_t byte);
+
+/* `input` came from `original` by overwriting bytes of `source` before `end`. This turns that into
+ * an insertion: the original goes on after `end`, from its first byte that was changed. */
+void input_keep_overwritten(struct input *input, const struct input *original,
+                            const struct source *source, size_t end);

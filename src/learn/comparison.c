@@ -115,7 +115,7 @@ bool comparison_run(struct campaign *campaign, const struct comparison_settings 
             .phase = PHASE_compare,
             .position = trial,
             .trial = {strategies->items[i % strategies->count], settings->heuristic,
-                      seed_for_testing(settings->seed, trial), .executions = settings->executions,
+                      seed_for_testing(settings->random_seed, trial), .executions = settings->executions,
                       .seconds = seconds}};
     }
     const bool ok = campaign_run(campaign, &batch, err);

@@ -13,7 +13,7 @@ struct comparison_settings {
     struct strategy_list strategies;
     struct heuristic heuristic;
     uint32_t trials;
-    uint64_t seed;
+    uint64_t random_seed;
     uint64_t executions; /* Of each trial; 0 shares the campaign's time out instead. */
 };
 

@@ -34,9 +34,9 @@ void evolution_init(struct evolution *evolution, const struct heuristic *start,
     }
 }
 
-struct heuristic evolution_sample(const struct evolution *evolution, uint64_t seed, bool mirrored)
+struct heuristic evolution_sample(const struct evolution *evolution, uint64_t random_seed, bool mirrored)
 {
-    struct random random = {hash_mix(seed)};
+    struct random random = {hash_mix(random_seed)};
     struct heuristic sample = evolution->centre;
     for (size_t i = 0; i < GENE_COUNT; i++) {
         const double offset = evolution->spreads[i] * random_bell(&random);

@@ -82,14 +82,14 @@ static void fit_to_time(const struct evolver *evolver, struct round_size *size)
 static bool find(struct evolver *evolver, struct round *round, struct error *err)
 {
     const struct round_size size = round->report.size;
-    const uint64_t seed =
-        seed_for_learning(evolver->learner->settings->seed, PHASE_find, round->number, 0);
+    const uint64_t random_seed =
+        seed_for_learning(evolver->learner->settings->random_seed, PHASE_find, round->number, 0);
     struct series series = {
         PHASE_find,   round->number,   memory_new(size.samples, sizeof *series.experiments),
         size.samples, size.executions, .seconds = round->patience};
     for (uint32_t i = 0; i < size.samples; i++)
         series.experiments[i] = (struct experiment){
-            evolution_sample(&evolver->evolution, hash_combine(seed, i / 2), i % 2), .seed = seed};
+            evolution_sample(&evolver->evolution, hash_combine(random_seed, i / 2), i % 2), .random_seed = random_seed};
     const bool ok = round_find(evolver->learner, round, &series, err);
     free(series.experiments);
     return ok;

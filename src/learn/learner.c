@@ -43,7 +43,7 @@ static bool pilot(struct learner *learner, struct error *err)
     for (uint32_t i = 0; i < count; i++)
         series.experiments[i] = (struct experiment){
             learner->learning->best,
-            .seed = seed_for_learning(learner->settings->seed, PHASE_pilot, 0, i)};
+            .random_seed = seed_for_learning(learner->settings->random_seed, PHASE_pilot, 0, i)};
     const bool ok = learner_evaluate(learner, &series, err);
     if (learner->pace.executions > 0)
         pace_fit_executions(&learner->pace, learner_seconds_left(learner));

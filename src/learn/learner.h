@@ -30,7 +30,7 @@ struct learner_settings {
     enum algorithm algorithm;
     struct round_size size; /* A time limit may scale it down. 0 samples means the default. */
     uint32_t rounds;        /* The most; 0 leaves it to the learner. */
-    uint64_t seed;
+    uint64_t random_seed;
     struct feature_set features;
     const struct heuristic *start; /* To start from, or NULL. */
 };

@@ -6,7 +6,7 @@
 /* One noisy measurement of one heuristic. */
 struct experiment {
     struct heuristic heuristic;
-    uint64_t seed;
+    uint64_t random_seed;
 
     bool scored; /* If so, the objective has set the rest. */
     double score;

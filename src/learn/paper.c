@@ -27,9 +27,9 @@ static bool find(struct paper *paper, struct error *err)
     struct series series = {PHASE_find, round, memory_new(count, sizeof *series.experiments), count,
                             .executions = learner->pace.full.executions};
     for (uint32_t i = 0; i < count; i++) {
-        const uint64_t seed = seed_for_learning(learner->settings->seed, PHASE_find, round, i);
-        struct random random = {hash_mix(seed)};
-        series.experiments[i] = (struct experiment){paper->start, .seed = seed};
+        const uint64_t random_seed = seed_for_learning(learner->settings->random_seed, PHASE_find, round, i);
+        struct random random = {hash_mix(random_seed)};
+        series.experiments[i] = (struct experiment){paper->start, .random_seed = random_seed};
         if (!learner->settings->start || round != 1 || i != 0)
             space_sample(&paper->space, &random, &series.experiments[i].heuristic);
     }

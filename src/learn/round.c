@@ -92,11 +92,11 @@ bool round_check(struct learner *learner, struct round *round, uint32_t *checks,
         .seconds = round->patience,
     };
     for (uint32_t i = 0; i < size.checks; i++) {
-        const uint64_t seed =
-            seed_for_learning(learner->settings->seed, PHASE_check, round->number, i);
+        const uint64_t random_seed =
+            seed_for_learning(learner->settings->random_seed, PHASE_check, round->number, i);
         ARRAY_EACH(rival, round->rivals)
             series.experiments[series.count++] =
-                (struct experiment){rival->heuristic, .seed = seed};
+                (struct experiment){rival->heuristic, .random_seed = random_seed};
     }
     const bool ok = learner_evaluate(learner, &series, err);
     *checks = take_checks(round, &series);

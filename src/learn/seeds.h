@@ -9,14 +9,14 @@
 
 #define SEED_FOR_LEARNING (UINT64_C(1) << 63)
 
-static inline uint64_t seed_for_testing(uint64_t seed, uint32_t trial)
+static inline uint64_t seed_for_testing(uint64_t random_seed, uint32_t trial)
 {
-    return hash_combine(hash_mix(seed), trial) & ~SEED_FOR_LEARNING;
+    return hash_combine(hash_mix(random_seed), trial) & ~SEED_FOR_LEARNING;
 }
 
-static inline uint64_t seed_for_learning(uint64_t seed, enum phase phase, uint32_t round,
+static inline uint64_t seed_for_learning(uint64_t random_seed, enum phase phase, uint32_t round,
                                          uint32_t trial)
 {
-    const uint64_t stream = hash_combine(hash_combine(hash_mix(seed), phase), round);
+    const uint64_t stream = hash_combine(hash_combine(hash_mix(random_seed), phase), round);
     return hash_combine(stream, trial) | SEED_FOR_LEARNING;
 }

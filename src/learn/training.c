@@ -34,7 +34,7 @@ static bool evaluate(void *context, struct series *series, struct error *err)
             .phase = series->phase,
             .round = series->round,
             .position = i,
-            .trial = {STRATEGY_learned, experiment->heuristic, experiment->seed,
+            .trial = {STRATEGY_learned, experiment->heuristic, experiment->random_seed,
                       .executions = series->executions, .seconds = series->seconds}};
     }
     const bool ok = campaign_run(training->campaign, &batch, err);
@@ -88,7 +88,7 @@ static json_t *account_json(const struct training *training, const struct learni
     return json_pack("{so ss so so sb so so so}", "program",
                      json_text(training->campaign->subject->command.argv[0]), "algorithm",
                      learner_algorithm_name(settings->algorithm), "seed",
-                     json_count(settings->seed), "rounds", json_count(learning->rounds.count),
+                     json_count(settings->random_seed), "rounds", json_count(learning->rounds.count),
                      "converged", learning->converged, "best_round",
                      checked ? json_count(learning->best_round) : json_null(), "best_mean",
                      checked ? json_rounded(learning->best_mean) : json_null(), "history", history);

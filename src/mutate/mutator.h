@@ -2,26 +2,27 @@
  * twice, or joined to another input's. */
 #pragma once
 
-#include "corpus/anchor.h"
-#include "concolic/state.h"
+#include "base/file.h"
+#include "input/input.h"
 
-/* The bytes of one source of an input. */
-struct text {
-    const uint8_t *bytes;
-    size_t length;
-    uint32_t anchor; /* The input's; see anchor.h. */
+/* An anchor is the offset, in an input's image, of the byte around which edits pay best. */
+#define NO_ANCHOR UINT32_MAX
+
+struct anchored_input {
+    const struct input *input;
+    uint32_t anchor;
 };
 
-/* Set the first three; the rest starts as zeros. */
+/* Set all but `piece`. */
 struct mutator {
-    struct state *state;
-    struct text (*borrow)(void *donors, const struct source *source); /* From some other input. */
+    const struct layout *layout;
+    struct random *random;
+    const char *const *dictionary;
+    size_t dictionary_size;
+    struct anchored_input (*borrow)(void *donors); /* Some other input, to take a piece from. */
     void *donors;
-    byte_array text; /* The source that is being edited. */
-    size_t capacity;
-    size_t anchor;    /* In `text`, or beyond it. */
-    byte_array piece; /* What goes into it. */
+    byte_array piece;
 };
 
-void mutation_apply(struct mutator *mutator, byte_array *input, uint32_t anchor);
-void mutation_free(struct mutator *mutator);
+void mutator_apply(struct mutator *mutator, struct anchored_input original, struct input *mutant);
+void mutator_free(struct mutator *mutator);

@@ -13,7 +13,7 @@ struct docket {
 };
 
 static void send_docket(int channel, enum message_kind kind, const struct diagnosis *diagnosis,
-                        enum effort effort, const byte_array *input)
+                        enum effort effort, const struct input *input)
 {
     byte_array bytes = {0};
     struct docket *docket = message_add(&bytes, kind, sizeof *docket + input->count);
@@ -27,13 +27,13 @@ static void send_docket(int channel, enum message_kind kind, const struct diagno
     ARRAY_FREE(bytes);
 }
 
-static void take_input(byte_array *input, const struct message *message)
+static void take_input(struct input *input, const struct message *message)
 {
     const struct docket *docket = (const void *)message->body;
     ARRAY_ASSIGN(*input, docket->input, docket->input_size);
 }
 
-static bool answer(struct triage *triage, const struct message *question, byte_array *input,
+static bool answer(struct triage *triage, const struct message *question, struct input *input,
                    struct diagnosis *diagnosis)
 {
     struct error ignored; /* The trials meet the same trouble, and say so. */
@@ -50,7 +50,8 @@ static void serve(const struct subject *subject)
     struct triage *triage = triage_open(&subject->command, &subject->program, &ignored);
     if (!triage)
         return;
-    byte_array mail = {0}, input = {0};
+    byte_array mail = {0};
+    struct input input = {0};
     struct diagnosis diagnosis = {0};
     for (const struct message *question;
          (question = worker_await(&mail)) && answer(triage, question, &input, &diagnosis);
@@ -61,7 +62,7 @@ static void serve(const struct subject *subject)
     ARRAY_FREE(input);
 }
 
-void examiner_examine(struct examiner *examiner, const byte_array *input)
+void examiner_examine(struct examiner *examiner, const struct input *input)
 {
     struct error ignored; /* The next examiner_hear tells. */
     if (examiner->worker.pid || worker_start(&examiner->worker, serve, examiner->subject, &ignored))
@@ -70,10 +71,10 @@ void examiner_examine(struct examiner *examiner, const byte_array *input)
 
 void examiner_minimise(struct examiner *examiner, enum effort effort)
 {
-    send_docket(examiner->worker.channel, MESSAGE_MINIMISE, NULL, effort, &(byte_array){0});
+    send_docket(examiner->worker.channel, MESSAGE_MINIMISE, NULL, effort, &(struct input){0});
 }
 
-enum examiner_answer examiner_hear(struct examiner *examiner, byte_array *input,
+enum examiner_answer examiner_hear(struct examiner *examiner, struct input *input,
                                    struct diagnosis *diagnosis)
 {
     if (!examiner->worker.pid ||

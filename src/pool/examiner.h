@@ -14,12 +14,12 @@ struct examiner {
 enum examiner_answer { EXAMINER_BUSY, EXAMINER_DONE, EXAMINER_FAILED };
 
 /* Asks for the diagnosis of an input. */
-void examiner_examine(struct examiner *examiner, const byte_array *input);
+void examiner_examine(struct examiner *examiner, const struct input *input);
 /* Asks for a smaller input than the one that it examined last, and for its diagnosis. */
 void examiner_minimise(struct examiner *examiner, enum effort effort);
 
 /* Never waits. Only when it is done does this fill `input` and `diagnosis`. */
-enum examiner_answer examiner_hear(struct examiner *examiner, byte_array *input,
+enum examiner_answer examiner_hear(struct examiner *examiner, struct input *input,
                                    struct diagnosis *diagnosis);
 /* Becomes readable when there is something to hear; -1 if there is no process. */
 int examiner_descriptor(const struct examiner *examiner);

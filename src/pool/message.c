@@ -40,6 +40,7 @@ void message_put_discovery(byte_array *out, const struct discovery *discovery)
         .last_branch = trace->last_branch,
         .symptom = trace_symptom(trace),
         .gained_count = (uint32_t)discovery->gained_count,
+        .stage = discovery->stage,
         .input_size = (uint32_t)trace->input.count,
     };
     copy(sighting->gained, discovery->gained, gained_size);

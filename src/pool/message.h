@@ -5,9 +5,9 @@
  * kind of machine; the version in each header guards that. */
 #pragma once
 
-#include "search/trial.h"
+#include "search/observer.h"
 
-enum { MESSAGE_VERSION = 4 };
+enum { MESSAGE_VERSION = 5 };
 
 enum message_kind {
     MESSAGE_TRIAL,     /* To a worker: a struct trial. */
@@ -37,6 +37,7 @@ struct sighting {
     double seconds;
     uint64_t symptom; /* Of a finding. */
     enum outcome outcome;
+    enum stage_kind stage;
     int32_t status;
     uint32_t last_branch;
     uint32_t gained_count, input_size;

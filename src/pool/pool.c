@@ -181,7 +181,7 @@ bool pool_wants_offers(const struct pool *pool)
     return false;
 }
 
-void pool_offer(struct pool *pool, const byte_array *input, const void *except)
+void pool_offer(struct pool *pool, const struct input *input, const void *except)
 {
     for (struct seat *seat = pool->seats; seat < pool->seats + pool->seat_count; seat++) {
         if (!wants_offers(seat) || seat->job->tag == except)

@@ -35,7 +35,7 @@ bool pool_submit(struct pool *pool, const struct trial *trial, void *tag, struct
  */
 bool pool_wants_offers(const struct pool *pool);
 /* Has the running trials try an input, but for the one whose tag is `except`. */
-void pool_offer(struct pool *pool, const byte_array *input, const void *except);
+void pool_offer(struct pool *pool, const struct input *input, const void *except);
 /* Ends all trials within half a second. Each still has its result. Submit none after this. */
 void pool_stop(struct pool *pool);
 

@@ -8,6 +8,7 @@
 #include "base/clock.h"
 #include "exec/processes.h"
 #include "pool/channel.h"
+#include "search/engine.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -80,7 +81,7 @@ static void on_notice(void *context, const struct notice *notice)
         message_put(&mail->out, MESSAGE_NOTICE, notice, sizeof *notice);
 }
 
-static bool take_offer(void *context, byte_array *input)
+static bool take_offer(void *context, struct input *input)
 {
     struct mail *mail = context;
     const struct message *message = message_at(&mail->in, mail->taken);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "pool/message.h"
+#include "search/subject.h"
 
 #include <sys/types.h>
 

@@ -183,7 +183,7 @@ static void add_words(struct program *program, const struct module *module)
     size_t offset = module->header->words.first;
     for (uint32_t i = 0; i < module->header->words.count && offset < module->header->strings_size;
          i++) {
-        ARRAY_PUSH(program->words, module->strings + offset);
+        ARRAY_PUSH(program->dictionary, module->strings + offset);
         offset += strlen(module->strings + offset) + 1;
     }
 }
@@ -264,7 +264,7 @@ void program_free(struct program *program)
     ARRAY_FREE(program->maps);
     ARRAY_FREE(program->decisions);
     ARRAY_FREE(program->functions);
-    ARRAY_FREE(program->words);
+    ARRAY_FREE(program->dictionary);
     cfg_free(&program->cfg);
     dominators_free(&program->dominators);
     *program = (struct program){0};

@@ -76,7 +76,7 @@ struct channel_setup {
 
 /* Written by the engine before each run. */
 struct channel_order {
-    uint64_t seed;
+    uint64_t random_seed;
     uint64_t branch_limit;
     uint32_t number_count;
     uint32_t checks_completeness;

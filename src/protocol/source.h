@@ -16,7 +16,8 @@ enum source_kind {
 struct source {
     char name[108]; /* Of its file in a test: stdin, file, arg1, env.NAME or variables. */
     enum source_kind kind;
-    uint32_t offset, capacity; /* Its bytes in the input. */
+    uint32_t index;            /* Among the sources. */
+    uint32_t offset, capacity; /* Its bytes in the input's image. */
     /* A length follows those bytes: little-endian, and no wider than the capacity needs, so that a
      * condition on the length of a small input depends on one byte. 0 if there is none. */
     uint32_t length_size;

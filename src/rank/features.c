@@ -6,6 +6,9 @@
 #include "rank/context.h"
 #include "base/heap.h"
 
+/* Then they are forgotten, so that memory stays flat. */
+enum { MAX_CONTEXTS_REMEMBERED = 200000 };
+
 /* Of a position */
 
 static bool is_path_front(const struct features *features, uint32_t position)
@@ -128,7 +131,7 @@ static uint32_t longest_seen(struct features *features, uint32_t candidate)
     const struct contexts contexts =
         context_of(features->state->program, features->path, candidate);
     uint32_t k = MAX_CONTEXT;
-    while (k > 1 && !map_find(&features->state->contexts, contexts.hashes[k - 1]))
+    while (k > 1 && !map_find(&features->contexts, contexts.hashes[k - 1]))
         k--;
     return k;
 }
@@ -241,10 +244,12 @@ void features_add_negation(struct features *features, uint32_t candidate)
 {
     if (!(features->wanted & CONTEXT_FEATURES))
         return;
+    if (features->contexts.used >= MAX_CONTEXTS_REMEMBERED)
+        map_clear(&features->contexts);
     const struct contexts contexts =
         context_of(features->state->program, features->path, candidate);
     for (size_t k = 2; k <= MAX_CONTEXT; k++)
-        map_add(&features->state->contexts, contexts.hashes[k - 1]);
+        map_add(&features->contexts, contexts.hashes[k - 1]);
 }
 
 /* Functions without branches are not ranked, since no execution is ever seen to reach them. */
@@ -265,12 +270,11 @@ static void find_top_sizes(struct features *features)
     ARRAY_FREE(sizes);
 }
 
-void features_init(struct features *features, struct state *state, feature_set wanted)
+void features_init(struct features *features, struct state *state)
 {
     const size_t limit = path_branch_limit(state->program);
     *features = (struct features){
         .state = state,
-        .wanted = wanted & CONTEXT_FEATURES ? wanted | FEATURE_BIT(context_1_seen) : wanted,
         .occurrences = memory_new(limit, sizeof *features->occurrences),
         .branch_sets = memory_new(limit, sizeof *features->branch_sets),
     };
@@ -278,8 +282,14 @@ void features_init(struct features *features, struct state *state, feature_set w
     find_top_sizes(features);
 }
 
+void features_want(struct features *features, feature_set wanted)
+{
+    features->wanted = wanted & CONTEXT_FEATURES ? wanted | FEATURE_BIT(context_1_seen) : wanted;
+}
+
 void features_free(struct features *features)
 {
+    map_free(&features->contexts);
     frontier_free(&features->frontier);
     ARRAY_FREE(features->branches);
     ARRAY_FREE(features->sets);

@@ -17,12 +17,11 @@ struct arrival {
     bool diverged;
 };
 
-#define ARRIVAL_BY_RESTART ((struct arrival){.position = NO_CANDIDATE})
-
 struct features {
     struct state *state;
     feature_set wanted; /* No work is done for the others, which may read as false. */
     struct frontier frontier;
+    struct map contexts; /* Those in which a candidate has been negated. */
     uint32_t top_sizes[3]; /* The fewest branches among the largest 10, 20, 30% of functions. */
 
     /* Of the path last surveyed. */
@@ -36,8 +35,11 @@ struct features {
     ARRAY(feature_set) sets;  /* For each candidate: all but the CONTEXT_FEATURES. */
 };
 
-void features_init(struct features *features, struct state *state, feature_set wanted);
+/* At first none is wanted. */
+void features_init(struct features *features, struct state *state);
 void features_free(struct features *features);
+
+void features_want(struct features *features, feature_set wanted);
 
 /* Fills features->sets. `path` must last until the next survey. */
 void features_survey(struct features *features, const struct path *path, struct arrival arrival);

@@ -86,7 +86,7 @@ bool behaviour_observe(struct behaviour *behaviour, const struct dossier *dossie
 {
     if (dossier->commission.is_interrupted())
         return FAIL(err, "interrupted");
-    const byte_array *input = &dossier->exhibits.items[exhibit].input;
+    const struct input *input = &dossier->exhibits.items[exhibit].input;
     const int fds[STREAM_COUNT] = {memfd_create("stdout", MFD_CLOEXEC),
                                    memfd_create("stderr", MFD_CLOEXEC)};
     struct replay_result result = {0};

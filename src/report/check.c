@@ -3,6 +3,7 @@
  * If the build went before that, the exit status that the campaign saw is all there is. */
 #include "report/check.h"
 
+#include "input/image.h"
 #include "base/dump.h"
 #include "base/hash.h"
 #include "report/behaviour.h"
@@ -28,9 +29,9 @@ struct check {
 /* A record is named by its input, so that an edited test gets a new one. */
 static struct label record_name(const struct check *check, uint32_t exhibit)
 {
-    const byte_array *input = &check->dossier->exhibits.items[exhibit].input;
+    const struct input *input = &check->dossier->exhibits.items[exhibit].input;
     struct label name;
-    snprintf(name.text, sizeof name.text, "%016" PRIx64, hash_bytes(input->items, input->count));
+    snprintf(name.text, sizeof name.text, "%016" PRIx64, image_hash(input, &check->dossier->commission.command->layout));
     return name;
 }
 

@@ -13,7 +13,7 @@ enum { NO_EXHIBIT = INT32_MAX };
 struct exhibit {
     char *name; /* Its path in the output folder. */
     struct test test;
-    byte_array input;
+    struct input input;
     bool is_test;        /* Else it belongs to a finding. */
     int32_t status;      /* Of a test, in the campaign. */
     json_t *finding;     /* The content of FINDING_FILE, for a finding's main input; else NULL. */

@@ -7,6 +7,7 @@
 #include "base/clock.h"
 #include "report/rerun.h"
 #include "concolic/path.h"
+#include "input/image.h"
 
 /* For each branch. */
 enum { MOST_QUERIES = 48, MOST_QUERIES_ON_A_PATH = 6, MOST_UNKNOWNS = 2, MOST_RUNS = 4 };
@@ -32,6 +33,7 @@ struct inquiry {
     uint32_t exhibit; /* The one whose path this is: */
     struct path path;
     byte_array model;
+    struct input model_input;
     struct trace model_trace;
     double solver_seconds; /* What is left. */
     struct error *err;
@@ -54,7 +56,9 @@ static void conclude(struct inquiry *inquiry, uint32_t branch, enum reason reaso
 static bool try_model(struct inquiry *inquiry, uint32_t branch, bool relaxed)
 {
     inquiry->efforts[branch].runs++;
-    if (!rerun_input(&inquiry->rerun, &inquiry->model, &inquiry->model_trace, inquiry->err))
+    image_read(&inquiry->model_input, inquiry->model.items, inquiry->model.count,
+               &inquiry->dossier->commission.command->layout);
+    if (!rerun_input(&inquiry->rerun, &inquiry->model_input, &inquiry->model_trace, inquiry->err))
         return false;
     if (!relaxed)
         conclude(inquiry, branch, REASON_diverges, 0);
@@ -166,7 +170,7 @@ static bool examine(struct inquiry *inquiry)
     if (!rerun_input(&inquiry->rerun, &dossier->exhibits.items[inquiry->exhibit].input,
                      &inquiry->path.trace, inquiry->err))
         return false;
-    path_build(&inquiry->path, &dossier->program);
+    path_build(&inquiry->path, &dossier->program, &dossier->commission.command->layout);
     ARRAY_EACH(branch, inquiry->rerun.taken) {
         if (is_uncovered(dossier, *branch))
             conclude(inquiry, *branch, REASON_within_reach, 0);
@@ -211,6 +215,7 @@ static bool inquire(struct reasons *reasons, struct dossier *dossier, double sec
     const bool ok = examine_all(&inquiry, seconds);
     trace_free(&inquiry.model_trace);
     ARRAY_FREE(inquiry.model);
+    ARRAY_FREE(inquiry.model_input);
     path_free(&inquiry.path);
     free(inquiry.efforts);
     solver_destroy(inquiry.solver);

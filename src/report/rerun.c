@@ -18,7 +18,7 @@ void rerun_close(struct rerun *rerun)
     ARRAY_FREE(rerun->taken);
 }
 
-bool rerun_input(struct rerun *rerun, const byte_array *input, struct trace *trace,
+bool rerun_input(struct rerun *rerun, const struct input *input, struct trace *trace,
                  struct error *err)
 {
     rerun->taken.count = 0;

@@ -15,5 +15,5 @@ struct rerun {
 bool rerun_open(struct rerun *rerun, const struct dossier *dossier, struct error *err);
 void rerun_close(struct rerun *rerun);
 
-bool rerun_input(struct rerun *rerun, const byte_array *input, struct trace *trace,
+bool rerun_input(struct rerun *rerun, const struct input *input, struct trace *trace,
                  struct error *err);

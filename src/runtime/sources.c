@@ -151,7 +151,7 @@ static void read_variable(void *address, size_t size)
 
 static uint8_t drawn_byte(uint32_t offset)
 {
-    uint64_t x = (runtime.order.seed + offset) * 0x9e3779b97f4a7c15;
+    uint64_t x = (runtime.order.random_seed + offset) * 0x9e3779b97f4a7c15;
     x = (x ^ x >> 32) * 0xd6e8feb86659fd93;
     return (uint8_t)((x ^ x >> 32) * 0xd6e8feb86659fd93 >> 56);
 }

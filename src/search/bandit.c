@@ -1,47 +1,46 @@
-/* What pays changes as a campaign goes on, so records fade, and a part of the work is divided
- * equally whatever they say. */
+/* What pays changes as a campaign goes on, so records fade, and a part of the work is divided by the
+ * shares whatever they say. The rest goes by the square of each arm's yield. */
 #include "search/bandit.h"
 
-static const double FADING = 0.995; /* With each record. */
-static const double EQUAL_PART = 0.3;
-static const double DOUBT = 0.05; /* Each is credited with this part of all records. */
+#include "search/tuning.h"
 
-uint32_t shares_next(const struct shares *shares)
+uint32_t bandit_next(const struct bandit *bandit)
 {
-    uint32_t next = 0;
-    for (uint32_t i = 1; i < shares->count; i++)
-        if (!shares->items[i].is_closed && shares->items[i].credit > shares->items[next].credit)
+    uint32_t next = bandit->count;
+    for (uint32_t i = 0; i < bandit->count; i++)
+        if (bandit->arms[i].share > 0 &&
+            (next == bandit->count || bandit->arms[i].credit > bandit->arms[next].credit))
             next = i;
     return next;
 }
 
-/* Its gain for a unit of work, drawn towards the mean of all while it has had little. */
-static double yield_of(const struct shares *shares, uint32_t index)
+/* Its reward for a unit of work, drawn towards that of `all` while it has had little. */
+static double yield_of(const struct arm *arm, const struct arm *all)
 {
-    double gain = 1, work = 1;
-    for (uint32_t i = 0; i < shares->count; i++) {
-        gain += shares->items[i].gain;
-        work += shares->items[i].work;
-    }
-    return (shares->items[index].gain + DOUBT * gain) / (shares->items[index].work + DOUBT * work);
+    return (arm->reward + BANDIT_DOUBT * all->reward) / (arm->work + BANDIT_DOUBT * all->work);
 }
 
-void shares_record(struct shares *shares, uint32_t index, double gain, double work)
+void bandit_record(struct bandit *bandit, uint32_t index, double reward, double work)
 {
-    struct share *items = shares->items;
-    items[index].gain += gain;
-    items[index].work += work;
-    items[index].credit -= work;
-    double merits[MAX_SHARES] = {0}, total = 0, open = 0;
-    for (uint32_t i = 0; i < shares->count; i++) {
-        const double yield = items[i].is_closed ? 0 : shares->is_even ? 1 : yield_of(shares, i);
-        total += merits[i] = yield * yield;
-        open += !items[i].is_closed;
+    struct arm *arms = bandit->arms, all = {.reward = 1, .work = 1};
+    arms[index].reward += reward;
+    arms[index].work += work;
+    arms[index].credit -= work;
+    for (uint32_t i = 0; i < bandit->count; i++) {
+        all.share += arms[i].share;
+        all.reward += arms[i].reward;
+        all.work += arms[i].work;
     }
-    for (uint32_t i = 0; i < shares->count; i++) {
-        if (!items[i].is_closed)
-            items[i].credit += work * (EQUAL_PART / open + (1 - EQUAL_PART) * merits[i] / total);
-        items[i].gain *= FADING;
-        items[i].work *= FADING;
+    double merits[MAX_ARMS], total = 0;
+    for (uint32_t i = 0; i < bandit->count; i++) {
+        const double yield = bandit->adapts ? yield_of(&arms[i], &all) : 1;
+        total += merits[i] = arms[i].share * yield * yield;
+    }
+    for (uint32_t i = 0; i < bandit->count; i++) {
+        if (arms[i].share > 0)
+            arms[i].credit += work * (BANDIT_EQUAL_PART * arms[i].share / all.share +
+                                      (1 - BANDIT_EQUAL_PART) * merits[i] / total);
+        arms[i].reward *= BANDIT_FADING;
+        arms[i].work *= BANDIT_FADING;
     }
 }

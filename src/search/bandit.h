@@ -1,24 +1,25 @@
-/* Divides work among a few ways of doing it, by what each has lately gained for its work. */
+/* Divides work among a few arms: by their shares, or by what each has lately gained for its work. */
 #pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { MAX_SHARES = 4 };
+enum { MAX_ARMS = 16 };
 
-struct share {
-    double gain, work; /* Sums that fade. */
-    double credit;     /* The work that it is owed. */
-    bool is_closed;    /* It gets no work. The first is never closed. */
+struct arm {
+    double share;        /* 0 while it is closed, and gets no work. */
+    double reward, work; /* Sums that fade. */
+    double credit;       /* The work that it is owed. */
 };
 
-/* The items start as zeros. */
-struct shares {
-    struct share items[MAX_SHARES];
+/* The arms start as zeros. */
+struct bandit {
+    struct arm arms[MAX_ARMS];
     uint32_t count;
-    bool is_even; /* All get the same, whatever they gain. */
+    bool adapts;
 };
 
-/* The one that is owed most. */
-uint32_t shares_next(const struct shares *shares);
-void shares_record(struct shares *shares, uint32_t index, double gain, double work);
+/* The open arm that is owed most; `count` if none is open. */
+uint32_t bandit_next(const struct bandit *bandit);
+
+void bandit_record(struct bandit *bandit, uint32_t index, double reward, double work);

@@ -1,55 +1,55 @@
 #include "search/directed.h"
 
-/* What stands in the way of a goal is often decided a little before the nearest branch. */
-enum { SLACK = 2 };
+#include "search/tuning.h"
 
-void aim_init(struct aim *aim, const struct state *state)
+void directed_init(struct directed *directed, const struct state *state, const goal_array *goals)
 {
-    *aim = (struct aim){
+    *directed = (struct directed){
         .state = state,
-        .distances = memory_new(state->program->branch_count, sizeof *aim->distances),
+        .goals = goals,
+        .distances = memory_new(state->program->branch_count, sizeof *directed->distances),
     };
-    cfg_walk_init(&aim->walk, &state->program->cfg);
+    cfg_walk_init(&directed->walk, &state->program->cfg);
 }
 
-void aim_free(struct aim *aim)
+void directed_free(struct directed *directed)
 {
-    cfg_walk_free(&aim->walk);
-    free(aim->distances);
-    ARRAY_FREE(aim->near);
+    cfg_walk_free(&directed->walk);
+    free(directed->distances);
+    ARRAY_FREE(directed->near);
 }
 
-static bool is_reached(const struct aim *aim, const index_array *goal)
+static bool is_reached(const struct directed *directed, const index_array *goal)
 {
     ARRAY_EACH(branch, *goal)
-        if (coverage_has(&aim->state->coverage, *branch))
+        if (coverage_has(&directed->state->coverage, *branch))
             return true;
     return false;
 }
 
-bool aim_is_met(const struct aim *aim)
+bool directed_is_met(const struct directed *directed)
 {
-    ARRAY_EACH(goal, *aim->state->goals)
-        if (!is_reached(aim, goal))
+    ARRAY_EACH(goal, *directed->goals)
+        if (!is_reached(directed, goal))
             return false;
-    return aim->state->goals->count > 0;
+    return directed->goals->count > 0;
 }
 
-const index_array *aim_approaches(struct aim *aim)
+const index_array *directed_approaches(struct directed *directed)
 {
-    const struct state *state = aim->state;
+    const struct state *state = directed->state;
     const uint32_t count = state->program->branch_count;
     do
-        aim->turn = (aim->turn + 1) % state->goals->count;
-    while (is_reached(aim, &state->goals->items[aim->turn]));
-    cfg_distances(&aim->walk, &state->goals->items[aim->turn], aim->distances);
+        directed->turn = (directed->turn + 1) % directed->goals->count;
+    while (is_reached(directed, &directed->goals->items[directed->turn]));
+    cfg_distances(&directed->walk, &directed->goals->items[directed->turn], directed->distances);
     uint32_t nearest = CFG_FAR;
     for (uint32_t branch = 0; branch < count; branch++)
         if (coverage_has(&state->coverage, branch))
-            nearest = MIN(nearest, aim->distances[branch]);
-    aim->near.count = 0;
+            nearest = MIN(nearest, directed->distances[branch]);
+    directed->near.count = 0;
     for (uint32_t branch = 0; branch < count; branch++)
-        if (coverage_has(&state->coverage, branch) && aim->distances[branch] <= nearest + SLACK)
-            ARRAY_PUSH(aim->near, branch);
-    return &aim->near;
+        if (coverage_has(&state->coverage, branch) && directed->distances[branch] <= nearest + GOAL_SLACK)
+            ARRAY_PUSH(directed->near, branch);
+    return &directed->near;
 }

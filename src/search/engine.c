@@ -1,5 +1,5 @@
 /* Holds what is costly to set up, a running program and a solver, from one trial to the next. */
-#include "search/trial.h"
+#include "search/engine.h"
 
 #include "base/clock.h"
 #include "search/loop.h"
@@ -31,11 +31,11 @@ void engine_close(struct engine *engine)
     free(engine);
 }
 
-static bool run_target(void *context, const byte_array *input, uint64_t seed, struct trace *trace,
+static bool run_target(void *context, const struct input *input, uint64_t random_seed, struct trace *trace,
                        struct error *err)
 {
     const struct engine *engine = context;
-    return target_run(engine->target, input, seed, trace, err);
+    return target_run(engine->target, input, random_seed, trace, err);
 }
 
 static void check_completeness(void *context, bool is_on)
@@ -44,7 +44,7 @@ static void check_completeness(void *context, bool is_on)
     target_check_completeness(engine->target, is_on);
 }
 
-static void account(void *context, struct trial_totals *totals)
+static void read_meter(void *context, struct trial_totals *totals)
 {
     const struct engine *engine = context;
     struct rusage usage = {0};
@@ -62,6 +62,10 @@ bool engine_run_trial(struct engine *engine, const struct trial *trial,
     engine->our_start = clock_cpu();
     engine->program_start = target_cpu_seconds(engine->target);
     target_forget(engine->target);
-    const struct runner runner = {engine, run_target, check_completeness, account};
-    return loop_run(engine->subject, runner, engine->solver, trial, observer, totals, err);
+    const struct apparatus apparatus = {
+        .runner = {engine, run_target, .check_completeness = check_completeness},
+        .solver = engine->solver,
+        .meter = {engine, read_meter},
+    };
+    return loop_run(engine->subject, &apparatus, trial, observer, totals, err);
 }

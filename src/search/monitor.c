@@ -7,7 +7,7 @@ static const double PROGRESS_SECONDS = 0.05, RECAP_SECONDS = 1;
 
 enum { MAX_NOTICE_SITES = 4096 };
 
-void monitor_start(struct monitor *monitor, const struct trial *trial,
+void monitor_start(struct monitor *monitor, struct budget budget, struct meter meter,
                    const struct trial_observer *observer, const struct state *state,
                    struct trial_totals *totals)
 {
@@ -15,12 +15,13 @@ void monitor_start(struct monitor *monitor, const struct trial *trial,
     const double now = clock_now();
     *totals = (struct trial_totals){0};
     *monitor = (struct monitor){
-        .trial = trial,
-        .budget = trial->executions,
+        .budget = budget,
+        .meter = meter,
         .observer = observer ? observer : &nobody,
         .state = state,
         .totals = totals,
         .started = now,
+        .charged = now,
         .next_progress = now + PROGRESS_SECONDS,
         .next_recap = now + RECAP_SECONDS / 4,
     };
@@ -36,9 +37,8 @@ static void refresh_totals(struct monitor *monitor)
 static void recap(struct monitor *monitor)
 {
     const struct trial_observer *observer = monitor->observer;
-    const struct runner *runner = &monitor->state->runner;
-    if (runner->account)
-        runner->account(runner->context, monitor->totals);
+    if (monitor->meter.read)
+        monitor->meter.read(monitor->meter.context, monitor->totals);
     if (observer->recapping)
         observer->recapping(observer->context);
     if (observer->noticed)
@@ -50,7 +50,6 @@ void monitor_finish(struct monitor *monitor)
 {
     refresh_totals(monitor);
     recap(monitor);
-    monitor->totals->conclusion = monitor->state->conclusion;
     ARRAY_FREE(monitor->untested);
     ARRAY_FREE(monitor->news);
     ARRAY_FREE(monitor->notices);
@@ -58,10 +57,10 @@ void monitor_finish(struct monitor *monitor)
     map_free(&monitor->findings);
 }
 
-static void check_clock(struct monitor *monitor)
+static void check_clock(struct monitor *monitor, double now)
 {
     const struct trial_observer *observer = monitor->observer;
-    const double now = clock_now(), allowed = monitor->trial->seconds;
+    const double allowed = monitor->budget.seconds;
     monitor->stopped |= allowed > 0 && now - monitor->started >= allowed;
     if (now < monitor->next_progress || !observer->progressed)
         return;
@@ -74,23 +73,19 @@ static void check_clock(struct monitor *monitor)
     monitor->stopped |= !observer->progressed(observer->context, monitor->totals);
 }
 
-void monitor_allow_for(struct monitor *monitor, uint64_t initial_inputs)
-{
-    if (monitor->budget)
-        monitor->budget = MAX(monitor->budget, initial_inputs + monitor->budget / 2);
-}
-
 bool monitor_may_continue(struct monitor *monitor)
 {
-    const uint64_t budget = monitor->budget;
-    if (monitor->state->broken || monitor->state->conclusion ||
-        (budget && monitor->totals->executions >= budget))
+    const double now = clock_now();
+    monitor->totals->stages[monitor->stage].seconds += now - monitor->charged;
+    monitor->charged = now;
+    const uint64_t most = monitor->budget.executions;
+    if (monitor->state->broken || (most && monitor->totals->executions >= most))
         return false;
-    check_clock(monitor);
+    check_clock(monitor, now);
     return !monitor->stopped;
 }
 
-bool monitor_take_offer(const struct monitor *monitor, byte_array *input)
+bool monitor_take_offer(const struct monitor *monitor, struct input *input)
 {
     return monitor->observer->offer && monitor->observer->offer(monitor->observer->context, input);
 }
@@ -136,26 +131,38 @@ static bool is_worth_telling(struct monitor *monitor, const struct trace *trace)
            (is_new_finding || !monitor->told_any || monitor->news.count);
 }
 
-static void tell(struct monitor *monitor, const struct trace *trace)
+static void tell(struct monitor *monitor, const struct trace *trace, enum stage_kind stage)
 {
     const index_array *gained = &monitor->news;
-    const struct discovery discovery = {monitor->totals, trace, gained->items, gained->count};
+    const struct discovery discovery = {monitor->totals, trace, stage, gained->items, gained->count};
     monitor->told_any = true;
     refresh_totals(monitor);
     monitor->observer->discovered(monitor->observer->context, &discovery);
 }
 
-void monitor_count(struct monitor *monitor, const struct trace *trace)
+static void count(struct trial_totals *totals, const struct result *result)
 {
-    struct trial_totals *totals = monitor->totals;
-    totals->executions++;
+    const struct proposal *proposal = result->proposal;
+    const struct trace *trace = &result->path->trace;
+    totals->restarts += proposal->stage == STAGE_random && totals->executions > 0;
+    totals->executions += !trace->is_fast;
+    totals->stages[proposal->stage].executions += !trace->is_fast;
+    totals->stages[proposal->stage].fast_executions += trace->is_fast;
     totals->truncations += trace->truncated;
-    totals->covered = monitor->state->coverage.count;
+    totals->divergences += proposal->negation.path && result->turn == NO_CANDIDATE &&
+                           negation_keeps_to_path(&proposal->negation);
+}
+
+void monitor_count(struct monitor *monitor, const struct result *result)
+{
+    const struct trace *trace = &result->path->trace;
+    count(monitor->totals, result);
+    monitor->totals->covered = monitor->state->coverage.count;
     ARRAY_EACH(loss, trace->losses)
         add_notice(monitor, loss);
     ARRAY_EACH(notice, trace->notices)
         add_notice(monitor, notice);
     gather_news(monitor, trace);
     if (monitor->observer->discovered && is_worth_telling(monitor, trace))
-        tell(monitor, trace);
+        tell(monitor, trace, result->proposal->stage);
 }

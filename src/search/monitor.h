@@ -1,36 +1,56 @@
 /* A trial's books: its totals, its budget, and what its observer has been told. */
 #pragma once
 
-#include "concolic/state.h"
+#include "search/observer.h"
+#include "search/stage.h"
+
+/* Either is 0 for no limit. */
+struct budget {
+    uint64_t executions;
+    double seconds;
+};
+
+/* If set, fills in the totals that the search cannot know: doubts, memory, and most CPU times. */
+struct meter {
+    void *context;
+    void (*read)(void *context, struct trial_totals *totals);
+};
 
 struct monitor {
-    const struct trial *trial;
-    const struct trial_observer *observer; /* It, or any of its functions, may be NULL. */
+    struct budget budget;
+    struct meter meter;
+    const struct trial_observer *observer;
     const struct state *state;
     struct trial_totals *totals;
-    uint64_t budget; /* In executions; 0 for no limit. */
-    double started, next_progress, next_recap; /* By clock_now. */
-    bool stopped;                              /* By the clock or by the observer. */
+    enum stage_kind stage;                              /* That the time is charged to. */
+    double started, charged, next_progress, next_recap; /* By clock_now. */
+    bool stopped;                                       /* By the clock or by the observer. */
     bool told_any;
-    struct map findings;  /* Of each finding told, its outcome and last branch. */
-    index_array untested; /* The branches that only runs which went wrong have taken. */
+    struct map findings;  /* The symptom of each finding told. */
+    index_array untested; /* The branches that only runs which give no test have taken. */
     index_array news;     /* The branches to tell of for the latest run. */
     ARRAY(struct notice) notices;
     struct map notice_numbers; /* The hash of a kind and a site -> its index in `notices`, plus 1. */
 };
 
-void monitor_start(struct monitor *monitor, const struct trial *trial,
+/* `observer` may be NULL. */
+void monitor_start(struct monitor *monitor, struct budget budget, struct meter meter,
                    const struct trial_observer *observer, const struct state *state,
                    struct trial_totals *totals);
 /* Completes the totals, gives the last recap, and frees the monitor. */
 void monitor_finish(struct monitor *monitor);
 
-/* Raises the budget, if need be, so that half of it is left after the initial inputs. */
-void monitor_allow_for(struct monitor *monitor, uint64_t initial_inputs);
-
 /* False once the trial is over. Reports progress when that is due. */
 bool monitor_may_continue(struct monitor *monitor);
+
+/* The time since that was last asked, and from now on, is this stage's. */
+static inline void monitor_charge(struct monitor *monitor, enum stage_kind stage)
+{
+    monitor->stage = stage;
+}
+
 /* True if an input has come from elsewhere, which is then in `input`. */
-bool monitor_take_offer(const struct monitor *monitor, byte_array *input);
+bool monitor_take_offer(const struct monitor *monitor, struct input *input);
+
 /* Counts the execution that the state's coverage has just taken in. */
-void monitor_count(struct monitor *monitor, const struct trace *trace);
+void monitor_count(struct monitor *monitor, const struct result *result);

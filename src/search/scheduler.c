@@ -1,326 +1,291 @@
-/* The default strategy: a campaign that throws nothing away.
- *
- * It is a row of short episodes. Each starts from a rare input of the stock, and goes on in one of
- * a few ways: as `learned` does; by mutation; by a siege of libc's models; or with the census. Ways
- * and kinds of start each get work by what they have lately gained for it. Whatever shows something
- * new has its leads followed first. */
-#include "search/directed.h"
-#include "search/stages/exhaustive.h"
-#include "search/stages/flips.h"
-#include "corpus/reachability.h"
-#include "search/bandit.h"
-#include "mutate/mutator.h"
-#include "concolic/negation.h"
-#include "search/stages/hill_climbing.h"
+/* A search is a row of episodes. Each gives one stage a start, and ends when the stage has nothing
+ * left, or has gone too long without a gain. The bandit picks the stage, and the selection its seed;
+ * without a seed it starts from a random input. Stages that react to a run come before all that. */
+#include "search/scheduler.h"
 
+#include "search/tuning.h"
+
+#include <assert.h>
 #include <math.h>
 
-enum way { WAY_SEARCH, WAY_MUTATE, WAY_SIEGE, WAY_CENSUS, WAY_COUNT };
-enum start { START_RARE_BRANCH, START_RARE_MARK, START_PROSPECT, START_COUNT };
-enum author { AUTHOR_LEADS, AUTHOR_OPENING, AUTHOR_WAY, AUTHOR_CENSUS };
-
-_Static_assert((int)WAY_COUNT <= MAX_SHARES && (int)START_COUNT <= MAX_SHARES, "each has a share");
-
-enum { MOST_REPEATS = 8 }; /* Mutants in a row that have been run before. */
-
-/* An episode ends after this many usual executions without a gain. */
-static const double PATIENCE = 48;
-static const double SIEGE_PATIENCE = 150;
-/* What a run earns if it is new only by lesser marks. New coverage earns 1. */
-static const double NOVELTY_GAIN = 0.05;
-static const double MUTATED_OPENING_CHANCE = 0.2;
-
-struct episode {
-    enum way way;
-    enum start start;
-    struct seed *seed; /* NULL between episodes. */
-    bool is_open;              /* Its way has had the path of that input. */
-    void *learned;
-    double began, ends; /* By the state's work. */
-    double gain;
+static const struct stage *const stage_table[STAGE_COUNT] = {
+#define X(identifier, name, help) &stage_##identifier,
+    STAGES(X) BASELINES(X)
+#undef X
 };
 
-struct automatic {
-    struct state *state;
-    uint32_t omitted; /* A bit for each enum part. */
-    struct heuristic heuristic;
-    struct corpus corpus;
-    struct reachability reachability;
-    struct mutator mutator;
-    struct leads leads;
-    struct siege siege;
-    struct census census;
-    struct aim aim;
-    struct shares ways;
-    struct shares starts[WAY_COUNT]; /* Shared ones would fall into step with the ways. */
-    struct episode episode;
-    enum author author; /* Of the latest choice. */
-    byte_array input;
-};
+_Static_assert((int)STAGE_COUNT <= MAX_ARMS, "each stage has an arm");
 
-static bool has_part(const struct automatic *self, enum part part)
+#define EACH_STAGE(kind, scheduler)                               \
+    for (enum stage_kind(kind) = 0; (kind) < STAGE_COUNT; (kind)++) \
+        if ((scheduler)->stages[kind])
+
+void scheduler_init(struct scheduler *scheduler, struct state *state, const struct subject *subject,
+                    const struct trial *trial)
 {
-    return !(self->omitted & 1u << part);
-}
-
-/* The ways */
-
-static struct heuristic draw_heuristic(struct random *random)
-{
-    struct heuristic heuristic = {.failure_limit = heuristic_builtin.failure_limit};
-    for (size_t i = 0; i < FEATURE_COUNT; i++)
-        heuristic.weights[i] = 2 * random_unit(random) - 1;
-    return heuristic;
-}
-
-static bool open_search(struct automatic *self, struct path *path)
-{
-    struct episode *episode = &self->episode;
-    struct trial trial = {.heuristic = has_part(self, PART_learning)
-                                           ? self->heuristic
-                                           : draw_heuristic(&self->state->random)};
-    trial.heuristic.habits[HABIT_mutate] = 0; /* That is a way of its own here. */
-    episode->learned = strategy_learned.create(self->state, &trial);
-    strategy_learned.start(episode->learned, path);
-    return true;
-}
-
-static bool choose_by_search(struct automatic *self, struct choice *choice)
-{
-    return strategy_learned.choose(self->episode.learned, choice);
-}
-
-static void observe_search(struct automatic *self, const struct attempt *attempt)
-{
-    strategy_learned.observe(self->episode.learned, attempt);
-}
-
-static bool choose_by_mutation(struct automatic *self, struct choice *choice)
-{
-    *choice = (struct choice){.input = &self->input, .insist = true};
-    for (uint32_t i = 0; i < MOST_REPEATS; i++) {
-        input_unpack(&self->input, &self->episode.seed->packed, self->state->layout);
-        mutation_apply(&self->mutator, &self->input, self->episode.seed->anchor);
-        if (state_add_input(self->state, &self->input))
-            return true;
+    struct search *search = &scheduler->search;
+    *scheduler = (struct scheduler){
+        .search = {state, subject, .preset = preset_of(trial, state->program)}};
+    scheduler->bandit = (struct bandit){.count = STAGE_COUNT, .adapts = search->preset.adapts_shares};
+    if (search->preset.has_corpus) {
+        corpus_init(&search->corpus, state, search->preset.feedback);
+        selection_init(&scheduler->selection, search);
+        scheduler->mutator = corpus_mutator(&search->corpus);
     }
-    return false;
+    for (enum stage_kind kind = 0; kind < STAGE_COUNT; kind++)
+        if (search->preset.stages >> kind & 1)
+            scheduler->stages[kind] = stage_table[kind]->create(search);
 }
 
-static bool open_siege(struct automatic *self, struct path *path)
+void scheduler_free(struct scheduler *scheduler)
 {
-    return siege_begin(&self->siege, path);
+    EACH_STAGE(kind, scheduler)
+        stage_table[kind]->destroy(scheduler->stages[kind]);
+    if (scheduler->search.preset.has_corpus) {
+        mutator_free(&scheduler->mutator);
+        selection_free(&scheduler->selection);
+        corpus_free(&scheduler->search.corpus);
+    }
+    ARRAY_FREE(scheduler->opening);
+    path_free(&scheduler->start);
 }
-
-static bool choose_by_siege(struct automatic *self, struct choice *choice)
-{
-    return siege_choose(&self->siege, choice);
-}
-
-static void observe_siege(struct automatic *self, const struct attempt *attempt)
-{
-    siege_observe(&self->siege, attempt);
-}
-
-static bool choose_by_census(struct automatic *self, struct choice *choice)
-{
-    return census_choose(&self->census, choice);
-}
-
-static void observe_census(struct automatic *self, const struct attempt *attempt)
-{
-    census_observe(&self->census, attempt);
-}
-
-static const struct {
-    /* If set, the episode's input is run first, and this gets its path. False ends the episode. */
-    bool (*open)(struct automatic *self, struct path *path);
-    bool (*choose)(struct automatic *self, struct choice *choice);
-    void (*observe)(struct automatic *self, const struct attempt *attempt);
-} ways[WAY_COUNT] = {
-    [WAY_SEARCH] = {open_search, choose_by_search, observe_search},
-    [WAY_MUTATE] = {NULL, choose_by_mutation, NULL},
-    [WAY_SIEGE] = {open_siege, choose_by_siege, observe_siege},
-    [WAY_CENSUS] = {NULL, choose_by_census, observe_census},
-};
 
 /* Episodes */
 
-/* The work of a usual execution, choosing and solving included. */
-static double usual_work(const struct state *state)
+static bool has_turn(const struct scheduler *scheduler, enum stage_kind kind)
 {
-    return state->work / (double)state->coverage.executions;
+    return scheduler->stalled >= scheduler->search.preset.waits[kind];
 }
 
-static void prolong(struct automatic *self)
+static bool may_have_episode(const struct scheduler *scheduler, enum stage_kind kind)
 {
-    const double patience = self->episode.way == WAY_SIEGE ? SIEGE_PATIENCE : PATIENCE;
-    self->episode.ends = self->state->work + patience * usual_work(self->state);
+    const struct stage *stage = stage_table[kind];
+    return stage->role != ROLE_REACTS && has_turn(scheduler, kind) &&
+           (stage->role != ROLE_FROM_SEED || scheduler->search.corpus.seeds.count) &&
+           (!stage->is_ready || stage->is_ready(scheduler->stages[kind]));
 }
 
-static struct seed *draw_start(struct automatic *self, enum start start)
+/* STAGE_COUNT if there is none. */
+static enum stage_kind choose_stage(struct scheduler *scheduler)
 {
-    struct corpus *corpus = &self->corpus;
-    struct seed *seed;
-    if (self->state->goals->count && random_below(&self->state->random, 2))
-        seed = corpus_draw_rare(corpus, aim_approaches(&self->aim), NULL);
-    else if (!has_part(self, PART_seed_choice))
-        seed = NULL;
-    else if (start == START_PROSPECT)
-        seed = reachability_draw(&self->reachability, corpus);
+    EACH_STAGE(kind, scheduler)
+        scheduler->bandit.arms[kind].share =
+            may_have_episode(scheduler, kind) ? scheduler->search.preset.shares[kind] : 0;
+    return bandit_next(&scheduler->bandit);
+}
+
+static void end_episode(struct scheduler *scheduler)
+{
+    struct state *state = scheduler->search.state;
+    struct episode *episode = &scheduler->episode;
+    if (episode->phase == EPISODE_NONE)
+        return;
+    const double work = fmax(state->work - episode->work_before, state_usual_work(state));
+    const double reward = log2(1 + episode->reward);
+    bandit_record(&scheduler->bandit, episode->stage, reward, work);
+    selection_record(&scheduler->selection, episode->draw, reward, work);
+    scheduler->idle_episodes += state->coverage.executions == episode->executions_before;
+    if (scheduler->search.preset.fades_records)
+        state_fade_records(state);
+    *episode = (struct episode){0};
+}
+
+static void begin_stage(struct scheduler *scheduler, struct start start)
+{
+    struct state *state = scheduler->search.state;
+    struct episode *episode = &scheduler->episode;
+    state->salt = random_next(&state->random);
+    episode->patience = stage_table[episode->stage]->begin(scheduler->stages[episode->stage], &start);
+    episode->phase = EPISODE_RUNNING;
+}
+
+/* From an input that has just been run. One that ran away is passed over, if not too often. */
+static void begin_stage_from_run(struct scheduler *scheduler, struct path *path)
+{
+    scheduler->runaway_starts =
+        outcome_ran_away(path->trace.outcome) ? scheduler->runaway_starts + 1 : 0;
+    if (scheduler->runaway_starts % MAX_RUNAWAY_STARTS == 0)
+        begin_stage(scheduler, (struct start){.path = path});
     else
-        seed = corpus_draw_rare(
-            corpus, start == START_RARE_BRANCH ? &corpus->branches : &corpus->others, NULL);
-    return seed ? seed : corpus_draw_any(corpus);
+        end_episode(scheduler);
 }
 
-static void begin_episode(struct automatic *self)
+static bool happens(struct scheduler *scheduler, double chance)
 {
-    self->ways.items[WAY_CENSUS].is_closed = self->census.stage > CENSUS_COUNTING;
-    struct episode *episode = &self->episode;
-    const enum way way = shares_next(&self->ways);
-    *episode = (struct episode){
-        .way = way,
-        .start = shares_next(&self->starts[way]),
-        .began = self->state->work,
-    };
-    episode->seed = draw_start(self, episode->start);
-    prolong(self);
+    return chance >= 1 || (chance > 0 && random_unit(&scheduler->search.state->random) < chance);
 }
 
-static void end_episode(struct automatic *self)
+static void propose_opening(struct scheduler *scheduler, enum stage_kind kind,
+                            struct proposal *proposal)
 {
-    struct episode *episode = &self->episode;
-    if (!episode->seed)
-        return;
-    const double usual = usual_work(self->state);
-    const double work = fmax(self->state->work - episode->began, usual);
-    const double gain = log2(1 + episode->gain);
-    shares_record(&self->ways, episode->way, gain, work);
-    if (episode->way != WAY_CENSUS) {
-        shares_record(&self->starts[episode->way], episode->start, gain, work);
-        episode->seed->waste = (episode->seed->waste + work / usual) / (1 + gain);
-    }
-    if (episode->learned) {
-        strategy_learned.destroy(episode->learned);
-        state_forget_some(self->state);
-    }
-    corpus_release(&self->corpus, episode->seed);
-    episode->seed = NULL;
+    *proposal = (struct proposal){kind, .inputs = &scheduler->opening, .count = 1};
 }
 
-static bool choose_in_episode(struct automatic *self, struct choice *choice)
+static void propose_random(struct scheduler *scheduler, struct proposal *proposal)
 {
-    const struct episode *episode = &self->episode;
-    if (!episode->seed || self->state->work >= episode->ends)
+    struct state *state = scheduler->search.state;
+    input_randomise(&scheduler->opening, state->layout, &state->random);
+    propose_opening(scheduler, STAGE_random, proposal);
+}
+
+/* False if that needs no run. */
+static bool open_from_path(struct scheduler *scheduler, struct proposal *proposal)
+{
+    struct search *search = &scheduler->search;
+    struct episode *episode = &scheduler->episode;
+    if (scheduler->has_initial_start) {
+        scheduler->has_initial_start = false;
+        begin_stage_from_run(scheduler, &scheduler->start);
         return false;
-    self->author = ways[episode->way].open && !episode->is_open ? AUTHOR_OPENING : AUTHOR_WAY;
-    if (self->author == AUTHOR_WAY)
-        return ways[episode->way].choose(self, choice);
-    input_unpack(&self->input, &episode->seed->packed, self->state->layout);
-    if (has_part(self, PART_mutation) && random_unit(&self->state->random) < MUTATED_OPENING_CHANCE)
-        mutation_apply(&self->mutator, &self->input, episode->seed->anchor);
-    *choice = (struct choice){.input = &self->input, .insist = true};
-    return true;
-}
-
-/* The strategy */
-
-/* A new episode that has nothing to run asks for a random input, so the choices do run out. */
-static bool choose(void *context, struct choice *choice)
-{
-    struct automatic *self = context;
-    self->author = AUTHOR_LEADS;
-    if (leads_choose(&self->leads, choice) || choose_in_episode(self, choice))
-        return true;
-    end_episode(self);
-    if (!self->corpus.seeds.count) { /* No run has ended well. */
-        self->author = AUTHOR_CENSUS;
-        return census_choose(&self->census, choice);
     }
-    begin_episode(self);
-    return choose_in_episode(self, choice);
+    if (search->corpus.seeds.count && happens(scheduler, search->preset.revisit))
+        episode->draw = selection_draw(&scheduler->selection, episode->stage);
+    struct seed *seed = episode->draw.seed;
+    if (!seed) {
+        propose_random(scheduler, proposal);
+    } else if (happens(scheduler, search->preset.mutated_starts)) {
+        mutator_apply(&scheduler->mutator, (struct anchored_input){&seed->input, seed->anchor},
+                      &scheduler->opening);
+        propose_opening(scheduler, episode->stage, proposal);
+    } else {
+        corpus_take_path(&search->corpus, seed, &scheduler->start);
+        begin_stage(scheduler, (struct start){seed, &scheduler->start});
+    }
+    return episode->phase == EPISODE_OPENING;
 }
 
-static void observe(void *context, const struct attempt *attempt)
+/* True if it begins with a run, which is then proposed. */
+static bool begin_episode(struct scheduler *scheduler, enum stage_kind kind,
+                          struct proposal *proposal)
 {
-    struct automatic *self = context;
-    struct episode *episode = &self->episode;
-    if (self->author == AUTHOR_WAY && ways[episode->way].observe)
-        ways[episode->way].observe(self, attempt);
-    if (self->author == AUTHOR_CENSUS)
-        census_observe(&self->census, attempt);
-    if (self->author != AUTHOR_OPENING)
+    const struct state *state = scheduler->search.state;
+    struct episode *episode = &scheduler->episode;
+    *episode = (struct episode){EPISODE_OPENING, kind, .work_before = state->work,
+                                .executions_before = state->coverage.executions};
+    if (stage_table[kind]->role == ROLE_FROM_PATH)
+        return open_from_path(scheduler, proposal);
+    if (stage_table[kind]->role == ROLE_FROM_SEED)
+        episode->draw = selection_draw(&scheduler->selection, kind);
+    begin_stage(scheduler, (struct start){.seed = episode->draw.seed});
+    return false;
+}
+
+/* Proposing */
+
+static bool ask(struct scheduler *scheduler, enum stage_kind kind, struct proposal *proposal)
+{
+    *proposal = (struct proposal){0};
+    const bool has_one = stage_table[kind]->propose(scheduler->stages[kind], proposal);
+    assert(!has_one || !proposal->negation.path != !proposal->count);
+    proposal->stage = kind;
+    return has_one;
+}
+
+static bool ask_reacting_stages(struct scheduler *scheduler, struct proposal *proposal)
+{
+    EACH_STAGE(kind, scheduler)
+        if (stage_table[kind]->role == ROLE_REACTS && has_turn(scheduler, kind) &&
+            ask(scheduler, kind, proposal))
+            return true;
+    return false;
+}
+
+static bool ask_episode(struct scheduler *scheduler, struct proposal *proposal)
+{
+    const struct episode *episode = &scheduler->episode;
+    return episode->phase == EPISODE_RUNNING && episode->fruitless < episode->patience &&
+           ask(scheduler, episode->stage, proposal);
+}
+
+void scheduler_propose(struct scheduler *scheduler, struct proposal *proposal)
+{
+    if (ask_reacting_stages(scheduler, proposal))
         return;
-    episode->is_open = attempt->usable && ways[episode->way].open(self, attempt->path);
-    if (!episode->is_open)
-        end_episode(self);
+    while (!ask_episode(scheduler, proposal)) {
+        end_episode(scheduler);
+        const enum stage_kind kind = choose_stage(scheduler);
+        if (kind == STAGE_COUNT || scheduler->idle_episodes >= MOST_IDLE_EPISODES) {
+            propose_random(scheduler, proposal);
+            return;
+        }
+        if (begin_episode(scheduler, kind, proposal))
+            return;
+    }
 }
 
-static void witness(void *context, const struct path *path, bool is_own)
+/* Observing */
+
+static void appraise(struct search *search, struct result *result)
 {
-    struct automatic *self = context;
-    const bool gained = self->state->coverage.gained.count > 0;
-    const bool is_novel = corpus_add(&self->corpus, &path->trace);
-    census_witness(&self->census, path, is_novel);
-    if (is_novel && (!outcome_ran_away(path->trace.outcome) || !self->corpus.seeds.count))
-        leads_add(&self->leads, path);
-    if (is_own && is_novel)
-        self->episode.gain += gained ? 1 : NOVELTY_GAIN;
-    if (is_own && gained)
-        prolong(self);
-    if (gained && aim_is_met(&self->aim))
-        self->state->conclusion = CONCLUSION_reached;
-    else if (self->census.stage == CENSUS_COMPLETE)
-        self->state->conclusion = CONCLUSION_exhausted;
+    const struct state *state = search->state;
+    result->gained = (uint32_t)state->coverage.gained.count;
+    result->is_gain = result->gained || state->coverage.gained_hidden;
+    result->is_novel = search->preset.has_corpus && corpus_add(&search->corpus, result->path, result->turn);
+    result->is_usable = !outcome_ran_away(result->path->trace.outcome);
+    result->toll = pow(fmax(state->relative_work / FAIR_WORK, 1), 2 * search->preset.thrift);
 }
 
-/* The stock has already seen it. */
-static void start(void *context, struct path *path)
+/* An episode is credited with what the reacting stages make of its runs, too. */
+static void keep_score(struct scheduler *scheduler, const struct result *result)
 {
-    (void)context, (void)path;
+    struct episode *episode = &scheduler->episode;
+    const enum stage_kind author = result->proposal->stage;
+    const double toll = fmin(result->toll, MOST_PATIENCE);
+    scheduler->idle_episodes = 0;
+    if (author == STAGE_imported)
+        return;
+    scheduler->stalled = result->is_gain ? 0 : scheduler->stalled + toll;
+    episode->reward += result->gained ? 1 : result->is_novel ? NOVELTY_REWARD : 0;
+    if (result->is_gain)
+        episode->fruitless = 0;
+    else if (author == episode->stage && episode->phase == EPISODE_RUNNING)
+        episode->fruitless += toll;
 }
 
-static void *create(struct state *state, const struct trial *trial)
+/* How good a start a run is. One that ended in the ordinary way beats any other. */
+static uint64_t promise(const struct trace *trace)
 {
-    struct automatic *self = memory_new(1, sizeof *self);
-    self->state = self->siege.state = state;
-    self->omitted = trial->omitted;
-    self->heuristic = trial->heuristic;
-    self->mutator = (struct mutator){state, corpus_borrow, .donors = &self->corpus};
-    const bool is_even = !has_part(self, PART_learning);
-    self->ways = (struct shares){.count = WAY_COUNT, .is_even = is_even};
-    self->ways.items[WAY_MUTATE].is_closed = !has_part(self, PART_mutation);
-    for (size_t way = 0; way < WAY_COUNT; way++)
-        self->starts[way] = (struct shares){.count = START_COUNT, .is_even = is_even};
-    corpus_init(&self->corpus, state);
-    reachability_init(&self->reachability, state);
-    leads_init(&self->leads, &self->corpus);
-    census_init(&self->census, state);
-    aim_init(&self->aim, state);
-    return self;
+    const uint64_t tier = trace->outcome == OUTCOME_EXIT ? 2 : !outcome_ran_away(trace->outcome);
+    return tier << 32 | trace->covered.count;
 }
 
-static void destroy(void *context)
+/* Gives the path to whoever has a use for it. */
+static void hand_over(struct scheduler *scheduler, const struct result *result)
 {
-    struct automatic *self = context;
-    end_episode(self);
-    aim_free(&self->aim);
-    census_free(&self->census);
-    siege_free(&self->siege);
-    reachability_free(&self->reachability);
-    leads_free(&self->leads);
-    mutation_free(&self->mutator);
-    corpus_free(&self->corpus);
-    ARRAY_FREE(self->input);
-    free(self);
+    const struct episode *episode = &scheduler->episode;
+    const enum stage_kind author = result->proposal->stage;
+    const struct stage *stage = stage_table[author], *running = stage_table[episode->stage];
+    if (author == STAGE_initial) {
+        if (!scheduler->has_initial_start || promise(&result->path->trace) > promise(&scheduler->start.trace))
+            path_swap(&scheduler->start, result->path);
+        scheduler->has_initial_start = true;
+    } else if (episode->phase == EPISODE_OPENING) {
+        begin_stage_from_run(scheduler, result->path);
+    } else if (stage) {
+        if (stage->role == ROLE_REACTS && episode->phase == EPISODE_RUNNING && running->adopt)
+            running->adopt(scheduler->stages[episode->stage], result);
+        if (stage->observe)
+            stage->observe(scheduler->stages[author], result);
+    }
 }
 
-const struct strategy strategy_automatic = {
-    .create = create,
-    .destroy = destroy,
-    .start = start,
-    .choose = choose,
-    .observe = observe,
-    .witness = witness,
-};
+void scheduler_observe(struct scheduler *scheduler, struct result *result)
+{
+    struct search *search = &scheduler->search;
+    appraise(search, result);
+    keep_score(scheduler, result);
+    EACH_STAGE(kind, scheduler)
+        if (stage_table[kind]->witness)
+            stage_table[kind]->witness(scheduler->stages[kind], result);
+    hand_over(scheduler, result);
+    if (result->gained && search->preset.has_corpus && directed_is_met(&scheduler->selection.directed))
+        search->conclusion = CONCLUSION_reached;
+}
+
+void scheduler_observe_failure(struct scheduler *scheduler, const struct proposal *proposal,
+                               enum verdict verdict)
+{
+    const struct stage *stage = stage_table[proposal->stage];
+    if (stage->observe_failure)
+        stage->observe_failure(scheduler->stages[proposal->stage], verdict);
+}

@@ -31,11 +31,11 @@ static inline void set_leaf(struct fact *fact, uint64_t shape, uint32_t first, u
 }
 
 /* For a node with the label `seed` and the operands `a` and `b`, of which `fact` may be one. */
-static inline void join(struct fact *fact, uint64_t seed, const struct fact *a,
+static inline void join(struct fact *fact, uint64_t random_seed, const struct fact *a,
                         const struct fact *b)
 {
     const uint32_t first = MIN(a->first, b->first);
-    fact->shape = quick_hash(fact_identity(a, first) + seed, fact_identity(b, first));
+    fact->shape = quick_hash(fact_identity(a, first) + random_seed, fact_identity(b, first));
     fact->depth = MAX(a->depth, b->depth) + 1;
     fact->last = MAX(a->last, b->last);
     fact->first = first;

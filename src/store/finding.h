@@ -16,7 +16,7 @@ enum confirmation {
 };
 
 struct finding {
-    byte_array input;
+    struct input input;
     struct diagnosis diagnosis;
     enum confirmation confirmation;
 };

@@ -23,12 +23,22 @@ void trial_record_clear(struct trial_record *record)
     record->totals = (struct trial_totals){0};
 }
 
+/* By their names, which last. 0 if there are none. */
+static uint64_t omitted_stages(const struct trial *trial)
+{
+    uint64_t hash = 0;
+    for (enum stage_kind stage = 0; stage < STAGE_COUNT; stage++)
+        if (trial->omitted.stages >> stage & 1)
+            hash ^= hash_bytes(stage_name(stage), strlen(stage_name(stage))) << PART_COUNT;
+    return hash;
+}
+
 static uint64_t identity(const struct trial_record *record)
 {
     const struct trial *trial = &record->trial;
     const uint64_t parts[] = {record->phase,   record->round,    record->position,
-                              trial->strategy, trial->seed,      trial->executions,
-                              trial->omitted,  record->premises, heuristic_hash(&trial->heuristic)};
+                              trial->strategy, trial->random_seed,      trial->executions,
+                              trial->omitted.parts | omitted_stages(trial),  record->premises, heuristic_hash(&trial->heuristic)};
     return hash_bytes(parts, sizeof parts);
 }
 
@@ -54,7 +64,7 @@ static int64_t insert_trial(struct database *db, const struct trial_record *reco
         " ?) RETURNING id",
         VALUES(INTEGER(identity(record)), TEXT(phase_name(record->phase)), INTEGER(record->round),
                INTEGER(record->position), TEXT(strategy_name(trial->strategy)), TEXT(weights),
-               INTEGER(trial->seed), INTEGER(trial->executions), INTEGER(record->finished),
+               INTEGER(trial->random_seed), INTEGER(trial->executions), INTEGER(record->finished),
                INTEGER(totals->covered), INTEGER(totals->executions), INTEGER(totals->divergences),
                INTEGER(totals->restarts), INTEGER(totals->truncations), REAL(totals->seconds),
                REAL(totals->cpu_seconds), REAL(totals->program_cpu_seconds),
@@ -75,6 +85,23 @@ static void insert_notice(struct database *db, int64_t id, const struct notice *
                                 TEXT(notice->site), INTEGER(notice->count)));
 }
 
+/* CPU time is dear to read, so a trial's is divided as its wall-clock time was. */
+static void insert_stages(struct database *db, int64_t id, const struct trial_totals *totals)
+{
+    double seconds = 0;
+    for (enum stage_kind kind = 0; kind < STAGE_COUNT; kind++)
+        seconds += totals->stages[kind].seconds;
+    for (enum stage_kind kind = 0; kind < STAGE_COUNT; kind++) {
+        const struct stage_totals *stage = &totals->stages[kind];
+        const double share = seconds > 0 ? stage->seconds / seconds : 0;
+        if (stage->executions + stage->fast_executions)
+            database_execute(db, "INSERT INTO stages VALUES (?, ?, ?, ?, ?)",
+                             VALUES(INTEGER(id), TEXT(stage_name(kind)), INTEGER(stage->executions),
+                                    INTEGER(stage->fast_executions),
+                                    REAL(share * totals->cpu_seconds)));
+    }
+}
+
 static void insert_details(struct database *db, int64_t id, const struct trial_record *record)
 {
 #define X(name, help) #name,
@@ -84,6 +111,7 @@ static void insert_details(struct database *db, int64_t id, const struct trial_r
         database_execute(db, "INSERT INTO queries VALUES (?, ?, ?)",
                          VALUES(INTEGER(id), TEXT(tiers[tier]),
                                 INTEGER(record->totals.solver.answered[tier])));
+    insert_stages(db, id, &record->totals);
     ARRAY_EACH(point, record->curve)
         database_execute(db, "REPLACE INTO curves VALUES (?, ?, ?, ?)",
                          VALUES(INTEGER(id), INTEGER(point->executions), REAL(point->seconds),

@@ -9,6 +9,7 @@ static const char FIGURES[] =
     "SELECT"
     " (SELECT CAST(value AS INTEGER) FROM settings WHERE name = '" SETTING_SEED "') AS seed,"
     " ifnull(sum(executions), 0) AS executions,"
+    " (SELECT ifnull(sum(fast_executions), 0) FROM stages) AS fast_executions,"
     " (SELECT count(*) FROM coverage) AS branches_covered,"
     " (SELECT CAST(value AS INTEGER) FROM settings WHERE name = '" SETTING_BRANCHES "')"
     "   AS branches_total,"
@@ -31,6 +32,16 @@ static const char LOSSES[] =
     "SELECT site, sum(count) AS count FROM losses GROUP BY site ORDER BY 2 DESC, site";
 static const char NOTICES[] = "SELECT site, sum(count) AS count FROM notices WHERE kind = ?"
                               " GROUP BY site ORDER BY 2 DESC, site";
+/* `other` has what no stage accounts for, such as the examination of findings. */
+static const char STAGE_FIGURES[] =
+    "WITH counted AS (SELECT stage, sum(executions) AS executions,"
+    "  sum(fast_executions) AS fast_executions, sum(gains) AS gains, total(cpu_seconds) AS cpu_seconds"
+    " FROM (SELECT stage, executions, fast_executions, 0 AS gains, cpu_seconds FROM stages"
+    "  UNION ALL SELECT stage, 0, 0, branches, 0 FROM gains) GROUP BY stage ORDER BY 2 DESC, 1)"
+    "SELECT * FROM counted UNION ALL SELECT 'other',"
+    " (SELECT ifnull(sum(executions), 0) FROM trials) - ifnull(sum(executions), 0), 0,"
+    " (SELECT count(*) FROM coverage) - ifnull(sum(gains), 0),"
+    " max(0.0, (SELECT total(cpu_seconds) FROM invocations) - total(cpu_seconds)) FROM counted";
 static const char QUERIES[] = "SELECT stage, sum(count) FROM queries GROUP BY stage";
 
 static const char REACH[] =
@@ -72,6 +83,18 @@ static json_t *pairs_json(struct database *db, const char *sql)
     for (sqlite3_stmt *rows = database_query(db, sql, NULL); database_next(db, rows);)
         json_object_set_new(object, database_text(rows, 0), column_json(rows, 1));
     return object;
+}
+
+static json_t *stages_json(struct database *db)
+{
+    json_t *rows = rows_json(db, STAGE_FIGURES, NULL), *stages = json_object();
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        json_t *row = json_array_get(rows, i);
+        json_object_set(stages, json_text_at(row, "stage"), row);
+        json_object_del(row, "stage");
+    }
+    json_decref(rows);
+    return stages;
 }
 
 static json_t *flag_json(struct store *store, const char *name)
@@ -122,6 +145,7 @@ json_t *overview_json(struct store *store)
         json_pack("{si so}", "format", OVERVIEW_FORMAT, "out", json_text(store->path));
     json_t *figures = rows_json(db, FIGURES, NULL);
     json_object_update(overview, json_array_get(figures, 0));
+    json_object_set_new(overview, "stages", stages_json(db));
     json_object_set_new(overview, "solver_queries", pairs_json(db, QUERIES));
     json_object_set_new(overview, "findings", findings_json(store));
     json_object_set_new(overview, "unconfirmed", json_count(json_array_size(unconfirmed)));
@@ -133,6 +157,9 @@ json_t *overview_json(struct store *store)
     for (enum notice_kind kind = NOTICE_loss + 1; kind < NOTICE_KIND_COUNT; kind++)
         json_object_set_new(overview, notice_kind_key(kind),
                             rows_json(db, NOTICES, VALUES(TEXT(notice_kind_key(kind)))));
+    /* Either may hide what a path does. */
+    if (json_number_at(overview, "unconfirmed") > 0 || json_flag_at(overview, "varies"))
+        json_object_set_new(overview, "exhausted", json_false());
     json_decref(figures);
     return overview;
 }

@@ -9,20 +9,19 @@
 
 #define STAGING ".partial"
 
-static bool write_test(const struct layout *layout, const char *folder, const byte_array *input,
+static bool write_test(const struct layout *layout, const char *folder, const struct input *input,
                        struct error *err)
 {
     return folder_make(folder, err) && test_write(folder, layout, input, err);
 }
 
-bool publication_has_original(const byte_array *input, const struct finding *finding)
+bool publication_has_original(const struct input *input, const struct finding *finding)
 {
-    return finding->input.count < input->count ||
-           (input->count && memcmp(input->items, finding->input.items, input->count) != 0);
+    return !input_equals(input, &finding->input);
 }
 
 /* The input that the trial ran is kept too: it covers more than the minimised one. */
-static bool write_finding(const struct layout *layout, const char *folder, const byte_array *found,
+static bool write_finding(const struct layout *layout, const char *folder, const struct input *found,
                           const struct finding *finding, struct error *err)
 {
     char *original = folder_join(folder, PUBLICATION_ORIGINAL);
@@ -33,7 +32,7 @@ static bool write_finding(const struct layout *layout, const char *folder, const
     return ok;
 }
 
-bool publication_make(struct publication publication, const byte_array *input,
+bool publication_make(struct publication publication, const struct input *input,
                       const struct finding *finding, struct error *err)
 {
     char *staging = store_path(publication.store, STAGING);
@@ -54,7 +53,7 @@ bool publication_make(struct publication publication, const byte_array *input,
 }
 
 /* FINDING_FILE comes last, so a revision that is cut short is made again. */
-bool publication_revise(struct publication publication, const byte_array *old,
+bool publication_revise(struct publication publication, const struct input *old,
                         const struct finding *finding, struct error *err)
 {
     char *path = store_path(publication.store, publication.name);
@@ -70,21 +69,12 @@ bool publication_revise(struct publication publication, const byte_array *old,
     return ok;
 }
 
-static bool has_same_source(const byte_array *a, const byte_array *b, const struct source *source)
-{
-    const size_t length = input_length(a, source);
-    return input_length(b, source) == length &&
-           (!length || memcmp(a->items + source->offset, b->items + source->offset, length) == 0);
-}
-
-bool publication_holds(struct publication publication, const byte_array *input)
+bool publication_holds(struct publication publication, const struct input *input)
 {
     const struct layout *layout = publication.layout;
     char *path = store_path(publication.store, publication.name);
-    byte_array kept = {0};
-    bool is_same = test_read_input(path, layout, &kept);
-    for (uint32_t i = 0; i < layout->count; i++)
-        is_same = is_same && has_same_source(&kept, input, &layout->sources[i]);
+    struct input kept = {0};
+    const bool is_same = test_read_input(path, layout, &kept) && input_equals(&kept, input);
     ARRAY_FREE(kept);
     free(path);
     return is_same;

@@ -13,12 +13,12 @@ struct publication {
 };
 
 /* With a finding, which may be NULL, `input` is kept as its original if the two differ. */
-bool publication_make(struct publication publication, const byte_array *input,
+bool publication_make(struct publication publication, const struct input *input,
                       const struct finding *finding, struct error *err);
 /* Replaces a finding's files. Its former input, `old`, becomes the original unless it has one. */
-bool publication_revise(struct publication publication, const byte_array *old,
+bool publication_revise(struct publication publication, const struct input *old,
                         const struct finding *finding, struct error *err);
 /* True if the program would get the same from the folder as from `input`. */
-bool publication_holds(struct publication publication, const byte_array *input);
+bool publication_holds(struct publication publication, const struct input *input);
 
-bool publication_has_original(const byte_array *input, const struct finding *finding);
+bool publication_has_original(const struct input *input, const struct finding *finding);

@@ -66,6 +66,7 @@ static void record_coverage(struct results *results, const struct offer *offer, 
                             const char *folder)
 {
     struct database *db = &results->store->db;
+    const uint32_t before = results->covered_count;
     for (size_t i = 0; i < offer->branch_count; i++) {
         const uint32_t branch = offer->branches[i];
         if (bitset_add(results->covered, branch)) {
@@ -78,6 +79,11 @@ static void record_coverage(struct results *results, const struct offer *offer, 
             database_execute(db, "UPDATE coverage SET test = ? WHERE branch = ?",
                              VALUES(INTEGER(test), INTEGER(branch)));
     }
+    if (offer->stage && results->covered_count > before)
+        database_execute(db,
+                         "INSERT INTO gains VALUES (?, ?)"
+                         " ON CONFLICT DO UPDATE SET branches = branches + excluded.branches",
+                         VALUES(TEXT(offer->stage), INTEGER(results->covered_count - before)));
 }
 
 static bool keep_test(struct results *results, const struct offer *offer, struct error *err)
@@ -288,7 +294,7 @@ bool results_set_aside(struct results *results, const struct offer *offer,
 }
 
 /* Two findings of the first release may have one cause now; the second then keeps its old one. */
-bool results_revise(struct results *results, const char *name, const byte_array *old,
+bool results_revise(struct results *results, const char *name, const struct input *old,
                    const struct finding *finding, struct error *err)
 {
     struct database *db = &results->store->db;

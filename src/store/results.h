@@ -1,7 +1,7 @@
 /* The inputs that a campaign keeps: tests that add coverage, and findings. */
 #pragma once
 
-#include "search/trial.h"
+#include "search/subject.h"
 #include "store/finding.h"
 #include "store/store.h"
 
@@ -13,20 +13,21 @@ struct results {
     uint32_t covered_count, test_count, finding_count;
 };
 
-/* One execution, offered to the corpus. */
+/* One execution, offered to the store. */
 struct offer {
-    byte_array input;
+    struct input input;
     uint64_t symptom;     /* If it went wrong. */
     enum outcome outcome; /* These three are as in its trace. */
     int32_t status;
     uint32_t last_branch;
+    const char *stage;        /* The name of the one that proposed it, or NULL. */
     const uint32_t *branches; /* Of those that it took, at least the ones that might be new. */
     size_t branch_count;
     uint64_t executions; /* How far the campaign had come. */
     double seconds;
 };
 
-/* Takes up what the store already holds. The arguments must outlive the corpus. */
+/* Takes up what the store already holds. The arguments must outlive the results. */
 void results_open(struct results *results, struct store *store, const struct subject *subject);
 void results_close(struct results *results);
 
@@ -53,5 +54,5 @@ bool results_set_aside(struct results *results, const struct offer *offer,
 void results_drop_unconfirmed(struct results *results, const char *name);
 
 /* Gives the finding in the folder `name`, whose input is `old`, a new diagnosis and input. */
-bool results_revise(struct results *results, const char *name, const byte_array *old,
+bool results_revise(struct results *results, const char *name, const struct input *old,
                    const struct finding *finding, struct error *err);

@@ -40,6 +40,10 @@ static const struct {
 } later_tables[] = {
     {"notices", "(trial INTEGER REFERENCES trials ON DELETE CASCADE, kind TEXT, site TEXT,"
                 "  count INTEGER, PRIMARY KEY (trial, kind, site)) WITHOUT ROWID"},
+    {"stages", "(trial INTEGER REFERENCES trials ON DELETE CASCADE, stage TEXT, executions INTEGER,"
+               "  fast_executions INTEGER, cpu_seconds REAL, PRIMARY KEY (trial, stage))"
+               "  WITHOUT ROWID"},
+    {"gains", "(stage TEXT PRIMARY KEY, branches INTEGER)"},
 };
 
 /* A reader changes nothing, so its tables are temporary. */

@@ -84,7 +84,7 @@ void test_release(struct test *test)
     ARRAY_FREE(test->files);
 }
 
-bool test_write(const char *path, const struct layout *layout, const byte_array *input,
+bool test_write(const char *path, const struct layout *layout, const struct input *input,
                 struct error *err)
 {
     bool ok = true;
@@ -94,7 +94,7 @@ bool test_write(const char *path, const struct layout *layout, const byte_array 
         if (source->kind == SOURCE_VARIABLES && size == 0 && layout->count > 1)
             continue;
         char *file_path = folder_join(path, source->name);
-        ok = file_write(file_path, input->items + source->offset, size, err);
+        ok = file_write(file_path, input_bytes(input, source), size, err);
         free(file_path);
     }
     return ok;
@@ -108,7 +108,7 @@ const struct source *test_source(const struct test_file *file, const struct layo
     return NULL;
 }
 
-void test_make_input(const struct test *test, const struct layout *layout, byte_array *input)
+void test_make_input(const struct test *test, const struct layout *layout, struct input *input)
 {
     input_clear(input, layout);
     ARRAY_EACH(file, test->files) {
@@ -118,7 +118,7 @@ void test_make_input(const struct test *test, const struct layout *layout, byte_
     }
 }
 
-bool test_read_input(const char *path, const struct layout *layout, byte_array *input)
+bool test_read_input(const char *path, const struct layout *layout, struct input *input)
 {
     struct test test;
     struct error ignored;

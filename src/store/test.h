@@ -21,11 +21,11 @@ bool test_read(struct test *test, const char *path, struct error *err);
 void test_release(struct test *test);
 
 /* Writes the files of `input` into a folder that exists. */
-bool test_write(const char *path, const struct layout *layout, const byte_array *input,
+bool test_write(const char *path, const struct layout *layout, const struct input *input,
                 struct error *err);
 
 /* The source that a test's file is for, or NULL. */
 const struct source *test_source(const struct test_file *file, const struct layout *layout);
 /* For a test of a campaign with this layout. The second reads it too; false if there is none. */
-void test_make_input(const struct test *test, const struct layout *layout, byte_array *input);
-bool test_read_input(const char *path, const struct layout *layout, byte_array *input);
+void test_make_input(const struct test *test, const struct layout *layout, struct input *input);
+bool test_read_input(const char *path, const struct layout *layout, struct input *input);

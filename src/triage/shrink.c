@@ -9,56 +9,33 @@
 enum { LONGEST_PIECE = 32, SHORT_PIECE = 8, SHORT_SOURCE = 64 };
 
 struct shrinker {
-    byte_array *input;
+    struct input *input;
     const struct layout *layout;
     struct property property;
     uint32_t attempts;
     struct map tried;            /* The hashes of the candidates. */
-    byte_array bytes, candidate; /* Of one source, and of the whole input. */
+    struct input candidate;
 };
 
 enum edit { EDIT_DROP, EDIT_BLANK };
 
-/* Leaves the edited source in shrinker->bytes. False if the edit changes nothing. */
-static bool apply(struct shrinker *shrinker, const struct source *source, enum edit edit,
-                  size_t start, size_t size)
-{
-    byte_array *bytes = &shrinker->bytes;
-    const uint8_t *old = shrinker->input->items + source->offset;
-    const size_t length = input_length(shrinker->input, source);
-    ARRAY_ASSIGN(*bytes, old, length);
-    if (edit == EDIT_BLANK) {
-        memset(bytes->items + start, source->kind == SOURCE_VARIABLES ? 0 : '0', size);
-        return memcmp(bytes->items + start, old + start, size) != 0;
-    }
-    bytes->count -= size;
-    memmove(bytes->items + start, old + start + size, bytes->count - start);
-    return true;
-}
-
-static uint64_t hash_packed(const struct shrinker *shrinker, const byte_array *input)
-{
-    byte_array packed = {0};
-    input_pack(&packed, input, shrinker->layout);
-    const uint64_t hash = hash_bytes(packed.items, packed.count);
-    ARRAY_FREE(packed);
-    return hash;
-}
-
 static bool try_edit(struct shrinker *shrinker, const struct source *source, enum edit edit,
                      size_t start, size_t size)
 {
-    if (!shrinker->attempts || !apply(shrinker, source, edit, start, size))
+    struct input *candidate = &shrinker->candidate;
+    if (!shrinker->attempts)
         return false;
-    byte_array *candidate = &shrinker->candidate;
-    ARRAY_ASSIGN(*candidate, shrinker->input->items, shrinker->input->count);
-    input_set(candidate, source, shrinker->bytes.items, shrinker->bytes.count);
-    if (!map_add(&shrinker->tried, hash_packed(shrinker, candidate)))
+    input_copy(candidate, shrinker->input);
+    input_delete(candidate, source, start, size);
+    if (edit == EDIT_BLANK)
+        input_insert(candidate, source, start, size, source->kind == SOURCE_VARIABLES ? 0 : '0');
+    if (input_equals(candidate, shrinker->input) ||
+        !map_add(&shrinker->tried, hash_bytes(candidate->items, candidate->count)))
         return false;
     shrinker->attempts--;
     if (!shrinker->property.holds(shrinker->property.context, candidate))
         return false;
-    ARRAY_ASSIGN(*shrinker->input, candidate->items, candidate->count);
+    input_copy(shrinker->input, candidate);
     return true;
 }
 
@@ -92,7 +69,7 @@ static bool drop_repetitions(struct shrinker *shrinker, const struct source *sou
 {
     bool has_changed = false;
     for (size_t start = input_length(shrinker->input, source); start-- > 0;) {
-        const uint8_t *piece = shrinker->input->items + source->offset + start;
+        const uint8_t *piece = input_bytes(shrinker->input, source) + start;
         const size_t rest = input_length(shrinker->input, source) - start;
         const uint8_t *next = rest ? memchr(piece + 1, *piece, rest - 1) : NULL;
         has_changed |= next && try_edit(shrinker, source, EDIT_DROP, start, (size_t)(next - piece));
@@ -130,7 +107,7 @@ static bool on_each_source(struct shrinker *shrinker, pass *make)
     return has_changed;
 }
 
-bool shrink(byte_array *input, const struct layout *layout, struct property property,
+bool shrink(struct input *input, const struct layout *layout, struct property property,
             uint32_t attempts)
 {
     struct shrinker shrinker = {input, layout, property, .attempts = attempts};
@@ -138,7 +115,6 @@ bool shrink(byte_array *input, const struct layout *layout, struct property prop
            on_each_source(&shrinker, blank_blocks) || on_each_source(&shrinker, drop_pieces))
         continue;
     map_free(&shrinker.tried);
-    ARRAY_FREE(shrinker.bytes);
     ARRAY_FREE(shrinker.candidate);
     return shrinker.attempts > 0;
 }

@@ -4,10 +4,10 @@
 #include "input/input.h"
 
 struct property {
-    bool (*holds)(void *context, const byte_array *input);
+    bool (*holds)(void *context, const struct input *input);
     void *context;
 };
 
 /* `input` must have the property. At most `attempts` others are tried; false if they ran out. */
-bool shrink(byte_array *input, const struct layout *layout, struct property property,
+bool shrink(struct input *input, const struct layout *layout, struct property property,
             uint32_t attempts);

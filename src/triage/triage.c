@@ -64,7 +64,7 @@ void triage_close(struct triage *triage)
     free(triage);
 }
 
-static bool examine(struct triage *triage, const byte_array *input,
+static bool examine(struct triage *triage, const struct input *input,
                     const struct examination *examination, struct diagnosis *diagnosis,
                     struct error *err)
 {
@@ -77,7 +77,7 @@ static bool examine(struct triage *triage, const byte_array *input,
 
 /* A run that was only slow gets the diagnosis of how it ends. One that goes on keeps its own, since
  * the clock may be what stops it now. */
-static bool prolong(struct triage *triage, const byte_array *input, struct diagnosis *diagnosis,
+static bool prolong(struct triage *triage, const struct input *input, struct diagnosis *diagnosis,
                     struct error *err)
 {
     struct examination longer = {.limits = triage->command->limits};
@@ -103,7 +103,7 @@ static bool is_new_hang(struct triage *triage, const struct diagnosis *diagnosis
 }
 
 /* Waiting out the clock holds up the campaign, so it is done only once for each cause. */
-static bool examine_in_full(struct triage *triage, const byte_array *input,
+static bool examine_in_full(struct triage *triage, const struct input *input,
                             struct diagnosis *diagnosis, struct error *err)
 {
     struct examination brief = {.limits = triage->command->limits}, full = brief;
@@ -117,7 +117,7 @@ static bool examine_in_full(struct triage *triage, const byte_array *input,
 }
 
 /* A crash may be the confinement's doing. Finding that out takes a run of its own. */
-static bool name_refusal(struct triage *triage, const byte_array *input,
+static bool name_refusal(struct triage *triage, const struct input *input,
                          struct diagnosis *diagnosis, struct error *err)
 {
     const struct examination examination = {triage->command->limits, .notes_refusals = true};
@@ -132,7 +132,7 @@ static bool name_refusal(struct triage *triage, const byte_array *input,
 }
 
 /* Adds what is too costly to find out for every candidate. */
-static bool complete(struct triage *triage, const byte_array *input, struct diagnosis *diagnosis,
+static bool complete(struct triage *triage, const struct input *input, struct diagnosis *diagnosis,
                      struct error *err)
 {
     if (outcome_is_finding(diagnosis->outcome))
@@ -141,7 +141,7 @@ static bool complete(struct triage *triage, const byte_array *input, struct diag
            name_refusal(triage, input, diagnosis, err);
 }
 
-bool triage_examine(struct triage *triage, const byte_array *input, struct diagnosis *diagnosis,
+bool triage_examine(struct triage *triage, const struct input *input, struct diagnosis *diagnosis,
                     struct error *err)
 {
     if (!examine_in_full(triage, input, diagnosis, err))
@@ -156,7 +156,7 @@ bool triage_examine(struct triage *triage, const byte_array *input, struct diagn
 }
 
 /* A candidate that needs marked variables beyond its own is no whole test. */
-static bool goes_as_wanted(struct rehearsal *rehearsal, const byte_array *input)
+static bool goes_as_wanted(struct rehearsal *rehearsal, const struct input *input)
 {
     const struct trace *trace = &rehearsal->triage->trace;
     rehearsal->ok = rehearsal->ok && examine(rehearsal->triage, input, &rehearsal->examination,
@@ -166,7 +166,7 @@ static bool goes_as_wanted(struct rehearsal *rehearsal, const byte_array *input)
            strcmp(rehearsal->found.cause, rehearsal->wanted->cause) == 0;
 }
 
-static bool rehearse(void *context, const byte_array *input)
+static bool rehearse(void *context, const struct input *input)
 {
     struct rehearsal *rehearsal = context;
     if (!rehearsal->patience)
@@ -178,7 +178,7 @@ static bool rehearse(void *context, const byte_array *input)
 }
 
 /* Shrinking can turn an endless loop into a long one. */
-static bool passes_in_full(struct rehearsal *rehearsal, const byte_array *input)
+static bool passes_in_full(struct rehearsal *rehearsal, const struct input *input)
 {
     struct triage *triage = rehearsal->triage;
     rehearsal->examination = (struct examination){.limits = triage->command->limits};
@@ -206,7 +206,7 @@ static struct limits rehearsal_limits(struct limits limits, enum limit met)
     return limits;
 }
 
-bool triage_minimise(struct triage *triage, byte_array *input, struct diagnosis *diagnosis,
+bool triage_minimise(struct triage *triage, struct input *input, struct diagnosis *diagnosis,
                      enum effort effort, struct error *err)
 {
     diagnosis->is_minimal = true;
@@ -221,14 +221,14 @@ bool triage_minimise(struct triage *triage, byte_array *input, struct diagnosis 
         .ok = true,
         .err = err,
     };
-    byte_array smaller = {0};
+    struct input smaller = {0};
     ARRAY_ASSIGN(smaller, input->items, input->count);
     const uint32_t attempts = met == LIMIT_NONE ? CRASH_ATTEMPTS : LIMIT_ATTEMPTS;
     const uint32_t factor = effort == EFFORT_LAST ? LAST_EFFORT_FACTOR : 1;
     const bool is_finished = shrink(&smaller, &triage->command->layout,
                                     (struct property){rehearse, &rehearsal}, attempts * factor);
 
-    if (smaller.count && memcmp(smaller.items, input->items, smaller.count) != 0 &&
+    if (!input_equals(&smaller, input) &&
         passes_in_full(&rehearsal, &smaller)) {
         ARRAY_ASSIGN(*input, smaller.items, smaller.count);
         *diagnosis = rehearsal.found;

@@ -18,9 +18,9 @@ void triage_close(struct triage *triage);
 /* In these, false means that the program can no longer be run. */
 
 /* Runs the input again, under the command's full limits, and a new hang under longer ones. */
-bool triage_examine(struct triage *triage, const byte_array *input, struct diagnosis *diagnosis,
+bool triage_examine(struct triage *triage, const struct input *input, struct diagnosis *diagnosis,
                     struct error *err);
 /* Follows triage_examine. Replaces the input and its diagnosis with a smaller one of the same
  * cause, if it finds one. */
-bool triage_minimise(struct triage *triage, byte_array *input, struct diagnosis *diagnosis,
+bool triage_minimise(struct triage *triage, struct input *input, struct diagnosis *diagnosis,
                      enum effort effort, struct error *err);

@@ -92,17 +92,17 @@ static void check_trace(const struct trace *trace)
                condition->branch < subject.program.branch_count + HIDDEN_BRANCHES);
 }
 
-static bool run(void *context, const byte_array *input, uint64_t seed, struct trace *trace,
+static bool run(void *context, const struct input *input, uint64_t random_seed, struct trace *trace,
                 struct error *err)
 {
-    (void)seed;
+    (void)random_seed;
     (void)err;
     struct reader reader = *(const struct reader *)context;
     trace->limit = take_byte(&reader) % (LIMIT_DISK + 1);
     trace->outcome = trace->limit ? outcome_of_limit(trace->limit) : OUTCOME_EXIT;
     fill_channel(reader);
     ARRAY_ASSIGN(trace->input, input->items, input->count);
-    harvest(channel, subject.program.branch_count, trace);
+    harvest(channel, &subject.command.layout, subject.program.branch_count, trace);
     check_trace(trace);
     return true;
 }
@@ -159,7 +159,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const struct trial_observer observer = {NULL, on_discovery, on_progress, on_loss};
     struct trial_totals totals;
     struct error err;
-    const bool ok = loop_run(&subject, (struct runner){&reader, run}, solver, &trial, &observer,
+    const bool ok = loop_run(&subject, &(struct apparatus){{&reader, run}, solver}, &trial, &observer,
                                &totals, &err);
     assert(ok);
     return 0;

@@ -12,7 +12,7 @@ bool export_corpus(struct shipment *shipment)
     struct map seen = {0};
     bool ok = true, has_others = false;
     ARRAY_EACH(exhibit, dossier->exhibits) {
-        const uint8_t *bytes = exhibit->input.items + source->offset;
+        const uint8_t *bytes = input_bytes(&exhibit->input, source);
         const size_t size = input_length(&exhibit->input, source);
         has_others |= exhibit->test.files.count > 1;
         if (!ok || !exhibit->is_test || !size || !map_add(&seen, hash_bytes(bytes, size)))

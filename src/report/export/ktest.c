@@ -17,7 +17,7 @@ struct list {
 struct ktest {
     struct list words, objects;
     const struct layout *layout;
-    const byte_array *input;
+    const struct input *input;
 };
 
 static void put_number(FILE *out, size_t number)
@@ -69,7 +69,7 @@ static void add_argument(struct ktest *test, const struct source *source, uint32
 {
     const size_t size = size_of(test, source);
     char *name = memory_format("arg%02u", number);
-    char *value = memory_format("%.*s", (int)size, test->input->items + source->offset);
+    char *value = memory_format("%.*s", (int)size, input_bytes(test->input, source));
     add_word(test, "-sym-arg");
     add_size(test, size);
     add_object(test, name, value, size + 1);
@@ -112,7 +112,7 @@ static void add_stream(struct ktest *test, enum source_kind kind)
     if (is_file)
         add_size(test, 1);
     add_size(test, size);
-    add_object(test, is_file ? "A_data" : "stdin", test->input->items + source->offset, size);
+    add_object(test, is_file ? "A_data" : "stdin", input_bytes(test->input, source), size);
     add_object(test, is_file ? "A_data_stat" : "stdin_stat", &status, sizeof status);
 }
 

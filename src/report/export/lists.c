@@ -74,7 +74,7 @@ static void put_values(FILE *out, const struct style *style, const struct dossie
 {
     const struct source *source = layout_main(&dossier->commission.command->layout);
     if (!dossier->has_variables)
-        put_bytes(out, style, exhibit->input.items + source->offset,
+        put_bytes(out, style, input_bytes(&exhibit->input, source),
                   input_length(&exhibit->input, source));
     ARRAY_EACH(variable, *variables) {
         const uint32_t size = variable->mark.size;

@@ -12,13 +12,13 @@ static bool split(struct rerun *rerun, const struct exhibit *exhibit, variable_v
     struct trace trace = {0};
     const bool ok = (!commission->is_interrupted() || FAIL(err, "interrupted")) &&
                     target_examine(rerun->target, &exhibit->input, &examination, &trace, err);
-    size_t count = 0, offset = source->offset;
+    size_t count = 0, offset = 0;
     const struct mark *marks = ok ? target_marks(rerun->target, &count) : NULL;
     for (size_t i = 0; i < count; i++) {
-        struct variable_value value = {marks[i], exhibit->input.items + offset};
+        struct variable_value value = {marks[i], input_bytes(&exhibit->input, source) + offset};
         value.mark.name[sizeof value.mark.name - 1] = '\0';
         offset += value.mark.size;
-        if (offset > exhibit->input.count)
+        if (offset > input_length(&exhibit->input, source))
             break;
         ARRAY_PUSH(*variables, value);
     }

@@ -7,7 +7,9 @@
 #include "base/heap.h"
 #include "concolic/negation.h"
 #include "search/baselines/cfg_distance.h"
-#include "search/strategy.h"
+#include "search/stage.h"
+
+#include <math.h>
 
 enum {
     MAX_TRIES = 30,        /* Fruitless runs from a round's own path before a restart. */
@@ -24,7 +26,7 @@ struct pursuit {
 struct cfds {
     struct state *state;
     struct coverage coverage;
-    struct cfg_distance cfg_distance;
+    struct cfg_distance distances;
 
     struct path path; /* The round's. */
     index_array shuffle;
@@ -56,7 +58,7 @@ static void begin_round(struct cfds *self, struct path *path)
         const uint32_t candidate = self->shuffle.items[place];
         const uint32_t branch = path_branch(&self->path, candidate);
         const uint32_t distance =
-            cfg_distance_of(&self->cfg_distance, branch_opposite(branch)) + self->repeats[branch]++;
+            cfg_distance_of(&self->distances, branch_opposite(branch)) + self->repeats[branch]++;
         if (!negation_is_hopeless(self->state, &self->path, candidate))
             ARRAY_PUSH(self->queue, heap_key(UINT32_MAX - distance, place));
     }
@@ -69,26 +71,27 @@ static void pursue(struct cfds *self, struct path *path, uint32_t turn)
 {
     struct pursuit *pursuit = &self->pursuits[self->depth++];
     path_swap(&pursuit->path, path);
-    cfg_distance_follow(&self->cfg_distance, &pursuit->path, turn, &pursuit->leads);
+    cfg_distance_follow(&self->distances, &pursuit->path, turn, &pursuit->leads);
 }
 
-static void start(void *context, struct path *path)
+static double begin(void *context, const struct start *start)
 {
     struct cfds *self = context;
     coverage_free(&self->coverage);
     coverage_init(&self->coverage, self->state->program);
-    coverage_add(&self->coverage, path);
-    cfg_distance_renew(&self->cfg_distance);
-    begin_round(self, path);
+    coverage_add(&self->coverage, start->path);
+    cfg_distance_renew(&self->distances);
+    begin_round(self, start->path);
+    return INFINITY;
 }
 
 /* Takes the deepest lead, which is the nearest to the goal. */
-static bool choose_lead(struct cfds *self, struct choice *choice)
+static bool choose_lead(struct cfds *self, struct negation *negation)
 {
     for (; self->depth; self->depth--) {
         struct pursuit *pursuit = &self->pursuits[self->depth - 1];
         if (pursuit->leads.count && self->pursuit_runs < MAX_PURSUIT_RUNS) {
-            *choice = (struct choice){.path = &pursuit->path,
+            *negation = (struct negation){.path = &pursuit->path,
                                       .candidate = pursuit->leads.items[--pursuit->leads.count]};
             return true;
         }
@@ -96,44 +99,45 @@ static bool choose_lead(struct cfds *self, struct choice *choice)
     return false;
 }
 
-static bool choose(void *context, struct choice *choice)
+static bool propose(void *context, struct proposal *proposal)
 {
+    struct negation *negation = &proposal->negation;
     struct cfds *self = context;
-    if (choose_lead(self, choice))
+    if (choose_lead(self, negation))
         return true;
     if (!self->queue.count || self->tries == MAX_TRIES)
         return false;
-    *choice = (struct choice){.path = &self->path,
+    *negation = (struct negation){.path = &self->path,
                               .candidate = self->shuffle.items[(uint32_t)heap_pop(&self->queue)]};
     return true;
 }
 
-static void observe(void *context, const struct attempt *attempt)
+static void observe(void *context, const struct result *result)
 {
     struct cfds *self = context;
     struct coverage *coverage = &self->coverage;
-    coverage_add(coverage, attempt->path);
-    coverage_add_negation(coverage, attempt->choice.path, attempt->choice.candidate);
+    coverage_add(coverage, result->path);
+    coverage_add_negation(coverage, result->proposal->negation.path, result->proposal->negation.candidate);
     if (coverage->gained.count)
-        cfg_distance_renew(&self->cfg_distance);
-    if (attempt->usable && (coverage->gained.count || coverage->gained_hidden)) {
-        begin_round(self, attempt->path);
+        cfg_distance_renew(&self->distances);
+    if (result->is_usable && (coverage->gained.count || coverage->gained_hidden)) {
+        begin_round(self, result->path);
         return;
     }
     self->tries += self->depth == 0;
     self->pursuit_runs = self->depth ? self->pursuit_runs + 1 : 0;
-    if (attempt_succeeded(attempt) && self->depth < MAX_PURSUIT_DEPTH)
-        pursue(self, attempt->path, attempt->turn);
+    if (result_succeeded(result) && self->depth < MAX_PURSUIT_DEPTH)
+        pursue(self, result->path, result->turn);
 }
 
-static void *create(struct state *state, const struct trial *trial)
+static void *create(struct search *search)
 {
-    (void)trial;
+    struct state *state = search->state;
     struct cfds *self = memory_new(1, sizeof *self);
     self->state = state;
     self->repeats = memory_new(path_branch_limit(state->program), sizeof *self->repeats);
     coverage_init(&self->coverage, state->program);
-    cfg_distance_init(&self->cfg_distance, &self->coverage);
+    cfg_distance_init(&self->distances, &self->coverage);
     return self;
 }
 
@@ -144,7 +148,7 @@ static void destroy(void *context)
         path_free(&self->pursuits[i].path);
         ARRAY_FREE(self->pursuits[i].leads);
     }
-    cfg_distance_free(&self->cfg_distance);
+    cfg_distance_free(&self->distances);
     coverage_free(&self->coverage);
     path_free(&self->path);
     ARRAY_FREE(self->shuffle);
@@ -153,10 +157,11 @@ static void destroy(void *context)
     free(self);
 }
 
-const struct strategy strategy_cfds = {
+const struct stage stage_cfds = {
+    .role = ROLE_FROM_PATH,
     .create = create,
     .destroy = destroy,
-    .start = start,
-    .choose = choose,
+    .begin = begin,
+    .propose = propose,
     .observe = observe,
 };

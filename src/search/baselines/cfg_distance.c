@@ -9,63 +9,63 @@ enum {
 };
 
 struct course {
-    struct cfg_distance *cfg_distance;
+    struct cfg_distance *distances;
     index_array *leads;
     uint32_t branch; /* The last step. The walk holds its successors. */
     uint32_t looks;  /* How many more branches may be read; 0 once the path has strayed. */
 };
 
-void cfg_distance_init(struct cfg_distance *cfg_distance, const struct coverage *coverage)
+void cfg_distance_init(struct cfg_distance *distances, const struct coverage *coverage)
 {
-    *cfg_distance = (struct cfg_distance){
+    *distances = (struct cfg_distance){
         .coverage = coverage,
-        .distances = memory_new(coverage->program->branch_count, sizeof *cfg_distance->distances),
+        .steps = memory_new(coverage->program->branch_count, sizeof *distances->steps),
     };
-    cfg_walk_init(&cfg_distance->walk, &coverage->program->cfg);
+    cfg_walk_init(&distances->walk, &coverage->program->cfg);
 }
 
-void cfg_distance_free(struct cfg_distance *cfg_distance)
+void cfg_distance_free(struct cfg_distance *distances)
 {
-    cfg_walk_free(&cfg_distance->walk);
-    ARRAY_FREE(cfg_distance->uncovered);
-    free(cfg_distance->distances);
+    cfg_walk_free(&distances->walk);
+    ARRAY_FREE(distances->uncovered);
+    free(distances->steps);
 }
 
-void cfg_distance_renew(struct cfg_distance *cfg_distance)
+void cfg_distance_renew(struct cfg_distance *distances)
 {
-    cfg_distance->uncovered.count = 0;
-    for (uint32_t branch = 0; branch < cfg_distance->coverage->program->branch_count; branch++)
-        if (!coverage_has(cfg_distance->coverage, branch))
-            ARRAY_PUSH(cfg_distance->uncovered, branch);
-    cfg_distances(&cfg_distance->walk, &cfg_distance->uncovered, cfg_distance->distances);
+    distances->uncovered.count = 0;
+    for (uint32_t branch = 0; branch < distances->coverage->program->branch_count; branch++)
+        if (!coverage_has(distances->coverage, branch))
+            ARRAY_PUSH(distances->uncovered, branch);
+    cfg_distances(&distances->walk, &distances->uncovered, distances->steps);
 }
 
-uint32_t cfg_distance_of(const struct cfg_distance *cfg_distance, uint32_t branch)
+uint32_t cfg_distance_of(const struct cfg_distance *distances, uint32_t branch)
 {
-    if (branch < cfg_distance->coverage->program->branch_count)
-        return cfg_distance->distances[branch];
-    return coverage_has(cfg_distance->coverage, branch) ? CFG_FAR : HIDDEN_DISTANCE;
+    if (branch < distances->coverage->program->branch_count)
+        return distances->steps[branch];
+    return coverage_has(distances->coverage, branch) ? CFG_FAR : HIDDEN_DISTANCE;
 }
 
 static void step_to(struct course *course, uint32_t branch)
 {
     course->branch = branch;
-    cfg_walk_from(&course->cfg_distance->walk, branch, DIRECTION_FORWARD, 1);
+    cfg_walk_from(&course->distances->walk, branch, DIRECTION_FORWARD, 1);
 }
 
 static void read_branch(struct course *course, uint32_t branch, uint32_t candidate)
 {
-    const struct cfg_distance *cfg_distance = course->cfg_distance;
-    const struct program *program = cfg_distance->coverage->program;
+    const struct cfg_distance *distances = course->distances;
+    const struct program *program = distances->coverage->program;
     if (!course->looks)
         return;
     course->looks--;
-    if (!cfg_walk_came_to(&cfg_distance->walk, branch))
+    if (!cfg_walk_came_to(&distances->walk, branch))
         return;
-    const uint32_t distance = cfg_distance->distances[course->branch];
-    if (candidate != NO_CANDIDATE && cfg_distance->distances[branch_opposite(branch)] < distance)
+    const uint32_t distance = distances->steps[course->branch];
+    if (candidate != NO_CANDIDATE && distances->steps[branch_opposite(branch)] < distance)
         ARRAY_PUSH(*course->leads, candidate);
-    if (cfg_distance->distances[branch] < distance)
+    if (distances->steps[branch] < distance)
         step_to(course, branch);
     else if (program_decision(program, branch)->function ==
              program_decision(program, course->branch)->function)
@@ -74,19 +74,19 @@ static void read_branch(struct course *course, uint32_t branch, uint32_t candida
 
 static void read_concrete(struct course *course, uint32_t last)
 {
-    const struct program *program = course->cfg_distance->coverage->program;
+    const struct program *program = course->distances->coverage->program;
     for (uint32_t test = program_first_test(program, last); test <= (last | 1); test += 2)
         read_branch(course, MIN(test, last), NO_CANDIDATE);
 }
 
-void cfg_distance_follow(struct cfg_distance *cfg_distance, const struct path *path, uint32_t turn,
+void cfg_distance_follow(struct cfg_distance *distances, const struct path *path, uint32_t turn,
                     index_array *leads)
 {
-    const uint32_t own_count = cfg_distance->coverage->program->branch_count;
+    const uint32_t own_count = distances->coverage->program->branch_count;
     leads->count = 0;
     if (path_branch(path, turn) >= own_count)
         return;
-    struct course course = {.cfg_distance = cfg_distance, .leads = leads, .looks = MAX_LOOK_AHEAD};
+    struct course course = {.distances = distances, .leads = leads, .looks = MAX_LOOK_AHEAD};
     step_to(&course, path_branch(path, turn));
     size_t unread = (size_t)path_condition(path, turn)->position + 1;
     for (uint32_t i = turn + 1; i < path_length(path) && course.looks; i++) {

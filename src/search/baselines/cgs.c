@@ -9,7 +9,10 @@
 #include "base/heap.h"
 #include "concolic/negation.h"
 #include "corpus/trace_cache.h"
-#include "search/strategy.h"
+#include "search/stage.h"
+#include "search/tuning.h"
+
+#include <math.h>
 
 /* A rank is the place in the order: the higher, the sooner. A tried context outranks all. */
 static const uint64_t RANK_TRIED = UINT64_MAX;
@@ -29,7 +32,7 @@ struct offer {
 
 struct cgs {
     struct state *state;
-    struct trace_cache trace_cache;
+    struct trace_cache cache;
     ARRAY(struct execution) executions;
     ARRAY(struct offer) offers;
     key_heap queues[MAX_CONTEXT]; /* For each k - 1, the rank and the index of its offers. */
@@ -41,14 +44,14 @@ static void use_execution(struct cgs *self, const struct offer *offer, const str
 {
     struct execution *execution = &self->executions.items[offer->execution];
     if (!offer->hopeless && execution->uses++ == 0)
-        execution->path = trace_cache_put(&self->trace_cache, path);
+        execution->path = trace_cache_put(&self->cache, path);
 }
 
 static void release_execution(struct cgs *self, const struct offer *offer)
 {
     struct execution *execution = &self->executions.items[offer->execution];
     if (!offer->hopeless && --execution->uses == 0) {
-        trace_cache_drop(&self->trace_cache, execution->path);
+        trace_cache_drop(&self->cache, execution->path);
         execution->path = NULL;
     }
 }
@@ -98,7 +101,7 @@ static void drop_tree(struct cgs *self)
 {
     ARRAY_EACH(execution, self->executions)
         if (execution->path)
-            trace_cache_drop(&self->trace_cache, execution->path);
+            trace_cache_drop(&self->cache, execution->path);
     self->executions.count = self->offers.count = 0;
     map_clear(&self->ranks);
     self->level = 0;
@@ -115,49 +118,51 @@ static bool try_contexts(struct cgs *self, const struct offer *offer)
 }
 
 /* False if there is nothing to negate in it. */
-static bool take_offer(struct cgs *self, const struct offer *offer, struct choice *choice)
+static bool take_offer(struct cgs *self, const struct offer *offer, struct negation *negation)
 {
     bool taken = try_contexts(self, offer) && !offer->hopeless;
     if (taken) {
         const struct cached_trace *cached_trace = self->executions.items[offer->execution].path;
-        *choice =
-            (struct choice){trace_cache_fetch(&self->trace_cache, cached_trace), .candidate = offer->candidate};
-        taken = choice->candidate < path_length(choice->path);
+        *negation =
+            (struct negation){trace_cache_fetch(&self->cache, cached_trace), .candidate = offer->candidate, .alterations = ALTER_REDRAW};
+        taken = negation->candidate < path_length(negation->path);
     }
     release_execution(self, offer);
     return taken;
 }
 
-static void start(void *context, struct path *path)
+static double begin(void *context, const struct start *start)
 {
     drop_tree(context);
-    add_execution(context, path, 0);
+    add_execution(context, start->path, 0);
+    return INFINITY;
 }
 
-static bool choose(void *context, struct choice *choice)
+static bool propose(void *context, struct proposal *proposal)
 {
+    struct negation *negation = &proposal->negation;
     struct cgs *self = context;
     for (; self->level < MAX_CONTEXT; self->level++) {
         key_heap *queue = &self->queues[self->level];
         while (queue->count)
-            if (take_offer(self, &self->offers.items[(uint32_t)heap_pop(queue)], choice))
+            if (take_offer(self, &self->offers.items[(uint32_t)heap_pop(queue)], negation))
                 return true;
     }
     return false;
 }
 
-static void observe(void *context, const struct attempt *attempt)
+static void observe(void *context, const struct result *result)
 {
-    if (attempt_succeeded(attempt))
-        add_execution(context, attempt->path, attempt->turn + 1);
+    if (result_succeeded(result))
+        add_execution(context, result->path, result->turn + 1);
 }
 
-static void *create(struct state *state, const struct trial *trial)
+static void *create(struct search *search)
 {
-    (void)trial;
+    struct state *state = search->state;
     struct cgs *self = memory_new(1, sizeof *self);
     self->state = state;
-    trace_cache_init(&self->trace_cache, state, TRACE_CACHE_BUDGET);
+    trace_cache_init(&self->cache, state, BASELINE_TRACES_BUDGET);
     return self;
 }
 
@@ -170,15 +175,15 @@ static void destroy(void *context)
     ARRAY_FREE(self->executions);
     ARRAY_FREE(self->offers);
     map_free(&self->ranks);
-    trace_cache_free(&self->trace_cache);
+    trace_cache_free(&self->cache);
     free(self);
 }
 
-const struct strategy strategy_cgs = {
-    .scrambles = true,
+const struct stage stage_cgs = {
+    .role = ROLE_FROM_PATH,
     .create = create,
     .destroy = destroy,
-    .start = start,
-    .choose = choose,
+    .begin = begin,
+    .propose = propose,
     .observe = observe,
 };

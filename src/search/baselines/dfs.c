@@ -1,7 +1,10 @@
 /* Depth-first search: take a path's candidates from front to back. After a run that did not
  * diverge, go on in the new path, past the negated position, and come back when that is done. */
 #include "corpus/trace_cache.h"
-#include "search/strategy.h"
+#include "search/stage.h"
+#include "search/tuning.h"
+
+#include <math.h>
 
 struct frame {
     struct cached_trace *path;
@@ -9,7 +12,7 @@ struct frame {
 };
 
 struct dfs {
-    struct trace_cache trace_cache;
+    struct trace_cache cache;
     ARRAY(struct frame) stack;
 };
 
@@ -17,45 +20,47 @@ static void push(struct dfs *self, const struct path *path, uint32_t first)
 {
     if (first < path_length(path))
         ARRAY_PUSH(self->stack,
-                   (struct frame){trace_cache_put(&self->trace_cache, path), first, path_length(path)});
+                   (struct frame){trace_cache_put(&self->cache, path), first, path_length(path)});
 }
 
 static void pop(struct dfs *self)
 {
-    trace_cache_drop(&self->trace_cache, self->stack.items[--self->stack.count].path);
+    trace_cache_drop(&self->cache, self->stack.items[--self->stack.count].path);
 }
 
-static void start(void *context, struct path *path)
+static double begin(void *context, const struct start *start)
 {
-    push(context, path, 0);
+    push(context, start->path, 0);
+    return INFINITY;
 }
 
-static bool choose(void *context, struct choice *choice)
+static bool propose(void *context, struct proposal *proposal)
 {
+    struct negation *negation = &proposal->negation;
     struct dfs *self = context;
     for (; self->stack.count; pop(self)) {
         struct frame *top = &self->stack.items[self->stack.count - 1];
         if (top->next == top->end)
             continue;
-        *choice =
-            (struct choice){.path = trace_cache_fetch(&self->trace_cache, top->path), .candidate = top->next++};
-        if (choice->candidate < path_length(choice->path))
+        *negation =
+            (struct negation){.path = trace_cache_fetch(&self->cache, top->path), .candidate = top->next++};
+        if (negation->candidate < path_length(negation->path))
             return true;
     }
     return false;
 }
 
-static void observe(void *context, const struct attempt *attempt)
+static void observe(void *context, const struct result *result)
 {
-    if (attempt_succeeded(attempt))
-        push(context, attempt->path, attempt->turn + 1);
+    if (result_succeeded(result))
+        push(context, result->path, result->turn + 1);
 }
 
-static void *create(struct state *state, const struct trial *trial)
+static void *create(struct search *search)
 {
-    (void)trial;
+    struct state *state = search->state;
     struct dfs *self = memory_new(1, sizeof *self);
-    trace_cache_init(&self->trace_cache, state, TRACE_CACHE_BUDGET);
+    trace_cache_init(&self->cache, state, BASELINE_TRACES_BUDGET);
     return self;
 }
 
@@ -65,14 +70,15 @@ static void destroy(void *context)
     while (self->stack.count)
         pop(self);
     ARRAY_FREE(self->stack);
-    trace_cache_free(&self->trace_cache);
+    trace_cache_free(&self->cache);
     free(self);
 }
 
-const struct strategy strategy_dfs = {
+const struct stage stage_dfs = {
+    .role = ROLE_FROM_PATH,
     .create = create,
     .destroy = destroy,
-    .start = start,
-    .choose = choose,
+    .begin = begin,
+    .propose = propose,
     .observe = observe,
 };

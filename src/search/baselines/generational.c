@@ -5,7 +5,9 @@
  * Most of them are never taken, so only their inputs are kept. */
 #include "base/heap.h"
 #include "corpus/trace_cache.h"
-#include "search/strategy.h"
+#include "search/stage.h"
+
+#include <math.h>
 
 /* When this many wait, the worse half goes. A trial of the usual length never gets there. */
 enum { MAX_WAITING = 1 << 15 };
@@ -17,7 +19,7 @@ struct child {
 };
 
 struct generational {
-    struct trace_cache trace_cache;
+    struct trace_cache cache;
     ARRAY(struct child) children; /* Oldest first. */
     key_heap queue;               /* Of the gain and the index of each that waits. */
     struct cached_trace *parent;       /* The one being expanded, or NULL. */
@@ -33,7 +35,7 @@ static void enqueue(struct generational *self, struct child child)
 static void drop_child(struct generational *self, struct child *child)
 {
     if (child->path)
-        trace_cache_drop(&self->trace_cache, child->path);
+        trace_cache_drop(&self->cache, child->path);
     child->path = NULL;
 }
 
@@ -58,14 +60,14 @@ static void add_child(struct generational *self, const struct path *path, uint32
         return;
     if (self->children.count == MAX_WAITING)
         keep_best(self, MAX_WAITING / 2);
-    enqueue(self, (struct child){trace_cache_put(&self->trace_cache, path), first, gained});
+    enqueue(self, (struct child){trace_cache_put(&self->cache, path), first, gained});
 }
 
 /* False if the queue is empty. */
 static bool take_next_parent(struct generational *self)
 {
     if (self->parent)
-        trace_cache_drop(&self->trace_cache, self->parent);
+        trace_cache_drop(&self->cache, self->parent);
     self->parent = NULL;
     if (!self->queue.count)
         return false;
@@ -76,33 +78,35 @@ static bool take_next_parent(struct generational *self)
     return true;
 }
 
-static void start(void *context, struct path *path)
+static double begin(void *context, const struct start *start)
 {
-    add_child(context, path, 0, 0);
+    add_child(context, start->path, 0, 0);
+    return INFINITY;
 }
 
-static bool choose(void *context, struct choice *choice)
+static bool propose(void *context, struct proposal *proposal)
 {
+    struct negation *negation = &proposal->negation;
     struct generational *self = context;
-    while (!self->parent || self->next >= path_length(trace_cache_fetch(&self->trace_cache, self->parent)))
+    while (!self->parent || self->next >= path_length(trace_cache_fetch(&self->cache, self->parent)))
         if (!take_next_parent(self))
             return false;
-    *choice =
-        (struct choice){.path = trace_cache_fetch(&self->trace_cache, self->parent), .candidate = self->next++};
+    *negation =
+        (struct negation){.path = trace_cache_fetch(&self->cache, self->parent), .candidate = self->next++, .alterations = ALTER_REDRAW};
     return true;
 }
 
-static void observe(void *context, const struct attempt *attempt)
+static void observe(void *context, const struct result *result)
 {
-    if (attempt_succeeded(attempt))
-        add_child(context, attempt->path, attempt->turn + 1, attempt->gained);
+    if (result_succeeded(result))
+        add_child(context, result->path, result->turn + 1, result->gained);
 }
 
-static void *create(struct state *state, const struct trial *trial)
+static void *create(struct search *search)
 {
-    (void)trial;
+    struct state *state = search->state;
     struct generational *self = memory_new(1, sizeof *self);
-    trace_cache_init(&self->trace_cache, state, 0);
+    trace_cache_init(&self->cache, state, 0);
     return self;
 }
 
@@ -113,15 +117,15 @@ static void destroy(void *context)
     take_next_parent(self);
     ARRAY_FREE(self->children);
     ARRAY_FREE(self->queue);
-    trace_cache_free(&self->trace_cache);
+    trace_cache_free(&self->cache);
     free(self);
 }
 
-const struct strategy strategy_generational = {
-    .scrambles = true,
+const struct stage stage_generational = {
+    .role = ROLE_FROM_PATH,
     .create = create,
     .destroy = destroy,
-    .start = start,
-    .choose = choose,
+    .begin = begin,
+    .propose = propose,
     .observe = observe,
 };

@@ -1,6 +1,8 @@
 /* Random branch search: draw the latest path's candidates without replacement until one can be
  * negated. Move to the new path, unless the run diverged and covered nothing new. */
-#include "search/strategy.h"
+#include "search/stage.h"
+
+#include <math.h>
 
 struct random_branch {
     struct state *state;
@@ -8,36 +10,42 @@ struct random_branch {
     index_array undrawn;
 };
 
-static void start(void *context, struct path *path)
+static void move_to(struct random_branch *self, struct path *path)
 {
-    struct random_branch *self = context;
     path_swap(&self->path, path);
     ARRAY_RESIZE(self->undrawn, self->path.candidates.count);
     for (uint32_t i = 0; i < self->undrawn.count; i++)
         self->undrawn.items[i] = i;
 }
 
-static bool choose(void *context, struct choice *choice)
+static double begin(void *context, const struct start *start)
 {
+    move_to(context, start->path);
+    return INFINITY;
+}
+
+static bool propose(void *context, struct proposal *proposal)
+{
+    struct negation *negation = &proposal->negation;
     struct random_branch *self = context;
     index_array *undrawn = &self->undrawn;
     if (!undrawn->count)
         return false;
     uint32_t *drawn = &undrawn->items[random_below(&self->state->random, undrawn->count)];
-    *choice = (struct choice){.path = &self->path, .candidate = *drawn};
+    *negation = (struct negation){.path = &self->path, .candidate = *drawn};
     *drawn = undrawn->items[--undrawn->count];
     return true;
 }
 
-static void observe(void *context, const struct attempt *attempt)
+static void observe(void *context, const struct result *result)
 {
-    if (attempt_succeeded(attempt) || (attempt->usable && attempt->gained))
-        start(context, attempt->path);
+    if (result_succeeded(result) || (result->is_usable && result->gained))
+        move_to(context, result->path);
 }
 
-static void *create(struct state *state, const struct trial *trial)
+static void *create(struct search *search)
 {
-    (void)trial;
+    struct state *state = search->state;
     return memory_copy(&(struct random_branch){.state = state}, sizeof(struct random_branch));
 }
 
@@ -49,10 +57,11 @@ static void destroy(void *context)
     free(self);
 }
 
-const struct strategy strategy_random_branch = {
+const struct stage stage_random_branch = {
+    .role = ROLE_FROM_PATH,
     .create = create,
     .destroy = destroy,
-    .start = start,
-    .choose = choose,
+    .begin = begin,
+    .propose = propose,
     .observe = observe,
 };

@@ -1,16 +1,36 @@
-/* The claim is only as good as the traces, so it is made only if every run was checked for
- * completeness and passed: see runtime/completeness.h. A limit, a divergence or a query with no
- * answer hide paths too. Most real programs fail at once, and so pay nothing for this. In case a
- * trace hid something else, the claim must then survive some runs that were chosen in other ways. */
-#include "search/stages/exhaustive.h"
+/* Runs every feasible path once, depth first, for as long as it can prove that it misses none.
+ *
+ * The claim is only as good as the traces, so it is made only if every run was checked for
+ * completeness and passed: see runtime/completeness.h. A limit, a divergence or a query with no answer
+ * hide paths too. Most real programs fail at once, and so pay nothing for this. In case a trace hid
+ * something else, the claim must then survive some runs that were chosen in other ways. */
+#include "search/stage.h"
+#include "search/tuning.h"
 
-#include "concolic/negation.h"
+enum proof {
+    PROOF_UNBEGUN,
+    PROOF_SEARCHING,
+    PROOF_CONFIRMING, /* No path is left, unless other runs now show something new. */
+    PROOF_OVER,
+};
 
-enum { BUDGET = 16 << 20, MOST_FRAMES = 1 << 12, CONFIRMATIONS = 200 };
+/* A path whose candidates from `first` up to `end` have yet to be negated. */
+struct frame {
+    struct cached_trace *item;
+    uint32_t first, end;
+};
 
-static void check_runs(const struct census *census, bool is_on)
+struct exhaustive {
+    struct search *search;
+    enum proof proof;
+    struct trace_cache cache;
+    ARRAY(struct frame) frames;
+    uint32_t confirmations;
+};
+
+static void check_runs(const struct exhaustive *self, bool is_on)
 {
-    const struct runner *runner = &census->state->runner;
+    const struct runner *runner = &self->search->state->runner;
     if (runner->check_completeness)
         runner->check_completeness(runner->context, is_on);
 }
@@ -34,112 +54,140 @@ static bool names_file_twice(const struct command *command)
     return count > 1;
 }
 
-void census_init(struct census *census, struct state *state)
+static void *create(struct search *search)
 {
+    const struct subject *subject = search->subject;
     const bool is_possible =
-        has_instrumented_entry(state->program) && !names_file_twice(state->command);
-    *census = (struct census){state, .stage = is_possible ? CENSUS_UNBEGUN : CENSUS_ABANDONED};
-    trace_cache_init(&census->trace_cache, state, BUDGET);
-    check_runs(census, is_possible);
+        has_instrumented_entry(&subject->program) && !names_file_twice(&subject->command);
+    struct exhaustive *self = memory_new(1, sizeof *self);
+    *self = (struct exhaustive){search, .proof = is_possible ? PROOF_UNBEGUN : PROOF_OVER};
+    trace_cache_init(&self->cache, search->state, EXHAUSTIVE_TRACES_BUDGET);
+    check_runs(self, is_possible);
+    return self;
 }
 
-static void end_as(struct census *census, enum census_stage stage)
+static void pop(struct exhaustive *self)
 {
-    ARRAY_EACH(frame, census->frames)
-        trace_cache_drop(&census->trace_cache, frame->item);
-    ARRAY_FREE(census->frames);
-    census->stage = stage;
-    check_runs(census, false);
+    trace_cache_drop(&self->cache, self->frames.items[--self->frames.count].item);
 }
 
-void census_free(struct census *census)
+static void stop(struct exhaustive *self)
 {
-    end_as(census, CENSUS_ABANDONED);
-    trace_cache_free(&census->trace_cache);
-    ARRAY_FREE(census->input);
+    while (self->frames.count)
+        pop(self);
+    self->proof = PROOF_OVER;
+    check_runs(self, false);
 }
 
-static bool tells_all(const struct trace *trace)
+static void destroy(void *context)
 {
-    ARRAY_EACH(notice, trace->notices)
-        if (notice->kind == NOTICE_unfollowed)
-            return false;
-    return trace->saw_end && !trace->truncated && !outcome_ran_away(trace->outcome);
+    struct exhaustive *self = context;
+    stop(self);
+    trace_cache_free(&self->cache);
+    ARRAY_FREE(self->frames);
+    free(self);
 }
 
-static void descend(struct census *census, const struct path *path, uint32_t first)
+static bool is_ready(const void *context)
 {
-    if (census->frames.count == MOST_FRAMES)
-        end_as(census, CENSUS_ABANDONED);
+    const struct exhaustive *self = context;
+    return self->proof == PROOF_SEARCHING;
+}
+
+static double begin(void *context, const struct start *start)
+{
+    (void)context, (void)start;
+    return EXHAUSTIVE_PATIENCE;
+}
+
+static void descend(struct exhaustive *self, const struct path *path, uint32_t first)
+{
+    if (self->frames.count == EXHAUSTIVE_MOST_FRAMES)
+        stop(self);
     else if (first < path_length(path))
-        ARRAY_PUSH(census->frames, (struct census_frame){trace_cache_put(&census->trace_cache, path), first,
-                                                         path_length(path)});
+        ARRAY_PUSH(self->frames, (struct frame){trace_cache_put(&self->cache, path), first, path_length(path)});
 }
 
-void census_witness(struct census *census, const struct path *path, bool is_novel)
+static bool propose(void *context, struct proposal *proposal)
 {
-    if (census->stage == CENSUS_ABANDONED)
-        return;
-    if (!tells_all(&path->trace) || (is_novel && census->stage == CENSUS_CONFIRMING)) {
-        end_as(census, CENSUS_ABANDONED);
-    } else if (census->stage == CENSUS_CONFIRMING && ++census->confirmations == CONFIRMATIONS) {
-        census->stage = CENSUS_COMPLETE;
-    } else if (census->stage == CENSUS_UNBEGUN) {
-        census->stage = CENSUS_COUNTING;
-        descend(census, path, 0);
-    }
-}
-
-static struct census_frame *top(const struct census *census)
-{
-    return &census->frames.items[census->frames.count - 1];
-}
-
-bool census_choose(struct census *census, struct choice *choice)
-{
-    while (census->stage == CENSUS_COUNTING && census->frames.count) {
-        struct census_frame *frame = top(census);
-        if (frame->end == frame->first) {
-            trace_cache_drop(&census->trace_cache, frame->item);
-            census->frames.count--;
+    struct exhaustive *self = context;
+    while (self->frames.count) {
+        struct frame *top = &self->frames.items[self->frames.count - 1];
+        if (top->end == top->first) {
+            pop(self);
             continue;
         }
-        const struct path *path = trace_cache_fetch(&census->trace_cache, frame->item);
-        const enum verdict verdict =
-            --frame->end < path_length(path)
-                ? negation_decide(census->state, path, frame->end, &census->input)
-                : VERDICT_UNKNOWN;
-        if (verdict == VERDICT_SAT) {
-            *choice = (struct choice){.input = &census->input, .insist = true};
+        const struct path *path = trace_cache_fetch(&self->cache, top->item);
+        proposal->negation = (struct negation){path, --top->end, .solving = SOLVING_EXACT};
+        if (top->end < path_length(path))
             return true;
-        }
-        if (verdict == VERDICT_UNKNOWN)
-            end_as(census, CENSUS_ABANDONED);
+        stop(self); /* It had to be run again, and did not repeat. */
     }
-    if (census->stage == CENSUS_COUNTING)
-        census->stage = CENSUS_CONFIRMING;
+    if (self->proof == PROOF_SEARCHING)
+        self->proof = PROOF_CONFIRMING;
     return false;
 }
 
-/* Other hidden branches before the turn would split the inputs otherwise, and some might be left. */
-static bool turns_as_planned(const struct path *child, const struct path *parent, uint32_t negated)
+static void observe_failure(void *context, enum verdict verdict)
 {
-    if (divergence_find_turn(child, parent, negated) != negated)
+    if (verdict == VERDICT_UNKNOWN)
+        stop(context);
+}
+
+/* Other hidden branches before the turn would split the inputs otherwise, and some might be left. */
+static bool turns_as_planned(const struct result *result)
+{
+    const struct negation *negation = &result->proposal->negation;
+    if (result->turn != negation->candidate)
         return false;
-    for (uint32_t i = 0; i < negated; i++)
-        if (path_branch(child, i) != path_branch(parent, i))
+    for (uint32_t i = 0; i < result->turn; i++)
+        if (path_branch(result->path, i) != path_branch(negation->path, i))
             return false;
     return true;
 }
 
-void census_observe(struct census *census, const struct attempt *attempt)
+static void observe(void *context, const struct result *result)
 {
-    if (census->stage != CENSUS_COUNTING)
-        return;
-    const struct census_frame *frame = top(census);
-    const struct path *parent = trace_cache_fetch(&census->trace_cache, frame->item);
-    if (turns_as_planned(attempt->path, parent, frame->end))
-        descend(census, attempt->path, frame->end + 1);
+    struct exhaustive *self = context;
+    if (self->proof == PROOF_SEARCHING && turns_as_planned(result))
+        descend(self, result->path, result->turn + 1);
     else
-        end_as(census, CENSUS_ABANDONED);
+        stop(self);
 }
+
+static bool is_followed(const struct trace *trace)
+{
+    ARRAY_EACH(notice, trace->notices)
+        if (notice->kind == NOTICE_unfollowed)
+            return false;
+    return trace->saw_end && !trace->truncated;
+}
+
+static void witness(void *context, const struct result *result)
+{
+    struct exhaustive *self = context;
+    const struct trace *trace = &result->path->trace;
+    if (self->proof == PROOF_OVER)
+        return;
+    if (!result->is_usable || (!trace->is_fast && !is_followed(trace)) ||
+        (result->is_novel && self->proof == PROOF_CONFIRMING)) {
+        stop(self);
+    } else if (self->proof == PROOF_UNBEGUN && !trace->is_fast) {
+        self->proof = PROOF_SEARCHING;
+        descend(self, result->path, 0);
+    } else if (self->proof == PROOF_CONFIRMING && ++self->confirmations == CONFIRMATIONS) {
+        self->search->conclusion = CONCLUSION_exhausted;
+    }
+}
+
+const struct stage stage_exhaustive = {
+    .role = ROLE_FROM_ITSELF,
+    .create = create,
+    .destroy = destroy,
+    .is_ready = is_ready,
+    .begin = begin,
+    .propose = propose,
+    .observe = observe,
+    .observe_failure = observe_failure,
+    .witness = witness,
+};

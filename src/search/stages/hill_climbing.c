@@ -1,40 +1,51 @@
-/* The climb of siege.h. */
-#include "search/stages/hill_climbing.h"
+/* Hill climbing on the form of a text.
+ *
+ * A branch may need a number with more digits, a longer word or a second option. The branches that
+ * decide those are all covered early, so no feature points at them, and to negate one overwrites the
+ * text that follows. So this takes one uncovered branch beside a path as its target, and changes the
+ * path at random near the bytes which that branch reads: it repeats, removes or inserts bytes, or it
+ * negates a branch and mends what that broke further on. It keeps a result that still comes to the
+ * target. On every path it first tries the branches whose other side is uncovered. */
+#include "input/image.h"
+#include "search/stage.h"
+#include "search/tuning.h"
 
-#include "concolic/negation.h"
-#include "input/splice.h"
-
-enum {
-    MAX_MENDS = 5,
-    MAX_MISSES = 64,
-    SHRINKING_ODDS = 3, /* One in this many shorter paths replaces a base that is no richer. */
-    NEAR_COUNT = 12,    /* The most bytes that one edit near the aim adds or removes. */
-    FLAT_COUNT = 24,
-    LAST_TESTS = 4,   /* At the end of a path, so many hidden branches count as leads too. */
-    RENEWAL_ODDS = 4, /* On one in this many new bases, the aim may have relaxed queries again. */
-    REACH = 256,      /* How many candidates before the aim may be tests of its bytes. */
+struct climb {
+    struct state *state;
+    bool may_edit; /* At random, and not only by solving. */
+    struct path base;
+    struct path mended; /* A poorer descendant, which is being mended. */
+    uint32_t target;    /* A branch of `base` whose opposite is uncovered. */
+    uint32_t target_at; /* The last candidate of `base` with that branch, or NO_CANDIDATE. */
+    struct cone cone;   /* Of that candidate. */
+    uint32_t mends;     /* How many runs `mended` is from `base`; 0 if there is none. */
+    uint32_t turn;      /* The candidate of `mended` that was changed last. */
+    uint32_t flips;     /* The candidates of the latest path below this one are still to be seen. */
+    uint32_t misses;    /* Proposals since the last run. */
+    uint32_t edits, kept_edits; /* Runs that moved bytes along, in this episode. */
+    struct input input;         /* The latest such edit. */
 };
 
-static uint32_t draw(struct siege *siege, uint64_t bound)
+static uint32_t draw(struct climb *self, uint64_t bound)
 {
-    return (uint32_t)random_below(&siege->state->random, bound);
+    return (uint32_t)random_below(&self->state->random, bound);
 }
 
 /* Below `bound`, with each power of two as likely as any other. */
-static uint32_t draw_small(struct siege *siege, uint32_t bound)
+static uint32_t draw_small(struct climb *self, uint32_t bound)
 {
-    const uint32_t bits = draw(siege, 33 - (uint32_t)__builtin_clz(bound));
-    return draw(siege, MIN(UINT64_C(1) << bits, bound));
+    const uint32_t bits = draw(self, 33 - (uint32_t)__builtin_clz(bound));
+    return draw(self, MIN(UINT64_C(1) << bits, bound));
 }
 
-static const struct path *latest(const struct siege *siege)
+static const struct path *latest(const struct climb *self)
 {
-    return siege->mends ? &siege->trial : &siege->base;
+    return self->mends ? &self->mended : &self->base;
 }
 
-static bool is_hidden(const struct siege *siege, const struct path *path, uint32_t candidate)
+static bool is_hidden(const struct climb *self, const struct path *path, uint32_t candidate)
 {
-    return path_branch(path, candidate) >= siege->state->program->branch_count;
+    return path_branch(path, candidate) >= self->state->program->branch_count;
 }
 
 /* How often the path takes one of the program's own branches, up to 255. */
@@ -60,93 +71,83 @@ static uint32_t last_candidate(const struct path *path, uint32_t branch)
 }
 
 /* A branch that was first taken late is the likeliest to stand before something new. */
-static bool take_aim(struct siege *siege)
+static bool choose_target(struct climb *self)
 {
-    const uint64_t *covered_at = siege->state->coverage.covered_at;
+    const uint64_t *covered_at = self->state->coverage.covered_at;
     uint64_t best = 0;
-    ARRAY_EACH(branch, siege->base.trace.covered) {
-        if (!coverage_is_open(&siege->state->coverage, *branch))
+    ARRAY_EACH(branch, self->base.trace.covered) {
+        if (!coverage_is_open(&self->state->coverage, *branch))
             continue;
-        const uint64_t promise = 1 + draw(siege, 1024 * (1 + covered_at[*branch]));
+        const uint64_t promise = 1 + draw(self, 1024 * (1 + covered_at[*branch]));
         if (promise > best)
-            siege->aim = *branch;
+            self->target = *branch;
         best = MAX(best, promise);
     }
     return best;
 }
 
-static bool has_form(const struct siege *siege)
+static bool has_form(const struct climb *self)
 {
-    for (uint32_t i = 0; i < path_length(&siege->base); i++)
-        if (siege->state->layout->count > 1 ||
-            (is_hidden(siege, &siege->base, i) && !path_is_concretisation(&siege->base, i)))
+    for (uint32_t i = 0; i < path_length(&self->base); i++)
+        if (self->state->layout->count > 1 ||
+            (is_hidden(self, &self->base, i) && !path_is_concretisation(&self->base, i)))
             return true;
     return false;
 }
 
-/* Operands come before their users, so one backward pass finds the bytes that the aim reads. */
-static void focus(struct siege *siege, uint32_t aimed_at)
+static void focus(struct climb *self, uint32_t target_at)
 {
-    siege->aimed_at = aimed_at;
-    siege->bytes.count = 0;
-    if (aimed_at == NO_CANDIDATE)
-        return;
-    const expr_id root = path_condition(&siege->base, aimed_at)->expr;
-    bool *is_read = memory_new(root + 1, sizeof *is_read);
-    is_read[root] = true;
-    for (expr_id expr = root; expr; expr--) {
-        const struct node *node = &siege->base.trace.nodes.items[expr];
-        if (is_read[expr] && node->op == OP_INPUT)
-            ARRAY_PUSH(siege->bytes, node->a);
-        for (uint32_t i = 0; is_read[expr] && i < MAX_OPERANDS; i++)
-            is_read[node_operand(node, i)] = true;
-    }
-    free(is_read);
+    self->target_at = target_at;
+    cone_clear(&self->cone);
+    if (target_at != NO_CANDIDATE)
+        cone_add(&self->cone, path_condition(&self->base, target_at)->expr);
+    cone_close(&self->cone, &self->base.trace);
 }
 
-static void renew_aim(struct siege *siege)
+static void renew_target(struct climb *self)
 {
-    struct branch_record *record = &siege->state->records[siege->aim];
+    struct branch_record *record = &self->state->records[self->target];
     record->relaxed_queries = record->relaxed_solutions = 0;
 }
 
-bool siege_begin(struct siege *siege, struct path *path)
+static double begin(void *context, const struct start *start)
 {
-    path_swap(&siege->base, path);
-    if (!has_form(siege) || !take_aim(siege))
-        return false;
-    siege->mends = siege->misses = siege->edits = siege->kept_edits = 0;
-    siege->leads = path_length(&siege->base);
-    focus(siege, last_candidate(&siege->base, siege->aim));
-    renew_aim(siege);
-    return true;
+    struct climb *self = context;
+    path_swap(&self->base, start->path);
+    if (!has_form(self) || !choose_target(self))
+        return 0;
+    self->mends = self->misses = self->edits = self->kept_edits = 0;
+    self->flips = path_length(&self->base);
+    focus(self, last_candidate(&self->base, self->target));
+    renew_target(self);
+    return CLIMBING_PATIENCE;
 }
 
-static uint32_t next_lead(struct siege *siege)
+static uint32_t next_flip(struct climb *self)
 {
-    const struct path *path = latest(siege);
-    while (siege->leads) {
-        const uint32_t candidate = --siege->leads;
+    const struct path *path = latest(self);
+    while (self->flips) {
+        const uint32_t candidate = --self->flips;
         const bool counts =
-            !is_hidden(siege, path, candidate) ||
-            (candidate + LAST_TESTS >= path_length(path) && !path_is_concretisation(path, candidate));
-        if (counts && coverage_is_open(&siege->state->coverage, path_branch(path, candidate)) &&
-            !negation_is_hopeless(siege->state, path, candidate))
+            !is_hidden(self, path, candidate) ||
+            (candidate + CLIMB_LAST_TESTS >= path_length(path) && !path_is_concretisation(path, candidate));
+        if (counts && coverage_is_open(&self->state->coverage, path_branch(path, candidate)) &&
+            !negation_is_hopeless(self->state, path, candidate))
             return candidate;
     }
     return NO_CANDIDATE;
 }
 
 /* The offset of an input byte that a candidate of the base reads; UINT32_MAX if it reads none. */
-static uint32_t draw_byte(struct siege *siege, uint32_t candidate)
+static uint32_t draw_byte(struct climb *self, uint32_t candidate)
 {
-    if (candidate == siege->aimed_at && siege->bytes.count)
-        return siege->bytes.items[draw(siege, siege->bytes.count)];
-    const struct node *nodes = siege->base.trace.nodes.items;
-    const struct node *node = &nodes[path_condition(&siege->base, candidate)->expr];
+    if (candidate == self->target_at && self->cone.bytes.count)
+        return self->cone.bytes.items[draw(self, self->cone.bytes.count)];
+    const struct node *nodes = self->base.trace.nodes.items;
+    const struct node *node = &nodes[path_condition(&self->base, candidate)->expr];
     while (op_infos[node->op].operands) {
         const uint32_t count = op_infos[node->op].operands;
-        uint32_t at = draw(siege, count);
+        uint32_t at = draw(self, count);
         for (uint32_t i = 1; i < count && nodes[node_operand(node, at)].op == OP_CONST; i++)
             at = (at + 1) % count;
         node = &nodes[node_operand(node, at)];
@@ -155,56 +156,56 @@ static uint32_t draw_byte(struct siege *siege, uint32_t candidate)
 }
 
 /* The nearest candidate in [from, at] that may be negated, looking back from `at`. */
-static uint32_t test_before(struct siege *siege, const struct path *path, uint32_t from,
+static uint32_t test_before(struct climb *self, const struct path *path, uint32_t from,
                             uint32_t at)
 {
     for (uint32_t i = at + 1; i-- > from;)
-        if (!negation_is_hopeless(siege->state, path, i))
+        if (!negation_is_hopeless(self->state, path, i))
             return i;
     return NO_CANDIDATE;
 }
 
-/* A candidate before the aim, on one of its bytes or on the next. */
-static uint32_t test_of_aim(struct siege *siege)
+/* A candidate before the target, on one of its bytes or on the next. */
+static uint32_t test_of_target(struct climb *self)
 {
-    const uint32_t byte = draw_byte(siege, siege->aimed_at);
+    const uint32_t byte = draw_byte(self, self->target_at);
     uint32_t chosen = NO_CANDIDATE, seen = 0;
-    for (uint32_t i = siege->aimed_at - MIN(siege->aimed_at, REACH); i < siege->aimed_at; i++)
-        if (draw_byte(siege, i) - byte <= 1 && test_before(siege, &siege->base, i, i) == i &&
-            draw(siege, ++seen) == 0)
+    for (uint32_t i = self->target_at - MIN(self->target_at, CLIMB_REACH); i < self->target_at; i++)
+        if (draw_byte(self, i) - byte <= 1 && test_before(self, &self->base, i, i) == i &&
+            draw(self, ++seen) == 0)
             chosen = i;
     return chosen;
 }
 
 /* A branch of the program's own, whose other side the base never takes. */
-static uint32_t test_to_enrich(struct siege *siege)
+static uint32_t test_to_enrich(struct climb *self)
 {
-    const struct path *base = &siege->base;
-    for (uint32_t i = draw(siege, path_length(base)) + 1; i-- > 0;)
-        if (!is_hidden(siege, base, i) && !covers(base, branch_opposite(path_branch(base, i))) &&
-            !negation_is_hopeless(siege->state, base, i))
+    const struct path *base = &self->base;
+    for (uint32_t i = draw(self, path_length(base)) + 1; i-- > 0;)
+        if (!is_hidden(self, base, i) && !covers(base, branch_opposite(path_branch(base, i))) &&
+            !negation_is_hopeless(self->state, base, i))
             return i;
     return NO_CANDIDATE;
 }
 
-static uint32_t draw_test(struct siege *siege)
+static uint32_t draw_test(struct climb *self)
 {
-    const struct path *base = &siege->base;
-    if (siege->aimed_at == NO_CANDIDATE && draw(siege, 4) == 0)
-        return test_to_enrich(siege);
-    if (siege->aimed_at == NO_CANDIDATE || draw(siege, 4) == 0)
-        return test_before(siege, base, 0, draw(siege, path_length(base)));
-    return draw(siege, 2) ? test_of_aim(siege)
-                          : test_before(siege, base, 0,
-                                        siege->aimed_at - draw_small(siege, siege->aimed_at + 1));
+    const struct path *base = &self->base;
+    if (self->target_at == NO_CANDIDATE && draw(self, 4) == 0)
+        return test_to_enrich(self);
+    if (self->target_at == NO_CANDIDATE || draw(self, 4) == 0)
+        return test_before(self, base, 0, draw(self, path_length(base)));
+    return draw(self, 2) ? test_of_target(self)
+                          : test_before(self, base, 0,
+                                        self->target_at - draw_small(self, self->target_at + 1));
 }
 
-/* The first place where the trial takes a side that the base never does. */
-static uint32_t first_stray(const struct siege *siege)
+/* The first place where the mended path takes a side that the base never does. */
+static uint32_t first_stray(const struct climb *self)
 {
-    for (uint32_t i = 0; i < path_length(&siege->trial); i++) {
-        const uint32_t branch = path_branch(&siege->trial, i);
-        if (!covers(&siege->base, branch) && covers(&siege->base, branch_opposite(branch)))
+    for (uint32_t i = 0; i < path_length(&self->mended); i++) {
+        const uint32_t branch = path_branch(&self->mended, i);
+        if (!covers(&self->base, branch) && covers(&self->base, branch_opposite(branch)))
             return i;
     }
     return NO_CANDIDATE;
@@ -212,140 +213,165 @@ static uint32_t first_stray(const struct siege *siege)
 
 /* Failing a stray branch of the program's own: a parser stops at the test that failed, so the last
  * one is the best to mend. */
-static uint32_t draw_mend(struct siege *siege)
+static uint32_t draw_mend(struct climb *self)
 {
-    const uint32_t stray = siege->misses == 1 ? first_stray(siege) : NO_CANDIDATE;
-    const uint32_t from = siege->turn + 1, end = path_length(&siege->trial);
+    const uint32_t stray = self->misses == 1 ? first_stray(self) : NO_CANDIDATE;
+    const uint32_t from = self->turn + 1, end = path_length(&self->mended);
     if (stray != NO_CANDIDATE || from >= end)
         return stray;
-    return test_before(siege, &siege->trial, from,
-                       draw(siege, 3) ? end - 1 : from + draw(siege, end - from));
+    return test_before(self, &self->mended, from,
+                       draw(self, 3) ? end - 1 : from + draw(self, end - from));
 }
 
-static bool insert_solution(struct siege *siege)
+/* A byte of a text that the candidate reads. Marked variables keep their places. */
+static bool draw_place(struct climb *self, uint32_t candidate, struct input_place *place)
 {
-    const uint32_t test = draw_test(siege);
-    return test != NO_CANDIDATE &&
-           negation_solve(siege->state, &siege->base, test, &siege->input) &&
-           splice_insert_changes(&siege->input, &siege->base.trace.input, siege->state->layout);
+    input_copy(&self->input, &self->base.trace.input);
+    return image_locate(&self->input, self->state->layout, draw_byte(self, candidate), place) &&
+           place->source->kind != SOURCE_VARIABLES &&
+           place->position < input_length(&self->input, place->source);
 }
 
-/* Near the aim, text grows or shrinks a little. Elsewhere it mostly shrinks, which makes room. */
-static bool resize_text(struct siege *siege)
+/* Near the target, text grows or shrinks a little. Elsewhere it mostly shrinks, which makes room. */
+static bool resize_text(struct climb *self)
 {
-    const byte_array *input = &siege->base.trace.input;
-    const bool has_focus = siege->aimed_at != NO_CANDIDATE, is_near = has_focus && draw(siege, 3);
-    const uint32_t offset =
-        draw_byte(siege, is_near ? siege->aimed_at : draw(siege, path_length(&siege->base)));
-    const uint32_t count = 1 + draw_small(siege, is_near ? NEAR_COUNT : (uint32_t)input->count);
-    const bool grows = is_near ? draw(siege, 3) : !has_focus && draw(siege, 2);
-    const struct layout *layout = siege->state->layout;
-    ARRAY_ASSIGN(siege->input, input->items, input->count);
-    if (!grows || offset >= input->count)
-        return splice_remove(&siege->input, layout, offset, count);
-    const uint8_t byte = draw(siege, 4) ? input->items[offset] : (uint8_t)(1 + draw(siege, 255));
-    return splice_fill(&siege->input, layout, offset + 1, count, byte);
+    const bool has_focus = self->target_at != NO_CANDIDATE, is_near = has_focus && draw(self, 3);
+    struct input_place place;
+    if (!draw_place(self, is_near ? self->target_at : draw(self, path_length(&self->base)), &place))
+        return false;
+    const uint32_t count = 1 + draw_small(self, is_near ? CLIMB_NEAR_COUNT : place.source->capacity);
+    const uint8_t old = input_bytes(&self->input, place.source)[place.position];
+    if (is_near ? draw(self, 3) : !has_focus && draw(self, 2))
+        input_insert(&self->input, place.source, place.position + 1, count,
+                     draw(self, 4) ? old : (uint8_t)(1 + draw(self, 255)));
+    else
+        input_delete(&self->input, place.source, place.position, count);
+    return true;
 }
 
 /* A run of one plain byte is a word or a number of any length, and leaves a query free. */
-static bool flatten_text(struct siege *siege)
+static bool flatten_text(struct climb *self)
 {
-    const byte_array *input = &siege->base.trace.input;
-    const bool has_focus = siege->aimed_at != NO_CANDIDATE;
-    const uint32_t offset =
-        draw_byte(siege, has_focus ? siege->aimed_at : draw(siege, path_length(&siege->base)));
-    const uint32_t count = 1 + draw(siege, FLAT_COUNT);
-    ARRAY_ASSIGN(siege->input, input->items, input->count);
-    return splice_remove(&siege->input, siege->state->layout, offset, count) &&
-           splice_fill(&siege->input, siege->state->layout, offset, count, '1');
+    const bool has_focus = self->target_at != NO_CANDIDATE;
+    struct input_place place;
+    if (!draw_place(self, has_focus ? self->target_at : draw(self, path_length(&self->base)), &place))
+        return false;
+    const uint32_t count = 1 + draw(self, CLIMB_FLAT_COUNT);
+    input_delete(&self->input, place.source, place.position, count);
+    input_insert(&self->input, place.source, place.position, count, '1');
+    return true;
 }
 
-static bool edit(struct siege *siege)
+static bool propose_negation(struct climb *self, uint32_t candidate, uint32_t alterations,
+                             struct proposal *proposal)
 {
-    const uint32_t kind = draw(siege, 8);
-    return kind == 0 ? flatten_text(siege) : kind < 3 ? insert_solution(siege) : resize_text(siege);
+    *proposal = (struct proposal){.negation = {latest(self), candidate, .alterations = alterations}};
+    return candidate != NO_CANDIDATE;
+}
+
+static bool propose_edit(struct climb *self, struct proposal *proposal)
+{
+    const uint32_t kind = draw(self, 8);
+    if (kind < 2 || !self->may_edit)
+        return propose_negation(self, draw_test(self), ALTER_INSERT, proposal);
+    return (kind == 2 ? flatten_text(self) : resize_text(self)) &&
+           stage_propose_new(self->state, &self->input, proposal);
 }
 
 /* Edits do no good to a record of fixed size, so they are made as often as they have been kept. */
-static bool edits_next(struct siege *siege)
+static bool edits_next(struct climb *self)
 {
-    return draw(siege, 8) && draw(siege, siege->edits + 4) < 3 * siege->kept_edits + 4;
+    return draw(self, 8) && draw(self, self->edits + 4) < 3 * self->kept_edits + 4;
 }
 
 /* False if the change that it drew cannot be made. */
-static bool draw_change(struct siege *siege, struct choice *choice)
+static bool propose_change(struct climb *self, struct proposal *proposal)
 {
-    if (siege->misses > MAX_MENDS)
-        siege->mends = 0;
-    *choice = (struct choice){.path = latest(siege), .candidate = NO_CANDIDATE};
-    if (siege->mends)
-        choice->candidate = draw_mend(siege);
-    else if (!edits_next(siege))
-        choice->candidate = draw_test(siege);
-    else if (edit(siege))
-        choice->input = &siege->input;
-    return choice->input || choice->candidate != NO_CANDIDATE;
+    if (self->misses > CLIMB_MAX_MENDS)
+        self->mends = 0;
+    if (self->mends)
+        return propose_negation(self, draw_mend(self), 0, proposal);
+    return edits_next(self) ? propose_edit(self, proposal)
+                            : propose_negation(self, draw_test(self), 0, proposal);
 }
 
-bool siege_choose(struct siege *siege, struct choice *choice)
+static bool propose(void *context, struct proposal *proposal)
 {
-    siege->state->salt = random_next(&siege->state->random);
-    *choice = (struct choice){.path = latest(siege), .candidate = next_lead(siege)};
-    bool is_chosen = choice->candidate != NO_CANDIDATE;
-    while (!is_chosen && siege->misses++ < MAX_MISSES)
-        is_chosen = draw_change(siege, choice);
-    return is_chosen;
+    struct climb *self = context;
+    self->state->salt = random_next(&self->state->random);
+    bool has_one = propose_negation(self, next_flip(self), 0, proposal);
+    while (!has_one && self->misses++ < CLIMB_MAX_MISSES)
+        has_one = propose_change(self, proposal);
+    return has_one;
 }
 
-/* An aim that depends on no input is a flag or a count, which more coverage or more turns of its
+/* A target that depends on no input is a flag or a count, which more coverage or more turns of its
  * loop may change. */
-static bool is_better(struct siege *siege, const struct path *child, uint32_t aimed_at)
+static bool is_better(struct climb *self, const struct path *child, uint32_t target_at)
 {
-    const struct path *base = &siege->base;
-    if (aimed_at != NO_CANDIDATE || siege->aimed_at != NO_CANDIDATE || !path_length(child))
-        return aimed_at != NO_CANDIDATE;
-    if (!covers(child, siege->aim))
+    const struct path *base = &self->base;
+    if (target_at != NO_CANDIDATE || self->target_at != NO_CANDIDATE || !path_length(child))
+        return target_at != NO_CANDIDATE;
+    if (!covers(child, self->target))
         return false;
     if (child->trace.covered.count != base->trace.covered.count)
         return child->trace.covered.count > base->trace.covered.count;
-    const size_t visits = count_visits(child, siege->aim), before = count_visits(base, siege->aim);
+    const size_t visits = count_visits(child, self->target), before = count_visits(base, self->target);
     if (visits != before)
         return visits > before;
-    return path_length(child) >= path_length(base) || draw(siege, SHRINKING_ODDS) == 0;
+    return path_length(child) >= path_length(base) || draw(self, CLIMB_SHRINKING_ODDS) == 0;
 }
 
-void siege_observe(struct siege *siege, const struct attempt *attempt)
+static void observe(void *context, const struct result *result)
 {
-    siege->misses = 0;
-    if (!attempt->usable)
+    struct climb *self = context;
+    self->misses = 0;
+    if (!result->is_usable)
         return;
-    const uint32_t aimed_at = last_candidate(attempt->path, siege->aim);
-    const bool is_edit = attempt->choice.input;
-    siege->edits += is_edit;
-    if (is_better(siege, attempt->path, aimed_at)) {
-        siege->kept_edits += is_edit;
-        path_swap(&siege->base, attempt->path);
-        focus(siege, aimed_at);
-        if (draw(siege, RENEWAL_ODDS) == 0)
-            renew_aim(siege);
-        siege->mends = 0;
+    const uint32_t target_at = last_candidate(result->path, self->target);
+    const bool is_edit = result->proposal->count || result->proposal->negation.alterations;
+    self->edits += is_edit;
+    if (is_better(self, result->path, target_at)) {
+        self->kept_edits += is_edit;
+        path_swap(&self->base, result->path);
+        focus(self, target_at);
+        if (draw(self, CLIMB_RENEWAL_ODDS) == 0)
+            renew_target(self);
+        self->mends = 0;
     } else if (is_edit) {
         return;
-    } else if (siege->mends < MAX_MENDS) {
-        path_swap(&siege->trial, attempt->path);
-        siege->turn = attempt->turn;
-        siege->mends++;
+    } else if (self->mends < CLIMB_MAX_MENDS) {
+        path_swap(&self->mended, result->path);
+        self->turn = result->turn;
+        self->mends++;
     } else {
-        siege->mends = siege->leads = 0;
+        self->mends = self->flips = 0;
         return;
     }
-    siege->leads = path_length(latest(siege));
+    self->flips = path_length(latest(self));
 }
 
-void siege_free(struct siege *siege)
+static void *create(struct search *search)
 {
-    path_free(&siege->base);
-    path_free(&siege->trial);
-    ARRAY_FREE(siege->bytes);
-    ARRAY_FREE(siege->input);
+    const struct climb self = {search->state, .may_edit = search->preset.climbs_by_edits};
+    return memory_copy(&self, sizeof self);
 }
+
+static void destroy(void *context)
+{
+    struct climb *self = context;
+    path_free(&self->base);
+    path_free(&self->mended);
+    cone_free(&self->cone);
+    ARRAY_FREE(self->input);
+    free(self);
+}
+
+const struct stage stage_hill_climbing = {
+    .role = ROLE_FROM_PATH,
+    .create = create,
+    .destroy = destroy,
+    .begin = begin,
+    .propose = propose,
+    .observe = observe,
+};

@@ -37,13 +37,13 @@ static bool evaluate(void *context, struct series *series, struct error *err)
     const double began = world->left;
     for (size_t i = 0; i < series->count; i++) {
         struct experiment *experiment = &series->experiments[i];
-        struct random random = {experiment->seed};
+        struct random random = {experiment->random_seed};
         if (i % WIDTH == 0 && series->start_within > 0 && i >= series->essential &&
             began - world->left >= series->start_within)
             break;
         if (i % WIDTH == 0)
             world->left -= series->seconds > 0 ? fmin(whole, series->seconds) : whole;
-        assert_true(experiment->seed & SEED_FOR_LEARNING);
+        assert_true(experiment->random_seed & SEED_FOR_LEARNING);
         experiment->scored = world->left >= 0;
         experiment->seconds = whole;
         experiment->score = merit(&experiment->heuristic) - world->decay * series->round +
@@ -81,7 +81,7 @@ static bool round_ended(void *world, const struct learning *learning, struct err
 
 static struct learner_settings paper(void)
 {
-    struct learner_settings settings = {ALGORITHM_paper, {1000, 10, 10, BUDGET}, .seed = 7};
+    struct learner_settings settings = {ALGORITHM_paper, {1000, 10, 10, BUDGET}, .random_seed = 7};
     memset(&settings.features, true, sizeof settings.features);
     return settings;
 }

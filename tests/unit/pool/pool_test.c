@@ -59,7 +59,7 @@ static void discover(const struct trial_observer *observer, struct trial_totals 
  */
 static void await_offers(const struct trial_observer *observer, struct trial_totals *totals)
 {
-    byte_array input = {0};
+    struct input input = {0};
     while (totals->covered < OFFERS && observer->progressed(observer->context, totals)) {
         while (observer->offer(observer->context, &input))
             totals->covered +=
@@ -77,18 +77,18 @@ bool engine_run_trial(struct engine *engine, const struct trial *trial,
     while (totals->executions < DISCOVERIES)
         discover(observer, totals);
     observer->progressed(observer->context, totals);
-    if (trial->seed == DIES_ALWAYS || (trial->seed == DIES_ONCE && board->deaths++ == 0))
+    if (trial->random_seed == DIES_ALWAYS || (trial->random_seed == DIES_ONCE && board->deaths++ == 0))
         raise(SIGKILL);
-    if (trial->seed == AWAITS_OFFERS)
+    if (trial->random_seed == AWAITS_OFFERS)
         await_offers(observer, totals);
     totals->seconds = 0.001;
-    const bool stalls = trial->seed == STALLS_ONCE && board->stalls++ == 0;
-    while (stalls || (trial->seed == LAST_TO_END && board->quick_ended < 3) ||
-           trial->seed == DEAF ||
-           (trial->seed == ENDLESS && observer->progressed(observer->context, totals)))
+    const bool stalls = trial->random_seed == STALLS_ONCE && board->stalls++ == 0;
+    while (stalls || (trial->random_seed == LAST_TO_END && board->quick_ended < 3) ||
+           trial->random_seed == DEAF ||
+           (trial->random_seed == ENDLESS && observer->progressed(observer->context, totals)))
         poll(NULL, 0, 1);
-    board->quick_ended += trial->seed == QUICK;
-    return trial->seed != FAILS || FAIL(err, "the program is gone");
+    board->quick_ended += trial->random_seed == QUICK;
+    return trial->random_seed != FAILS || FAIL(err, "the program is gone");
 }
 
 struct log {
@@ -126,7 +126,7 @@ static bool play_in(const struct cluster *cluster, const enum script *scripts, s
     *log = (struct log){.in_order = true};
     for (size_t next = 0; ok && (next < count || !pool_is_idle(pool));) {
         for (; ok && next < count && pool_has_room(pool); next++)
-            ok = pool_submit(pool, &(struct trial){.seed = scripts[next]}, (void *)&scripts[next],
+            ok = pool_submit(pool, &(struct trial){.random_seed = scripts[next]}, (void *)&scripts[next],
                              &log->err);
         if (stop && pool_executions(pool) == count * DISCOVERIES)
             pool_stop(pool);
@@ -236,8 +236,8 @@ static void offers_reach_the_running_trials_but_their_source(void **state)
     board = &(struct board){0};
     struct pool *pool = pool_open(&no_program, 2, false, NULL);
     assert_false(pool_wants_offers(pool));
-    assert_true(pool_submit(pool, &(struct trial){.seed = AWAITS_OFFERS}, &source, &err));
-    assert_true(pool_submit(pool, &(struct trial){.seed = AWAITS_OFFERS}, &other, &err));
+    assert_true(pool_submit(pool, &(struct trial){.random_seed = AWAITS_OFFERS}, &source, &err));
+    assert_true(pool_submit(pool, &(struct trial){.random_seed = AWAITS_OFFERS}, &other, &err));
     assert_true(pool_wants_offers(pool));
     for (int i = 0; i < OFFERS; i++) /* More in all than a socket holds. */
         pool_offer(pool, &(byte_array){memset(bytes, i, INPUT_SIZE), INPUT_SIZE}, &source);

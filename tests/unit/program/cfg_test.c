@@ -48,10 +48,10 @@ static struct map_range random_links(struct map_builder *builder, struct random 
     return map_builder_links(builder, links, count);
 }
 
-static void sample_init(struct sample *sample, uint64_t seed)
+static void sample_init(struct sample *sample, uint64_t random_seed)
 {
     static const char *const names[FUNCTIONS] = {"main", "b", "c", "d", "e", "f"};
-    struct random random = {seed};
+    struct random random = {random_seed};
     struct map_builder builder = {0};
     *sample = (struct sample){0};
     for (uint32_t i = 0; i < FUNCTIONS; i++) {
@@ -180,9 +180,9 @@ static void check_dominators(struct sample *sample)
 
 static void check_samples(void (*check)(struct sample *sample))
 {
-    for (uint64_t seed = 0; seed < ROUNDS; seed++) {
+    for (uint64_t random_seed = 0; random_seed < ROUNDS; random_seed++) {
         struct sample sample;
-        sample_init(&sample, seed);
+        sample_init(&sample, random_seed);
         check(&sample);
         sample_free(&sample);
     }

@@ -296,10 +296,10 @@ static struct term result_of(char letter, expr_id expr, uint64_t value)
     return (struct term){value & width_mask(width), expr, width};
 }
 
-static void make_one(const char *name, const struct recipe *recipe, uint64_t seed, bool is_first,
+static void make_one(const char *name, const struct recipe *recipe, uint64_t random_seed, bool is_first,
                      struct outcome *outcome)
 {
-    struct call call = {{seed}, find_function(name), .is_first = is_first};
+    struct call call = {{random_seed}, find_function(name), .is_first = is_first};
     const char result = recipe->signature[0], *letters = recipe->signature + 2;
     for (size_t i = 0; letters[i] && (!i || letters[i - 1] != '['); i++)
         call.arguments[i] =
@@ -340,8 +340,8 @@ struct outcome calls_make(const struct experiment *experiment, const struct inpu
     struct outcome outcome = {0};
     prepare(input);
     if (before)
-        make_one(before, recipe_next(before, NULL), experiment->seed, true, &outcome);
-    make_one(experiment->name, experiment->recipe, experiment->seed, !before, &outcome);
+        make_one(before, recipe_next(before, NULL), experiment->random_seed, true, &outcome);
+    make_one(experiment->name, experiment->recipe, experiment->random_seed, !before, &outcome);
 
     if (allocated)
         keep(calls_memory.allocated, allocated, outcome.results[0].value + 1);

@@ -41,7 +41,7 @@ struct outcome {
 struct experiment {
     const char *name;
     const struct recipe *recipe;
-    uint64_t seed; /* Decides the arguments that are not input. */
+    uint64_t random_seed; /* Decides the arguments that are not input. */
 };
 
 extern struct memory calls_memory;

@@ -45,7 +45,7 @@ static void require(const struct round *round, bool holds, const char *what, siz
     if (holds)
         return;
     fprintf(stderr, "%s %s, seed %lu: wrong %s (%zu)\n", round->experiment.name,
-            round->experiment.recipe->signature, round->experiment.seed, what, offset);
+            round->experiment.recipe->signature, round->experiment.random_seed, what, offset);
     const uint8_t *drawn = (const uint8_t *)&round->input, *now = (const uint8_t *)&round->changed;
     for (size_t i = 0; i < sizeof round->input; i++) {
         fprintf(stderr,
@@ -248,7 +248,7 @@ static _Noreturn void play(struct experiment experiment)
     for (int number = 1; number < NSIG; number++)
         signal(number, SIG_DFL); /* cmocka would go on with the next tests in this process. */
     round.experiment = experiment;
-    round.random.state = hash_mix(experiment.seed);
+    round.random.state = hash_mix(experiment.random_seed);
     uselocale(locales[draw(&round, 4) != 0]);
     draw_input(&round);
     round.changed = round.input;

@@ -12,7 +12,7 @@ struct fixture {
     struct state state;
     struct corpus corpus;
     struct mutator mutator;
-    byte_array input;
+    struct input input;
 };
 
 static int set_up(void **context)
@@ -68,15 +68,15 @@ static bool add_run(struct fixture *fixture, const char *text, uint32_t branch,
     return corpus_add(&fixture->corpus, &trace);
 }
 
-static struct seed *draw_for(struct fixture *fixture, uint32_t branch)
+static struct random_seed *draw_for(struct fixture *fixture, uint32_t branch)
 {
     return corpus_draw_rare(&fixture->corpus, &(index_array){&branch, 1}, NULL);
 }
 
-static void assert_specimen(struct fixture *fixture, const struct seed *seed,
+static void assert_specimen(struct fixture *fixture, const struct random_seed *random_seed,
                             const char *text)
 {
-    input_unpack(&fixture->input, &seed->packed, fixture->state.layout);
+    input_unpack(&fixture->input, &random_seed->packed, fixture->state.layout);
     assert_true(has_text(fixture, STDIN, text));
 }
 
@@ -85,7 +85,7 @@ static void a_packed_input_gives_back_what_the_program_gets(void **context)
     struct fixture *fixture = *context;
     const struct layout *layout = fixture->state.layout;
     struct random *random = &fixture->state.random;
-    byte_array *input = &fixture->input, packed = {0}, unpacked = {0};
+    struct input *input = &fixture->input, packed = {0}, unpacked = {0};
     for (uint32_t round = 0; round < 500; round++) {
         size_t total = 0;
         for (uint32_t i = 0; i < layout->count; i++) {
@@ -114,7 +114,7 @@ static void the_stock_keeps_the_shortest_input_and_frees_the_others(void **conte
     assert_true(add_run(fixture, "medium", 0, OUTCOME_EXIT));
     assert_false(add_run(fixture, "much longer", 0, OUTCOME_EXIT));
     assert_false(add_run(fixture, "", 0, OUTCOME_CRASH));
-    struct seed *lent = draw_for(fixture, 0);
+    struct random_seed *lent = draw_for(fixture, 0);
     assert_false(add_run(fixture, "brief", 0, OUTCOME_EXIT));
     assert_false(add_run(fixture, "tiny", 0, OUTCOME_EXIT));
     assert_int_equal(corpus->seeds.count, 2);
@@ -133,9 +133,9 @@ static void the_stock_lends_the_input_of_a_rare_mark(void **context)
     for (uint32_t i = 0; i < 100; i++)
         add_run(fixture, "common", 0, OUTCOME_EXIT);
     add_run(fixture, "rare", 1, OUTCOME_EXIT);
-    struct seed *seed = corpus_draw_rare(&fixture->corpus, &fixture->corpus.branches, NULL);
-    assert_specimen(fixture, seed, "rare");
-    seed->waste = 10000;
+    struct random_seed *random_seed = corpus_draw_rare(&fixture->corpus, &fixture->corpus.branches, NULL);
+    assert_specimen(fixture, random_seed, "rare");
+    random_seed->waste = 10000;
     assert_specimen(fixture, corpus_draw_rare(&fixture->corpus, &fixture->corpus.branches, NULL),
                     "common");
 }
@@ -185,18 +185,18 @@ static void an_anchor_is_the_byte_tested_last_before_a_branch(void **unused)
     toy_free(&toy);
 }
 
-static void mutate(struct fixture *fixture, const struct seed *seed)
+static void mutate(struct fixture *fixture, const struct random_seed *random_seed)
 {
-    input_unpack(&fixture->input, &seed->packed, fixture->state.layout);
-    mutation_apply(&fixture->mutator, &fixture->input, seed->anchor);
+    input_unpack(&fixture->input, &random_seed->packed, fixture->state.layout);
+    mutation_apply(&fixture->mutator, &fixture->input, random_seed->anchor);
 }
 
-static uint32_t count_mutants_that_keep(struct fixture *fixture, const struct seed *seed,
+static uint32_t count_mutants_that_keep(struct fixture *fixture, const struct random_seed *random_seed,
                                         const char *start)
 {
     uint32_t count = 0;
     for (uint32_t i = 0; i < MUTANTS; i++) {
-        mutate(fixture, seed);
+        mutate(fixture, random_seed);
         count += fixture->mutator.text.count >= strlen(start) &&
                  memcmp(fixture->mutator.text.items, start, strlen(start)) == 0;
     }
@@ -207,12 +207,12 @@ static void mutation_works_near_the_anchor(void **context)
 {
     struct fixture *fixture = *context;
     add_run(fixture, "0123456789abcd", 0, OUTCOME_EXIT);
-    struct seed *seed = draw_for(fixture, 0);
-    const uint32_t without = count_mutants_that_keep(fixture, seed, "0123456789");
-    seed->anchor = 13;
-    assert_true(count_mutants_that_keep(fixture, seed, "0123456789") > 3 * without / 2);
-    seed->anchor = 1;
-    assert_true(count_mutants_that_keep(fixture, seed, "0123456789") < 2 * without / 3);
+    struct random_seed *random_seed = draw_for(fixture, 0);
+    const uint32_t without = count_mutants_that_keep(fixture, random_seed, "0123456789");
+    random_seed->anchor = 13;
+    assert_true(count_mutants_that_keep(fixture, random_seed, "0123456789") > 3 * without / 2);
+    random_seed->anchor = 1;
+    assert_true(count_mutants_that_keep(fixture, random_seed, "0123456789") < 2 * without / 3);
 }
 
 static void a_mutant_changes_one_source_within_its_capacity(void **context)
@@ -223,9 +223,9 @@ static void a_mutant_changes_one_source_within_its_capacity(void **context)
     set_text(fixture, ARGUMENT, texts[ARGUMENT]);
     set_text(fixture, VARIABLES, texts[VARIABLES]);
     add_run(fixture, texts[STDIN], 0, OUTCOME_EXIT);
-    const struct seed *seed = draw_for(fixture, 0);
+    const struct random_seed *random_seed = draw_for(fixture, 0);
     for (uint32_t i = 0; i < MUTANTS; i++) {
-        mutate(fixture, seed);
+        mutate(fixture, random_seed);
         uint32_t changed = 0;
         for (size_t source = 0; source < LENGTH(texts); source++) {
             changed += !has_text(fixture, source, texts[source]);
@@ -244,12 +244,12 @@ static void mutation_grows_shrinks_and_splices(void **context)
     struct fixture *fixture = *context;
     add_run(fixture, "abcd", 0, OUTCOME_EXIT);
     add_run(fixture, "WXYZ", 1, OUTCOME_EXIT);
-    const struct seed *seed = draw_for(fixture, 0);
+    const struct random_seed *random_seed = draw_for(fixture, 0);
     const char *const wanted[] = {"abcdabcd", "acd", "", "abcdWXYZ", "abYZ"};
     for (size_t i = 0; i < LENGTH(wanted); i++) {
         uint32_t tries = 0;
         do
-            mutate(fixture, seed);
+            mutate(fixture, random_seed);
         while (!has_text(fixture, STDIN, wanted[i]) && ++tries < 20 * MUTANTS);
         if (!has_text(fixture, STDIN, wanted[i]))
             fail_msg("no mutant is \"%s\"", wanted[i]);
@@ -259,14 +259,14 @@ static void mutation_grows_shrinks_and_splices(void **context)
 /* The mutator's room may hold anything, as fresh memory does. */
 static uint64_t digest_of_mutants(struct fixture *fixture, uint8_t litter)
 {
-    const struct seed *seed = draw_for(fixture, 0);
+    const struct random_seed *random_seed = draw_for(fixture, 0);
     byte_array *piece = &fixture->mutator.piece;
     uint64_t digest = 0;
     fixture->state.random = (struct random){1};
     for (uint32_t i = 0; i < MUTANTS; i++) {
         ARRAY_RESERVE(*piece, CAPACITY);
         memset(piece->items, litter, piece->capacity);
-        mutate(fixture, seed);
+        mutate(fixture, random_seed);
         digest = hash_combine(digest, hash_bytes(fixture->input.items, fixture->input.count));
     }
     return digest;

@@ -116,14 +116,14 @@ static void add_to_tally(struct tally *tally, struct features *features)
     }
 }
 
-static bool run_target(void *target, const byte_array *input, uint64_t seed, struct trace *trace,
+static bool run_target(void *target, const struct input *input, uint64_t random_seed, struct trace *trace,
                        struct error *err)
 {
-    return target_run(target, input, seed, trace, err);
+    return target_run(target, input, random_seed, trace, err);
 }
 
 /* False if the candidate that it draws has no solution. */
-static bool negate_at_random(struct state *state, struct features *features, byte_array *input,
+static bool negate_at_random(struct state *state, struct features *features, struct input *input,
                              uint32_t *candidate)
 {
     const struct path *path = features->path;
@@ -142,7 +142,7 @@ static void wander(struct state *state, const char *start, struct tally *tally)
 {
     struct features features;
     struct path path = {0};
-    byte_array input = {0};
+    struct input input = {0};
     features_init(&features, state, UINT64_MAX);
     for (uint32_t step = 0; step < 600; step++) {
         struct arrival arrival = ARRIVAL_BY_RESTART;
@@ -199,7 +199,7 @@ static void every_feature_varies_and_differs_from_every_other(void **unused)
 
 static void add_to_digest(void *digest, const struct discovery *discovery)
 {
-    const byte_array *input = &discovery->trace->input;
+    const struct input *input = &discovery->trace->input;
     *(uint64_t *)digest = hash_combine(*(uint64_t *)digest + discovery->totals->executions,
                                        hash_bytes(input->items, input->count));
 }
@@ -213,7 +213,7 @@ static void an_engine_repeats_a_trial_after_others(void **unused)
     assert_non_null(engine);
     uint64_t digests[2 * STRATEGY_COUNT] = {0};
     for (uint32_t i = 0; i < LENGTH(digests); i++) {
-        const struct trial trial = {i % STRATEGY_COUNT, heuristic_builtin, .seed = 3,
+        const struct trial trial = {i % STRATEGY_COUNT, heuristic_builtin, .random_seed = 3,
                                     .executions = 200};
         const struct trial_observer observer = {&digests[i], .discovered = add_to_digest};
         struct trial_totals totals;

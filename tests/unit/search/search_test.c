@@ -30,7 +30,7 @@ static void noticed(void *context, const struct notice *loss)
 
 static struct trial trial_of(enum strategy_kind strategy, uint64_t executions)
 {
-    return (struct trial){strategy, heuristic_builtin, .seed = 5, .executions = executions};
+    return (struct trial){strategy, heuristic_builtin, .random_seed = 5, .executions = executions};
 }
 
 struct result {
@@ -294,7 +294,7 @@ static void a_seed_decides_a_trial_whatever_ran_before(void **unused)
         uint64_t digests[3];
         for (uint32_t i = 0; i < LENGTH(digests); i++) {
             struct trial trial = trial_of(kind, 300);
-            trial.seed = i % 2;
+            trial.random_seed = i % 2;
             toy_search(&toy, &trial, NULL);
             digests[i] = toy.digest;
         }

@@ -7,7 +7,7 @@ enum { CAPACITY = 8 };
 /* Standard input, and then an argument. */
 struct fixture {
     struct layout layout;
-    byte_array input;
+    struct input input;
 };
 
 static struct fixture with_text(const char *text)

@@ -206,7 +206,7 @@ static void compare_steps(struct reference *reference, void *learned)
     struct state *state = reference->state;
     struct path path = {0}, twin = {0};
     struct arrival arrival = ARRIVAL_BY_RESTART;
-    byte_array input = {0};
+    struct input input = {0};
     toy_execute(state, "", &path);
     state_trace(state, &path.trace.input, 0, &twin);
     strategy_learned.start(learned, &path);

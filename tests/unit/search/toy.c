@@ -36,7 +36,7 @@ void toy_free(struct toy *toy)
 
 static byte_array padded(const char *text)
 {
-    byte_array input = {0};
+    struct input input = {0};
     map_builder_append(&input, text, strlen(text));
     while (input.count < TOY_INPUT_SIZE)
         ARRAY_PUSH(input, '-');
@@ -54,7 +54,7 @@ static expr_id add_node(struct toy *toy, struct node node)
     return (expr_id)toy->trace->nodes.count - 1;
 }
 
-static void begin_trace(struct toy *toy, const byte_array *input, uint64_t seed)
+static void begin_trace(struct toy *toy, const struct input *input, uint64_t random_seed)
 {
     struct trace *trace = toy->trace;
     trace_free(trace);
@@ -62,7 +62,7 @@ static void begin_trace(struct toy *toy, const byte_array *input, uint64_t seed)
     toy->history = 0;
     ARRAY_ASSIGN(trace->input, input->items, input->count);
     while (trace->input.count < TOY_INPUT_SIZE) {
-        const uint8_t drawn = (uint8_t)hash_combine(seed, trace->input.count);
+        const uint8_t drawn = (uint8_t)hash_combine(random_seed, trace->input.count);
         ARRAY_PUSH(trace->input, drawn);
     }
     add_node(toy, (struct node){0});
@@ -83,13 +83,13 @@ static void list_covered(struct trace *trace, uint32_t branch_count)
     }
 }
 
-static bool run(void *context, const byte_array *input, uint64_t seed, struct trace *trace,
+static bool run(void *context, const struct input *input, uint64_t random_seed, struct trace *trace,
                 struct error *err)
 {
     (void)err;
     struct toy *toy = context;
     toy->trace = trace;
-    begin_trace(toy, input, seed);
+    begin_trace(toy, input, random_seed);
     toy->body(toy);
     list_covered(trace, toy->subject.program.branch_count);
     ARRAY_PUSH(toy->log, ' ');
@@ -116,7 +116,7 @@ void toy_open_state(struct toy *toy, struct state *state)
 
 void toy_execute(struct state *state, const char *text, struct path *path)
 {
-    byte_array input = padded(text);
+    struct input input = padded(text);
     state_trace(state, &input, 0, path);
     coverage_add(&state->coverage, path);
     ARRAY_FREE(input);

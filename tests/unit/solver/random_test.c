@@ -87,15 +87,15 @@ static expr_id random_truth(uint32_t depth)
     return below(3) ? binary(op, a, b) : binary(op, b, a);
 }
 
-static struct formula random_path(uint64_t seed)
+static struct formula random_path(uint64_t random_seed)
 {
-    generator.state = hash_mix(seed);
+    generator.state = hash_mix(random_seed);
     uint8_t input[INPUT_SIZE];
     for (size_t i = 0; i < sizeof input; i++)
         input[i] = (uint8_t)random_number();
     build_begin(input, sizeof input);
     for (uint32_t i = 0; i < CONSTRAINTS; i++) {
-        const uint32_t depth = below(1 + seed % 4), kind = below(10);
+        const uint32_t depth = below(1 + random_seed % 4), kind = below(10);
         if (kind == 0) {
             concretise(random_value(depth, 8));
         } else if (kind == 1) {
@@ -142,19 +142,19 @@ static void verdicts_agree_with_z3(void **state)
     Z3_context z3 = Z3_mk_context(NULL);
     Z3_solver oracle = Z3_mk_simple_solver(z3);
     Z3_solver_inc_ref(z3, oracle);
-    for (uint64_t seed = 0; seed < PATHS; seed++) {
-        const struct formula formula = random_path(seed);
+    for (uint64_t random_seed = 0; random_seed < PATHS; random_seed++) {
+        const struct formula formula = random_path(random_seed);
         solver_earn(solver);
         solver_load(solver, &formula);
         for (size_t i = 0; i < CONSTRAINTS; i++) {
-            const struct query query = {i, below(3) == 0, true, seed};
+            const struct query query = {i, below(3) == 0, true, random_seed};
             uint8_t model[INPUT_SIZE];
             const enum verdict verdict = solver_solve(solver, &query, model);
             assert_true(verdict == VERDICT_UNSAT || !solver_rules_out(solver, i, query.relaxed));
             if (verdict == VERDICT_SAT ? !model_answers(&query, model)
                                        : verdict == VERDICT_UNKNOWN ||
                                              ask_z3(z3, oracle, &formula, &query) != Z3_L_FALSE)
-                fail_msg("verdict %d on constraint %zu of path %d", verdict, i, (int)seed);
+                fail_msg("verdict %d on constraint %zu of path %d", verdict, i, (int)random_seed);
         }
     }
     for (size_t tier = 0; tier < TIER_gave_up; tier++)
@@ -168,8 +168,8 @@ static uint64_t run_trial(struct solver *solver, uint64_t first_seed)
 {
     uint64_t hash = 0;
     solver_reset(solver);
-    for (uint64_t seed = first_seed; seed < first_seed + 40; seed++) {
-        const struct formula formula = random_path(seed);
+    for (uint64_t random_seed = first_seed; random_seed < first_seed + 40; random_seed++) {
+        const struct formula formula = random_path(random_seed);
         solver_load(solver, &formula);
         for (size_t i = 0; i < CONSTRAINTS; i++) {
             uint8_t model[INPUT_SIZE];
@@ -194,8 +194,8 @@ static void a_corrupt_trace_gets_answers_too(void **state)
 {
     struct solver *solver = *state;
     uint64_t queries = 0;
-    for (uint64_t seed = 0; seed < PATHS; seed++) {
-        const struct formula formula = random_path(seed);
+    for (uint64_t random_seed = 0; random_seed < PATHS; random_seed++) {
+        const struct formula formula = random_path(random_seed);
         ((uint8_t *)formula.input)[below(INPUT_SIZE)] ^= 0x55;
         ((struct constraint *)formula.constraints)[below(CONSTRAINTS)].value = below(3);
         for (size_t i = 1; i < formula.node_count; i++)

@@ -197,7 +197,7 @@ static void recalls_only_the_same_finished_trial(void **state)
     (void)state;
     struct fixture f;
     begin(&f);
-    const struct trial_record asked = {{.seed = UINT64_MAX}, PHASE_find, 1, 2};
+    const struct trial_record asked = {{.random_seed = UINT64_MAX}, PHASE_find, 1, 2};
     struct trial_record done = asked, recalled = asked;
     done.totals.covered = 2;
     ARRAY_PUSH(done.branches, 5);

@@ -1,0 +1,23 @@
+/* The constants that say which inputs are kept, and which is drawn. */
+#pragma once
+
+/* In bytes. */
+enum {
+    CORPUS_BUDGET = 48 << 20,      /* For the seeds; beyond it only a branch earns a new one. */
+    SEED_TRACES_BUDGET = 24 << 20, /* For their traces. */
+};
+
+/* The feedback that is least worn is drawn. Its wear counts its runs, and the work that its seed
+ * has wasted; noise then multiplies that by up to ten. */
+static const double WASTE_WEIGHT = 0.5;
+static const double LEAST_WEAR = 8;
+static const double WEAR_NOISE = 0.9;
+
+/* A branch's reachability is this power of the uncovered branches behind it, which are counted up
+ * to a limit, and again after so many executions. */
+static const double REACHABILITY_POWER = 0.7;
+enum { MOST_REACHABLE = 256, REACHABILITY_PERIOD = 2048 };
+
+/* From this place in a comparison, a letter that repeats is no progress: it is a run, as of spaces.
+ */
+enum { FIRST_RUN_PLACE = 16 };

@@ -1,0 +1,86 @@
+#include "search/preset.h"
+
+#include "search/tuning.h"
+
+#include <math.h>
+
+static bool has_part(const struct trial *trial, enum part part)
+{
+    return !(trial->omitted.parts & 1u << part);
+}
+
+/* A campaign that throws nothing away. Of the heuristic's habits, it has those within a path. */
+static struct preset preset_of_auto(const struct trial *trial)
+{
+#define X(identifier, name, help) | STAGE_BIT(identifier)
+    const stage_set all = 0 STAGES(X);
+#undef X
+    const stage_set unmutated = has_part(trial, PART_mutation) ? 0 : STAGE_BIT(havoc);
+    struct preset preset = {
+        .stages = all & ~trial->omitted.stages & ~unmutated,
+        .heuristic = trial->heuristic,
+        .draws_weights = !has_part(trial, PART_learning),
+        .has_corpus = true,
+        .feedback = FEEDBACK_RICH,
+        .revisit = 1,
+        .draws_any_seed = !has_part(trial, PART_seed_choice),
+        .mutated_starts = has_part(trial, PART_mutation) ? MUTATED_START_CHANCE : 0,
+        .climbs_by_edits = has_part(trial, PART_mutation),
+        .fades_records = true,
+        .thrift = AUTO_THRIFT,
+        .ranked_patience = RANKED_PATIENCE,
+        .adapts_shares = has_part(trial, PART_learning),
+    };
+    for (enum stage_kind stage = 0; stage < STAGE_COUNT; stage++)
+        preset.shares[stage] = 1;
+    return preset;
+}
+
+/* From 1,024 down to 1 as the habit grows. */
+static double patience_of(double habit)
+{
+    return round(pow(MOST_PATIENCE, 1 - habit));
+}
+
+/* The habits are the settings. With all at 0, it is the paper's strategy. */
+static struct preset preset_of_learned(const struct trial *trial, const struct program *program)
+{
+    const double *habits = trial->heuristic.habits;
+    const stage_set episodic = (habits[HABIT_mutate] > 0 ? STAGE_BIT(havoc) : 0) |
+                               (habits[HABIT_besiege] > 0 ? STAGE_BIT(hill_climbing) : 0);
+    const stage_set flips = habits[HABIT_follow_leads] > 0 ? STAGE_BIT(flips) : 0;
+    const double havoc = MOST_HAVOC_SHARE * habits[HABIT_mutate];
+    const double period = MAX(LEAST_CLIMBING_PERIOD, program->branch_count);
+    return (struct preset){
+        .stages = STAGE_BIT(assumptions) | STAGE_BIT(ranked) | episodic | flips,
+        .heuristic = trial->heuristic,
+        .has_corpus = episodic || flips || habits[HABIT_revisit] > 0,
+        .feedback = FEEDBACK_BRANCHES,
+        .revisit = habits[HABIT_revisit],
+        .climbs_by_edits = true,
+        .thrift = habits[HABIT_thrift],
+        .ranked_patience = episodic || habits[HABIT_impatience] > 0
+                               ? patience_of(habits[HABIT_impatience])
+                               : INFINITY,
+        .waits = {[STAGE_flips] = patience_of(habits[HABIT_follow_leads]),
+                  [STAGE_hill_climbing] = patience_of(habits[HABIT_besiege])},
+        .shares = {[STAGE_ranked] = 1 - havoc,
+                   [STAGE_havoc] = havoc,
+                   [STAGE_hill_climbing] = CLIMBING_LENGTH / (period - CLIMBING_LENGTH)},
+    };
+}
+
+struct preset preset_of(const struct trial *trial, const struct program *program)
+{
+    switch (trial->strategy) {
+#define X(identifier, name, help) \
+    case STRATEGY_##identifier:   \
+        return (struct preset){STAGE_BIT(identifier), .shares[STAGE_##identifier] = 1};
+        BASELINES(X)
+#undef X
+    case STRATEGY_learned:
+        return preset_of_learned(trial, program);
+    default:
+        return preset_of_auto(trial);
+    }
+}

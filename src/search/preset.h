@@ -1,0 +1,29 @@
+/* A strategy is a preset of the scheduler. */
+#pragma once
+
+#include "corpus/feedback.h"
+#include "search/trial.h"
+
+struct preset {
+    stage_set stages;
+    struct heuristic heuristic;
+    bool draws_weights; /* Each episode of `ranked` has random ones. */
+
+    /* The corpus, and where an episode starts */
+    bool has_corpus;
+    enum feedback_level feedback;
+    double revisit;        /* The chance of a seed, for a stage that could take a random input. */
+    bool draws_any_seed;   /* And not a rare one. */
+    double mutated_starts; /* The chance that it is mutated first. */
+    bool climbs_by_edits;  /* Hill climbing makes random edits, too. */
+    bool fades_records;
+
+    /* Which stage, and for how long. These count executions without a gain, each by its toll. */
+    double thrift;
+    double ranked_patience;
+    double waits[STAGE_COUNT]; /* Until so many, a stage has no turn. */
+    bool adapts_shares;        /* To what each stage, and each rule for seeds, has lately gained. */
+    double shares[STAGE_COUNT];
+};
+
+struct preset preset_of(const struct trial *trial, const struct program *program);

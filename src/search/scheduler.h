@@ -1,0 +1,47 @@
+/* Decides which stage proposes next, and from what it starts. */
+#pragma once
+
+#include "search/selection.h"
+
+enum episode_phase {
+    EPISODE_NONE,
+    EPISODE_OPENING, /* The input that it is to start from is being run. */
+    EPISODE_RUNNING,
+};
+
+/* One stage's turn, from one start. */
+struct episode {
+    enum episode_phase phase;
+    enum stage_kind stage;
+    struct draw draw;
+    double patience, fruitless; /* In tolls; the latter since its last gain. */
+    double reward;
+    double work_before; /* The state's, and its executions. */
+    uint64_t executions_before;
+};
+
+struct scheduler {
+    struct search search;
+    void *stages[STAGE_COUNT]; /* Of those in the preset. */
+    struct bandit bandit;      /* An arm for each. */
+    struct selection selection;
+    struct episode episode;
+    double stalled; /* The tolls since any run's gain. */
+    uint32_t idle_episodes, runaway_starts;
+    struct mutator mutator;
+    struct input opening;
+    struct path start;      /* Room for a seed's path. */
+    bool has_initial_start; /* It holds that of the best initial input, which has yet to be used. */
+};
+
+void scheduler_init(struct scheduler *scheduler, struct state *state, const struct subject *subject,
+                    const struct trial *trial);
+void scheduler_free(struct scheduler *scheduler);
+
+/* There is always something: if no stage has anything, a random input. */
+void scheduler_propose(struct scheduler *scheduler, struct proposal *proposal);
+
+/* Hears of every run, which the coverage has taken in, and of every negation without a solution. */
+void scheduler_observe(struct scheduler *scheduler, struct result *result);
+void scheduler_observe_failure(struct scheduler *scheduler, const struct proposal *proposal,
+                               enum verdict verdict);

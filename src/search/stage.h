@@ -1,0 +1,105 @@
+/* A stage proposes what to run next. The scheduler says when, and the loop does the rest. */
+#pragma once
+
+#include "concolic/negation.h"
+#include "corpus/corpus.h"
+#include "search/preset.h"
+#include "search/subject.h"
+
+/* What the stages of a trial share. */
+struct search {
+    struct state *state;
+    const struct subject *subject;
+    struct preset preset;
+    struct corpus corpus;       /* If the preset has one. */
+    enum conclusion conclusion; /* To set it ends the trial. */
+};
+
+/* A negation, if that has a path; or else a batch of inputs, each of which is run. The stage keeps
+ * either as it is until it is next asked, though a result may let it drop the path. */
+struct proposal {
+    enum stage_kind stage; /* The scheduler sets this. */
+    struct negation negation;
+    const struct input *inputs;
+    size_t count;
+    bool may_be_fast; /* The stage can do without their conditions. */
+};
+
+/* One execution. */
+struct result {
+    const struct proposal *proposal;
+    /* The stage that proposed it may take it, with path_swap. If its trace `is_fast`, it has no
+     * candidates, and only a trace cache can supply them. */
+    struct path *path;
+    uint32_t turn; /* Of a negation, the candidate that took the other side; or NO_CANDIDATE. */
+
+    /* The scheduler fills in the rest. */
+    uint32_t gained; /* How many of the program's own branches are new to the trial. */
+    bool is_gain;    /* One of those is, or a hidden test. */
+    bool is_novel;   /* It showed feedback that the corpus had not seen. */
+    bool is_usable;  /* It did not run away, so the search may go on from it. */
+    double toll;     /* How many executions it counts for. */
+};
+
+/* What an episode starts from. */
+struct start {
+    const struct seed *seed; /* It lasts for the episode. NULL if the path is no seed's. */
+    struct path *path;       /* For a stage that needs one, which may take it. */
+};
+
+enum stage_role {
+    ROLE_REACTS,    /* It has work only after some results, and is then asked before any episode. */
+    ROLE_FROM_PATH, /* The others run in episodes: from a path... */
+    ROLE_FROM_SEED, /* ...from a seed's input alone... */
+    ROLE_FROM_ITSELF, /* ...or from where the last one ended. */
+};
+
+/* Functions that a stage has no use for are NULL. */
+struct stage {
+    enum stage_role role;
+    void *(*create)(struct search *search);
+    void (*destroy)(void *self);
+
+    /* Whether an episode would be of any use now. */
+    bool (*is_ready)(const void *self);
+    /* Begins one, and gives its patience: see tuning.h. That is 0 if there is nothing to do. */
+    double (*begin)(void *self, const struct start *start);
+    /* False if it has nothing left. It must come to that unless something is run: a negation that
+     * has no solution, or only one that was run before, is followed by another call. */
+    bool (*propose)(void *self, struct proposal *proposal);
+
+    /* These hear of its own proposals: of each run, and of a negation without a solution. */
+    void (*observe)(void *self, const struct result *result);
+    void (*observe_failure)(void *self, enum verdict verdict);
+    /* Hears of every run, before any stage may take its path. */
+    void (*witness)(void *self, const struct result *result);
+    /* May take the path of a reacting stage's run, during its own episode. */
+    void (*adopt)(void *self, const struct result *result);
+};
+
+#define X(identifier, name, help) extern const struct stage stage_##identifier;
+STAGES(X)
+BASELINES(X)
+#undef X
+
+/* True if the run took the other side as planned, and the search may go on from it. */
+static inline bool result_succeeded(const struct result *result)
+{
+    return result->is_usable && result->turn != NO_CANDIDATE;
+}
+
+/* Proposes one input, and is true, unless that has been run. */
+static inline bool stage_propose_new(struct state *state, const struct input *input,
+                                     struct proposal *proposal)
+{
+    if (!state_add_input(state, input))
+        return false;
+    *proposal = (struct proposal){.inputs = input, .count = 1};
+    return true;
+}
+
+/* True of the first few occasions, from 1, and then of `density` in each doubling. */
+static inline bool stage_is_due(uint64_t occasion, uint64_t density)
+{
+    return occasion >> __builtin_ctzll(occasion) < 2 * density;
+}

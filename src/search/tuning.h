@@ -1,0 +1,65 @@
+/* The constants of the scheduler and the stages. */
+#pragma once
+
+/* Episodes. A patience is how many executions without a gain end one, each counted by its toll. */
+
+static const double RANKED_PATIENCE = 48; /* Under `learned`, a habit says. */
+static const double HAVOC_PATIENCE = 48;
+static const double CLIMBING_PATIENCE = 150;
+static const double EXHAUSTIVE_PATIENCE = 48;
+static const double MOST_PATIENCE = 1024;
+
+/* A run that does d times this much of the usual work has a toll of d^(2 * thrift). */
+static const double FAIR_WORK = 2;
+static const double AUTO_THRIFT = 0.5;
+
+/* What a run earns if only lesser feedback is new. New coverage earns 1. */
+static const double NOVELTY_REWARD = 0.05;
+static const double MUTATED_START_CHANCE = 0.2;
+
+enum {
+    MOST_IDLE_EPISODES = 8, /* In a row. The next starts from a random input. */
+    /* When this many starts in a row have run away, the only way on is to negate such a path. */
+    MAX_RUNAWAY_STARTS = 3,
+    /* What stands in the way of a goal is often decided a few branches before the nearest. */
+    GOAL_SLACK = 2,
+};
+
+/* The bandit */
+
+static const double BANDIT_FADING = 0.995; /* With each episode. */
+static const double BANDIT_EQUAL_PART = 0.3;
+static const double BANDIT_DOUBT = 0.05; /* Each arm is credited with this part of all records. */
+
+/* What habits come to under `learned` */
+
+static const double MOST_HAVOC_SHARE = 0.8;
+/* Hill climbing gets so many executions for as many as the program has branches, or the least. */
+enum { CLIMBING_LENGTH = 200, LEAST_CLIMBING_PERIOD = 256 };
+
+/* Stages */
+
+enum { MAX_SETBACKS = 32 }; /* Runs in a row that get no further with the assumptions. */
+
+enum { MOST_WAITING_PATHS = 512, FLIP_TRACES_BUDGET = 32 << 20, FLIP_TRIES_A_DOUBLING = 4 };
+static const double FLIP_SHIFT_CHANCE = 0.3;
+
+enum { MOST_CORRECTED_INPUTS = 512 };
+
+enum { HAVOC_BATCH = 8, MOST_REPEATS = 8 /* Mutants in a batch that have been run before. */ };
+
+enum {
+    CLIMB_MAX_MENDS = 5,
+    CLIMB_MAX_MISSES = 64,
+    CLIMB_SHRINKING_ODDS =
+        3,                 /* One in this many shorter paths replaces a base that is no richer. */
+    CLIMB_NEAR_COUNT = 12, /* The most bytes that one edit near the target adds or removes. */
+    CLIMB_FLAT_COUNT = 24,
+    CLIMB_LAST_TESTS = 4,   /* At the end of a path, so many hidden branches are flipped too. */
+    CLIMB_RENEWAL_ODDS = 4, /* On one in this many new bases, the target may be relaxed again. */
+    CLIMB_REACH = 256,      /* How many candidates before the target may be tests of its bytes. */
+};
+
+enum { BASELINE_TRACES_BUDGET = 96 << 20 }; /* Of dfs and cgs. Their other limits are their own. */
+
+enum { EXHAUSTIVE_TRACES_BUDGET = 16 << 20, EXHAUSTIVE_MOST_FRAMES = 1 << 12, CONFIRMATIONS = 200 };
