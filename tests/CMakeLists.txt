@@ -20,6 +20,12 @@ if(NOT cmocka_FOUND)
   return()
 endif()
 
+# The programs that the tests of the search and of the rooms below it run.
+add_library(test-support STATIC EXCLUDE_FROM_ALL unit/support/toy.c unit/support/sample.c)
+target_compile_definitions(test-support PUBLIC
+    BIN_DIR="${CMAKE_BINARY_DIR}/bin" SOURCE_DIR="${CMAKE_SOURCE_DIR}")
+target_link_libraries(test-support PUBLIC search PkgConfig::cmocka)
+
 # tests/unit/ROOM/NAME_test.c is one cmocka program, linked with ROOM and with the other .c files
 # of its folder.
 add_custom_target(unit-tests)
@@ -35,6 +41,9 @@ foreach(test ${tests})
   target_compile_definitions(${room}_${name} PRIVATE
       BIN_DIR="${CMAKE_BINARY_DIR}/bin" SOURCE_DIR="${CMAKE_SOURCE_DIR}")
   target_link_libraries(${room}_${name} PRIVATE ${room} PkgConfig::cmocka)
+  if(room MATCHES "^(concolic|rank|corpus|search)$")
+    target_link_libraries(${room}_${name} PRIVATE test-support)
+  endif()
   add_dependencies(unit-tests ${room}_${name})
   add_test(NAME ${room}_${name} COMMAND ${room}_${name})
 endforeach()

@@ -1,5 +1,5 @@
 /* What one habit changes in `learned`, against a heuristic that has none. */
-#include "toy.h"
+#include "../support/toy.h"
 
 enum { DEAR_BYTE = TOY_INPUT_SIZE - 3 };
 
@@ -21,7 +21,7 @@ static void search_with(void (*body)(struct toy *toy), enum habit habit, double 
 static void tests_the_second_byte(struct toy *toy)
 {
     toy_test(toy, 0, 1);
-    memcpy(latest, toy->trace->input.items, TOY_INPUT_SIZE);
+    memcpy(latest, toy->bytes, TOY_INPUT_SIZE);
 }
 
 static void shift_keeps_the_bytes_that_a_solution_replaces(void **unused)
@@ -60,7 +60,7 @@ static bool has_repeated;
 static void looks_for_a_repeat(struct toy *toy)
 {
     toy_test(toy, 0, 0);
-    const uint8_t *bytes = toy->trace->input.items;
+    const uint8_t *bytes = toy->bytes;
     has_repeated |= bytes[1] != bytes[2] && memcmp(bytes + 1, bytes + 5, 4) == 0;
 }
 

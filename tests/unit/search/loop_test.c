@@ -1,6 +1,6 @@
-/* What the engine does under every strategy: budgets, kinds of condition, outcomes and reports. */
+/* What the loop does under every strategy: budgets, kinds of condition, outcomes and reports. */
+#include "../support/toy.h"
 #include "rank/feature_table.h"
-#include "toy.h"
 
 /* Flat toys have this many decisions, so this one is the first that is hidden. */
 enum { DECISIONS = 4, HIDDEN = DECISIONS };
@@ -28,28 +28,42 @@ static void noticed(void *context, const struct notice *loss)
     heard->lost_count += loss->count;
 }
 
-static struct trial trial_of(enum strategy_kind strategy, uint64_t executions)
+/* After the strategies comes `learned` again, with no habits. */
+enum { AS_IN_THE_PAPER = STRATEGY_COUNT };
+
+#define EACH_STRATEGY(kind) for (uint32_t kind = 0; (kind) <= AS_IN_THE_PAPER; (kind)++)
+
+static struct trial trial_of(uint32_t kind, uint64_t executions)
 {
-    return (struct trial){strategy, heuristic_builtin, .random_seed = 5, .executions = executions};
+    struct trial trial = {kind, heuristic_builtin, .random_seed = 5, .executions = executions};
+    if (kind == AS_IN_THE_PAPER) {
+        trial.strategy = STRATEGY_learned;
+        memset(trial.heuristic.habits, 0, sizeof trial.heuristic.habits);
+    }
+    return trial;
 }
 
-struct result {
+static bool has_corpus(uint32_t kind)
+{
+    return kind == STRATEGY_automatic || kind == STRATEGY_learned;
+}
+
+struct report {
     struct trial_totals totals;
     struct heard heard;
 };
 
-static struct result search_flat(void (*body)(struct toy *toy), struct trial trial)
+static struct report search_flat(void (*body)(struct toy *toy), struct trial trial)
 {
     struct toy toy;
-    struct result result = {0};
-    const struct trial_observer observer = {&result.heard, .discovered = discovered, .noticed = noticed};
+    struct report report = {0};
+    const struct trial_observer observer = {&report.heard, .discovered = discovered,
+                                            .noticed = noticed};
     toy_init_flat(&toy, body, DECISIONS);
-    result.totals = toy_search(&toy, &trial, &observer);
+    report.totals = toy_search(&toy, &trial, &observer);
     toy_free(&toy);
-    return result;
+    return report;
 }
-
-#define EACH_STRATEGY(kind) for (enum strategy_kind kind = 0; (kind) < STRATEGY_COUNT; (kind)++)
 
 static void no_candidates(struct toy *toy)
 {
@@ -62,12 +76,13 @@ static void a_program_without_candidates_uses_up_its_budget(void **unused)
     (void)unused;
     EACH_STRATEGY(kind)
     {
-        const struct result result = search_flat(no_candidates, trial_of(kind, 20));
-        assert_int_equal(result.totals.executions, 20);
-        assert_int_equal(result.totals.restarts, kind == STRATEGY_automatic ? 0 : 19);
-        assert_int_equal(result.heard.discoveries, 1);
-        assert_int_equal(result.heard.losses, 1);
-        assert_int_equal(result.heard.lost_count, 40);
+        const struct report report = search_flat(no_candidates, trial_of(kind, 20));
+        assert_int_equal(report.totals.executions, 20);
+        if (kind != STRATEGY_learned) /* Its habits leave that to chance. */
+            assert_int_equal(report.totals.restarts, kind == STRATEGY_automatic ? 0 : 19);
+        assert_int_equal(report.heard.discoveries, 1);
+        assert_int_equal(report.heard.losses, 1);
+        assert_int_equal(report.heard.lost_count, 40);
     }
 }
 
@@ -105,10 +120,10 @@ static void hidden_branches_steer_but_are_not_counted(void **unused)
     (void)unused;
     EACH_STRATEGY(kind)
     {
-        const struct result result = search_flat(hidden_keyword, trial_of(kind, 200));
-        assert_int_equal(result.totals.covered, 2);
-        assert_int_equal(result.totals.divergences, 0);
-        assert_int_equal(result.heard.discoveries, 2);
+        const struct report report = search_flat(hidden_keyword, trial_of(kind, 200));
+        assert_int_equal(report.totals.covered, 2);
+        assert_int_equal(report.totals.divergences, 0);
+        assert_int_equal(report.heard.discoveries, 2);
     }
 }
 
@@ -132,18 +147,18 @@ static void only_soft_constraints_are_relaxed(void **unused)
     toy_free(&toy);
 }
 
-static void pinned(struct toy *toy)
+static void concretises(struct toy *toy)
 {
-    const uint8_t value = toy->trace->input.items[0];
+    const uint8_t value = toy->bytes[0];
     toy_record(toy, CONDITION_CONCRETISATION, 2 * (HIDDEN + value), 0);
     toy_concrete(toy, 0, value == '-');
 }
 
-static void a_pin_is_negated_to_another_value(void **unused)
+static void a_concretisation_is_negated_to_another_value(void **unused)
 {
     (void)unused;
     struct toy toy;
-    toy_init_flat(&toy, pinned, DECISIONS);
+    toy_init_flat(&toy, concretises, DECISIONS);
     toy_add_initial(&toy, "");
     const struct trial trial = trial_of(STRATEGY_learned, 2);
     const struct trial_totals totals = toy_search(&toy, &trial, NULL);
@@ -179,7 +194,7 @@ static void a_switch_is_one_candidate_for_each_test(void **unused)
 
 static void loses_track(struct toy *toy)
 {
-    toy_concrete(toy, 0, toy->trace->input.items[0] == 'x');
+    toy_concrete(toy, 0, toy->bytes[0] == 'x');
     toy_test(toy, 1, 0);
 }
 
@@ -210,10 +225,11 @@ static void bad_outcomes_are_told_once_and_do_not_trap(void **unused)
     EACH_STRATEGY(kind)
     {
         hangs = 0;
-        const struct result result = search_flat(ends_badly, trial_of(kind, 200));
-        assert_int_equal(result.totals.covered, 7); /* All but the way to the rejection. */
-        assert_int_equal(result.heard.findings, 2);
-        assert_in_range(hangs, 1, 5); /* Three by negation, and the rest by chance. */
+        const struct report report = search_flat(ends_badly, trial_of(kind, 200));
+        assert_int_equal(report.totals.covered, 7); /* All but the way to the rejection. */
+        assert_int_equal(report.heard.findings, 2);
+        /* Three by negation, and the rest by chance, which random edits have more of. */
+        assert_in_range(hangs, 1, has_corpus(kind) ? 20 : 5);
     }
 }
 
@@ -266,7 +282,8 @@ static void liar(struct toy *toy)
         trace->nodes.items[condition->expr].value ^= 1;
     }
     /* As harvest.c sees to. */
-    for (struct condition *next = trace->conditions.items + 1; next < trace->conditions.items + 10; next++)
+    for (struct condition *next = trace->conditions.items + 1; next < trace->conditions.items + 10;
+         next++)
         next->position = MAX(next->position, next[-1].position);
 }
 
@@ -336,7 +353,7 @@ int main(void)
         cmocka_unit_test(the_clock_and_the_observer_end_a_trial),
         cmocka_unit_test(hidden_branches_steer_but_are_not_counted),
         cmocka_unit_test(only_soft_constraints_are_relaxed),
-        cmocka_unit_test(a_pin_is_negated_to_another_value),
+        cmocka_unit_test(a_concretisation_is_negated_to_another_value),
         cmocka_unit_test(a_switch_is_one_candidate_for_each_test),
         cmocka_unit_test(another_history_is_a_divergence),
         cmocka_unit_test(bad_outcomes_are_told_once_and_do_not_trap),

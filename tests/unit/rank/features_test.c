@@ -1,7 +1,7 @@
 /* The dynamic features on a toy with known answers. An answer has a 1 or a 0 for each candidate. */
-#include "rank/features.h"
+#include "../support/toy.h"
 #include "concolic/negation.h"
-#include "toy.h"
+#include "rank/features.h"
 
 /* Ten functions. Function f has 10 - f decisions, and its first is FIRST(f). */
 enum { FUNCTIONS = 10, MAIN = 4 };
@@ -64,7 +64,8 @@ static int set_up(void **state)
     write_program(&builder);
     toy_init(&fixture->toy, follow_script, &builder);
     toy_open_state(&fixture->toy, &fixture->state);
-    features_init(&fixture->features, &fixture->state, UINT64_MAX);
+    features_init(&fixture->features, &fixture->state);
+    features_want(&fixture->features, UINT64_MAX);
     *state = fixture;
     return 0;
 }
@@ -89,15 +90,17 @@ static void run(struct fixture *fixture, const char *script, const char *input)
 {
     fixture->script = script;
     toy_execute(&fixture->state, input, &fixture->path);
-    survey(fixture, ARRIVAL_BY_RESTART);
+    survey(fixture, (struct arrival){.position = NO_CANDIDATE});
 }
 
 static void negate(struct fixture *fixture, uint32_t candidate, uint32_t times)
 {
     for (uint32_t i = 0; i < times; i++)
-        negation_record(&fixture->state, &fixture->path, candidate, OUTCOME_EXIT);
+        negation_conclude(&fixture->state,
+                          &(struct negation){&fixture->path, .candidate = candidate},
+                          &fixture->path);
     features_add_negation(&fixture->features, candidate);
-    survey(fixture, ARRIVAL_BY_RESTART);
+    survey(fixture, (struct arrival){.position = NO_CANDIDATE});
 }
 
 static const char *answer(struct fixture *fixture, enum feature feature)

@@ -1,4 +1,4 @@
-/* A toy's input is a run of marked variables, and its node n + 1 is input byte n. */
+/* A toy's input has one source, and its node n + 1 is input byte n. */
 #include "toy.h"
 
 void toy_init(struct toy *toy, void (*body)(struct toy *toy), struct map_builder *builder)
@@ -34,18 +34,26 @@ void toy_free(struct toy *toy)
     solver_destroy(toy->solver);
 }
 
-static byte_array padded(const char *text)
+void toy_use_stdin(struct toy *toy)
 {
+    assert_true(
+        layout_add(&toy->subject.command.layout, SOURCE_STDIN, NULL, TOY_INPUT_SIZE, &toy->err));
+}
+
+static struct input padded(const struct layout *layout, const char *text)
+{
+    const struct source *source = &layout->sources[0];
     struct input input = {0};
-    map_builder_append(&input, text, strlen(text));
-    while (input.count < TOY_INPUT_SIZE)
-        ARRAY_PUSH(input, '-');
+    input_clear(&input, layout);
+    text_set(&input, source, text);
+    if (source->kind == SOURCE_VARIABLES)
+        input_insert(&input, source, strlen(text), TOY_INPUT_SIZE - strlen(text), '-');
     return input;
 }
 
 void toy_add_initial(struct toy *toy, const char *text)
 {
-    ARRAY_PUSH(toy->subject.initial, padded(text));
+    ARRAY_PUSH(toy->subject.initial, padded(&toy->subject.command.layout, text));
 }
 
 static expr_id add_node(struct toy *toy, struct node node)
@@ -54,20 +62,29 @@ static expr_id add_node(struct toy *toy, struct node node)
     return (expr_id)toy->trace->nodes.count - 1;
 }
 
+/* Marked variables draw the bytes that the input lacks. */
+static void read_input(struct toy *toy, struct input *input, uint64_t random_seed)
+{
+    const struct source *source = &toy->subject.command.layout.sources[0];
+    if (source->kind == SOURCE_VARIABLES)
+        for (size_t i = input_length(input, source); i < TOY_INPUT_SIZE; i++)
+            input_insert(input, source, i, 1, (uint8_t)hash_combine(random_seed, i));
+    assert_in_range(input_length(input, source), 0, TOY_INPUT_SIZE);
+    memset(toy->bytes, 0, TOY_INPUT_SIZE);
+    memcpy(toy->bytes, input_bytes(input, source), input_length(input, source));
+}
+
 static void begin_trace(struct toy *toy, const struct input *input, uint64_t random_seed)
 {
     struct trace *trace = toy->trace;
     trace_free(trace);
-    *trace = (struct trace){.read_input = true};
+    *trace = (struct trace){.read_input = true, .saw_end = toy->is_followed};
     toy->history = 0;
-    ARRAY_ASSIGN(trace->input, input->items, input->count);
-    while (trace->input.count < TOY_INPUT_SIZE) {
-        const uint8_t drawn = (uint8_t)hash_combine(random_seed, trace->input.count);
-        ARRAY_PUSH(trace->input, drawn);
-    }
+    input_copy(&trace->input, input);
+    read_input(toy, &trace->input, random_seed);
     add_node(toy, (struct node){0});
     for (uint32_t i = 0; i < TOY_INPUT_SIZE; i++)
-        add_node(toy, (struct node){OP_INPUT, 8, .a = i, .value = trace->input.items[i]});
+        add_node(toy, (struct node){OP_INPUT, 8, .a = i, .value = toy->bytes[i]});
 }
 
 static void list_covered(struct trace *trace, uint32_t branch_count)
@@ -98,26 +115,46 @@ static bool run(void *context, const struct input *input, uint64_t random_seed, 
     return true;
 }
 
+static bool run_fast(void *context, const struct input *input, uint64_t random_seed,
+                     struct trace *trace, struct error *err)
+{
+    struct toy *toy = context;
+    run(toy, input, random_seed, trace, err);
+    toy->fast_runs++;
+    trace->is_fast = true;
+    trace->saw_end = false;
+    ARRAY_FREE(trace->nodes);
+    ARRAY_FREE(trace->conditions);
+    ARRAY_FREE(trace->path);
+    return true;
+}
+
+static struct runner runner_of(struct toy *toy)
+{
+    return (struct runner){toy, run, .run_fast = toy->has_fast_runs ? run_fast : NULL};
+}
+
 struct trial_totals toy_search(struct toy *toy, const struct trial *trial,
                                const struct trial_observer *observer)
 {
+    const struct apparatus apparatus = {runner_of(toy), .solver = toy->solver};
     struct trial_totals totals;
-    toy->log.count = toy->runs = toy->digest = 0;
-    assert_true(loop_run(&toy->subject, (struct runner){toy, run}, toy->solver, trial, observer,
-                           &totals, &toy->err));
+    toy->log.count = toy->runs = toy->fast_runs = toy->digest = 0;
+    assert_true(loop_run(&toy->subject, &apparatus, trial, observer, &totals, &toy->err));
     ARRAY_PUSH(toy->log, '\0');
     return totals;
 }
 
 void toy_open_state(struct toy *toy, struct state *state)
 {
-    state_init(state, &toy->subject, (struct runner){toy, run}, toy->solver, 1, &toy->err);
+    state_init(state, &toy->subject.program, &toy->subject.command.layout, runner_of(toy),
+               toy->solver, 1, &toy->err);
 }
 
 void toy_execute(struct state *state, const char *text, struct path *path)
 {
-    struct input input = padded(text);
-    state_trace(state, &input, 0, path);
+    struct input input = padded(state->layout, text);
+    state_run(state, &input, 0, false, path);
     coverage_add(&state->coverage, path);
     ARRAY_FREE(input);
 }
@@ -143,12 +180,12 @@ bool toy_concrete(struct toy *toy, uint32_t decision, bool holds)
     return holds;
 }
 
-bool toy_test(struct toy *toy, uint32_t decision, uint32_t offset)
+bool toy_test_for(struct toy *toy, uint32_t decision, uint32_t offset, char letter)
 {
-    const bool holds = toy->trace->input.items[offset] == 'x';
-    const expr_id x = add_node(toy, (struct node){OP_CONST, 8, .value = 'x'});
+    const bool holds = toy->bytes[offset] == (uint8_t)letter;
+    const expr_id wanted = add_node(toy, (struct node){OP_CONST, 8, .value = (uint8_t)letter});
     const expr_id test =
-        add_node(toy, (struct node){OP_EQ, 1, .a = offset + 1, .b = x, .value = holds});
+        add_node(toy, (struct node){OP_EQ, 1, .a = offset + 1, .b = wanted, .value = holds});
     add_condition(toy, CONDITION_BRANCH, 2 * decision + !holds, test);
     ARRAY_PUSH(toy->log, holds ? '1' : '0');
     return toy_concrete(toy, decision, holds);
@@ -157,7 +194,7 @@ bool toy_test(struct toy *toy, uint32_t decision, uint32_t offset)
 void toy_switch(struct toy *toy, uint32_t decision, uint32_t count, uint32_t offset)
 {
     const struct decision *tests = toy->subject.program.decisions.items;
-    const uint8_t value = toy->trace->input.items[offset];
+    const uint8_t value = toy->bytes[offset];
     while (--count && tests[decision].label != value)
         decision++;
     const bool matched = tests[decision].label == value;

@@ -4,12 +4,7 @@
 
 #include "../program/map_builder.h"
 #include "search/loop.h"
-
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-
-#include <cmocka.h>
+#include "text.h"
 
 enum { TOY_INPUT_SIZE = 12 };
 
@@ -18,12 +13,16 @@ struct toy {
     struct subject subject;
     struct solver *solver;
     struct error err;
-    struct trace *trace; /* Of the run in progress. */
+    bool has_fast_runs; /* Its runner has run_fast. */
+    bool is_followed;   /* Its runs pass the check for completeness. */
+    /* Of the run in progress. */
+    struct trace *trace;
+    uint8_t bytes[TOY_INPUT_SIZE];
     uint32_t history;
     /* For each run a word, and a space: 1 or 0 for each of its calls of toy_test. */
     ARRAY(char) log;
-    uint64_t runs;
-    uint64_t digest; /* Of all the inputs run, in order. */
+    uint64_t runs, fast_runs; /* The first includes the second. */
+    uint64_t digest;          /* Of all the inputs run, in order. */
 };
 
 /* The program is the builder's module. */
@@ -32,21 +31,30 @@ void toy_init(struct toy *toy, void (*body)(struct toy *toy), struct map_builder
 void toy_init_flat(struct toy *toy, void (*body)(struct toy *toy), uint32_t decisions);
 void toy_free(struct toy *toy);
 
-/* Adds an initial input: `text`, and then dashes. */
+/* From now on its input is standard input, whose length may vary, and not marked variables. */
+void toy_use_stdin(struct toy *toy);
+
+/* Adds an initial input: `text`, and in marked variables then dashes. */
 void toy_add_initial(struct toy *toy, const char *text);
 /* Runs a trial, with a new log and digest. */
 struct trial_totals toy_search(struct toy *toy, const struct trial *trial,
                                const struct trial_observer *observer);
 
-/* For tests that take the engine's place. */
+/* For tests that take the loop's place. */
 void toy_open_state(struct toy *toy, struct state *state);
-/* Runs `text`, and then dashes, and adds that to the state's coverage. */
+/* Runs `text`, filled up in the same way, and adds that to the state's coverage. */
 void toy_execute(struct state *state, const char *text, struct path *path);
 
 /* For bodies. */
 
-/* A decision on whether the input byte at `offset` is an x. */
-bool toy_test(struct toy *toy, uint32_t decision, uint32_t offset);
+/* A decision on whether the input byte at `offset` is `letter`. */
+bool toy_test_for(struct toy *toy, uint32_t decision, uint32_t offset, char letter);
+
+static inline bool toy_test(struct toy *toy, uint32_t decision, uint32_t offset)
+{
+    return toy_test_for(toy, decision, offset, 'x');
+}
+
 /* A decision that does not depend on input, as far as the trace can tell. */
 bool toy_concrete(struct toy *toy, uint32_t decision, bool holds);
 /* A switch on an input byte, over `count` case tests from `decision` on. */
