@@ -1,8 +1,8 @@
 #include "compiler/builtins.h"
 
 #include "compiler/arithmetic.h"
+#include "compiler/expansions.h"
 #include "compiler/losses.h"
-#include "compiler/twins.h"
 
 enum form {
     FORM_IGNORED, /* Its result does not depend on its operands' values. */
@@ -19,7 +19,7 @@ static const struct builtin {
     const char *functions; /* Its names in libm, each with a space on either side. */
     enum form form;
     uint8_t op, detail;
-    twin_builder *twin;
+    expander *expansion;
 } builtins[] = {
     {"assume", .form = FORM_IGNORED},
     {"is.constant", .form = FORM_IGNORED},
@@ -45,20 +45,20 @@ static const struct builtin {
     {"uadd.with.overflow", .form = FORM_CHECKED, COMPOUND_UNSIGNED_OVERFLOW, OP_ADD},
     {"usub.with.overflow", .form = FORM_CHECKED, COMPOUND_UNSIGNED_OVERFLOW, OP_SUB},
     {"umul.with.overflow", .form = FORM_CHECKED, COMPOUND_UNSIGNED_OVERFLOW, OP_MUL},
-    {"copysign", " copysign copysignf ", FORM_TWIN, .twin = twin_copysign},
-    {"minnum", " fmin fminf ", FORM_TWIN, .twin = twin_fmin},
-    {"maxnum", " fmax fmaxf ", FORM_TWIN, .twin = twin_fmax},
-    {"is.fpclass", NULL, FORM_TWIN, .twin = twin_is_fpclass},
-    {"trunc", " trunc truncf ", FORM_TWIN, .twin = twin_trunc},
-    {"floor", " floor floorf ", FORM_TWIN, .twin = twin_floor},
-    {"ceil", " ceil ceilf ", FORM_TWIN, .twin = twin_ceil},
-    {"round", " round roundf ", FORM_TWIN, .twin = twin_round},
-    {"lround", " lround lroundf ", FORM_TWIN, .twin = twin_round},
-    {"llround", " llround llroundf ", FORM_TWIN, .twin = twin_round},
-    {"rint", " rint rintf ", FORM_TWIN, .twin = twin_rint},
-    {"lrint", " lrint lrintf ", FORM_TWIN, .twin = twin_rint},
-    {"llrint", " llrint llrintf ", FORM_TWIN, .twin = twin_rint},
-    {"nearbyint", " nearbyint nearbyintf ", FORM_TWIN, .twin = twin_rint},
+    {"copysign", " copysign copysignf ", FORM_TWIN, .expansion = expand_copysign},
+    {"minnum", " fmin fminf ", FORM_TWIN, .expansion = expand_fmin},
+    {"maxnum", " fmax fmaxf ", FORM_TWIN, .expansion = expand_fmax},
+    {"is.fpclass", NULL, FORM_TWIN, .expansion = expand_is_fpclass},
+    {"trunc", " trunc truncf ", FORM_TWIN, .expansion = expand_trunc},
+    {"floor", " floor floorf ", FORM_TWIN, .expansion = expand_floor},
+    {"ceil", " ceil ceilf ", FORM_TWIN, .expansion = expand_ceil},
+    {"round", " round roundf ", FORM_TWIN, .expansion = expand_round},
+    {"lround", " lround lroundf ", FORM_TWIN, .expansion = expand_round},
+    {"llround", " llround llroundf ", FORM_TWIN, .expansion = expand_round},
+    {"rint", " rint rintf ", FORM_TWIN, .expansion = expand_rint},
+    {"lrint", " lrint lrintf ", FORM_TWIN, .expansion = expand_rint},
+    {"llrint", " llrint llrintf ", FORM_TWIN, .expansion = expand_rint},
+    {"nearbyint", " nearbyint nearbyintf ", FORM_TWIN, .expansion = expand_rint},
 };
 
 static bool is_real(LLVMValueRef value)
@@ -69,8 +69,8 @@ static bool is_real(LLVMValueRef value)
 /* A program may have a function of its own with such a name, and another type. */
 static bool has_libm_type(LLVMValueRef call, const struct builtin *builtin)
 {
-    const bool is_binary =
-        builtin->twin == twin_copysign || builtin->twin == twin_fmin || builtin->twin == twin_fmax;
+    const bool is_binary = builtin->expansion == expand_copysign ||
+                           builtin->expansion == expand_fmin || builtin->expansion == expand_fmax;
     if (LLVMGetNumArgOperands(call) != (is_binary ? 2 : 1))
         return false;
     LLVMValueRef a = LLVMGetOperand(call, 0);
@@ -119,11 +119,11 @@ static bool follow_checked(struct shadows *shadows, LLVMValueRef call,
         overflow = arithmetic_emit_binary(shadows, builtin->op, builtin->detail, a, b,
                                           shadow_emit_part(shadows, call, 1));
     } else {
-        LLVMValueRef twin = twin_overflow(shadows->emitter, call, builtin->detail,
-                                          builtin->op == COMPOUND_SIGNED_OVERFLOW);
-        if (!twin)
+        LLVMValueRef expansion = expand_overflow(shadows->emitter, call, builtin->detail,
+                                                 builtin->op == COMPOUND_SIGNED_OVERFLOW);
+        if (!expansion)
             return false;
-        overflow = arithmetic_follow(shadows, twin, call);
+        overflow = arithmetic_follow(shadows, expansion, call);
     }
     shadow_set_part(shadows, call, 1, overflow);
     return true;
@@ -148,7 +148,7 @@ static LLVMValueRef emit_shadow(struct shadows *shadows, LLVMValueRef call,
                                                call)
                       : NULL;
     default:
-        return arithmetic_follow(shadows, builtin->twin(shadows->emitter, call), call);
+        return arithmetic_follow(shadows, builtin->expansion(shadows->emitter, call), call);
     }
 }
 

@@ -15,12 +15,13 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-struct text {
+struct assembly {
     char bytes[512];
     size_t length;
 };
 
-__attribute__((format(printf, 2, 3))) static void put(struct text *text, const char *format, ...)
+__attribute__((format(printf, 2, 3))) static void put(struct assembly *text, const char *format,
+                                                      ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -49,7 +50,7 @@ static bool is_immediate(char role, LLVMValueRef operand)
 }
 
 /* Leaves $0 and the zero flag to say whether the hook is needed. `numbers` has each operand's. */
-static void put_test(struct text *code, const char *roles, const LLVMValueRef *operands,
+static void put_test(struct assembly *code, const char *roles, const LLVMValueRef *operands,
                      const uint32_t *numbers)
 {
     uint32_t tested = 0;
@@ -75,7 +76,7 @@ LLVMValueRef guard_emit(LLVMBuilderRef builder, const char *gate, const char *ro
     LLVMValueRef inputs[MAX_HOOK_PARAMETERS];
     LLVMTypeRef types[MAX_HOOK_PARAMETERS];
     uint32_t numbers[MAX_HOOK_PARAMETERS] = {0}, count = 0;
-    struct text code = {.length = 0}, constraints = {.length = 0};
+    struct assembly code = {.length = 0}, constraints = {.length = 0};
     put(&constraints, "=&r,");
     for (uint32_t i = 0; roles[i]; i++) {
         if (is_immediate(roles[i], operands[i]))

@@ -33,6 +33,13 @@ void job_add_words(struct job *job, const char *const *words)
         ARRAY_PUSH(job->command, *words);
 }
 
+const char *job_with_suffix(struct job *job, const char *path, const char *suffix)
+{
+    const char *dot = strrchr(basename(path), '.');
+    const size_t length = dot ? (size_t)(dot - path) : strlen(path);
+    return JOB_FORMAT(job, "%.*s%s", (int)length, path, suffix);
+}
+
 const char *job_temporary(struct job *job, const char *name, const char *suffix)
 {
     struct error err;

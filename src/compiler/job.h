@@ -20,6 +20,8 @@ int job_complain(const char *what, const char *cause);
 /* `text` is freed with the job. */
 char *job_keep(struct job *job, char *text);
 #define JOB_FORMAT(job, ...) job_keep(job, memory_format(__VA_ARGS__))
+/* `path` with its suffix replaced. It is freed with the job. */
+const char *job_with_suffix(struct job *job, const char *path, const char *suffix);
 /* A new path in the temporary folder; or NULL, after a message. */
 const char *job_temporary(struct job *job, const char *name, const char *suffix);
 

@@ -1,10 +1,10 @@
 #include "compiler/mapper.h"
 
 #include "base/hash.h"
+#include "compiler/dictionary.h"
 #include "compiler/origins.h"
 #include "compiler/stretch.h"
 #include "compiler/traits.h"
-#include "compiler/words.h"
 #include "protocol/branch_map.h"
 
 struct mapper {
@@ -15,7 +15,7 @@ struct mapper {
     ARRAY(struct map_symbol) symbols;
     ARRAY(uint32_t) links;
     byte_array strings;
-    struct map_range words;
+    struct map_range dictionary;
     struct map symbol_indices, string_offsets; /* Each holds one more than the answer. */
     struct source_text text;
     value_array found; /* Room for a stretch, or for origins. */
@@ -314,7 +314,7 @@ static void serialise(const struct mapper *mapper, uint32_t source, uint64_t has
         .file_count = (uint32_t)mapper->files.count,
         .place_count = (uint32_t)mapper->places.count,
         .source = source,
-        .words = mapper->words,
+        .dictionary = mapper->dictionary,
         .hash = hash,
     };
     ARRAY_RESIZE(*map, sizeof header);
@@ -344,8 +344,8 @@ void mapper_run(LLVMModuleRef module, const value_array *functions, uint64_t has
             symbol_of(&mapper, function);
     ARRAY_EACH(file, mapper.text.files)
         describe_file(&mapper, file);
-    mapper.words.first = (uint32_t)mapper.strings.count;
-    mapper.words.count = words_append(module, &mapper.strings);
+    mapper.dictionary.first = (uint32_t)mapper.strings.count;
+    mapper.dictionary.count = dictionary_append(module, &mapper.strings);
     serialise(&mapper, source, hash, map);
 
     ARRAY_FREE(mapper.decisions);

@@ -49,5 +49,5 @@ bool shadow_is_known(struct shadows *shadows, LLVMValueRef value);
 /* True if an operand of `instruction` can be symbolic. */
 bool shadow_reaches(struct shadows *shadows, LLVMValueRef instruction);
 
-/* Emits a pin of `value`, if it can be symbolic. */
+/* Emits a concretisation of `value`, if it can be symbolic. */
 void shadow_emit_concretisation(struct shadows *shadows, LLVMValueRef value);

@@ -19,7 +19,7 @@
 #include <unistd.h>
 
 static const double startup_seconds = 5;
-static const double scene_seconds = 0.25; /* For a run that is out of time to say where it is. */
+static const double capture_seconds = 0.25; /* For a run that is out of time to say where it is. */
 
 struct target {
     const struct command *command;
@@ -74,9 +74,9 @@ static void gather_maps(struct target *target)
         return;
     ARRAY_ASSIGN(target->maps, target->channel->maps, size);
     count_branches(target);
-    const struct scene *scene = &target->channel->scene;
-    build_extend(target->command->build, scene->mappings,
-                 MIN(scene->mappings_size, sizeof scene->mappings));
+    const struct crash_context *crash = &target->channel->crash;
+    build_extend(target->command->build, crash->mappings,
+                 MIN(crash->mappings_size, sizeof crash->mappings));
 }
 
 static void write_setup(struct target *target)
@@ -133,9 +133,9 @@ static struct answer await_examination(const struct target *target, double secon
     if (answer.limit != LIMIT_TIME)
         return answer;
     const uint64_t steps = channel->tally.steps;
-    answer = await_answer(target, seconds / 2 + scene_seconds);
-    if (channel->scene.kind == SCENE_BUSY && channel->tally.steps == steps)
-        channel->scene.kind = SCENE_STUCK;
+    answer = await_answer(target, seconds / 2 + capture_seconds);
+    if (channel->crash.kind == CRASH_BUSY && channel->tally.steps == steps)
+        channel->crash.kind = CRASH_STUCK;
     return answer;
 }
 
@@ -271,7 +271,7 @@ static void order_examination(struct channel *channel, const struct examination 
     channel->order.garbage = examination->garbage;
     channel->order.time_limit = (uint64_t)(examination->limits.seconds * 1e9);
     channel->order.memory_limit = examination->limits.memory;
-    memset(&channel->scene, 0, offsetof(struct scene, report));
+    memset(&channel->crash, 0, offsetof(struct crash_context, report));
 }
 
 static void write_order(struct target *target, const struct order *order)
@@ -288,8 +288,10 @@ static void write_order(struct target *target, const struct order *order)
     if (order->examination)
         order_examination(channel, order->examination);
     channel->seal = CHANNEL_SEAL;
-    channel->tally = (struct channel_tally){
-        .seal = CHANNEL_SEAL, .input_size = (uint32_t)image_size(order->input, layout), .node_count = 1};
+    channel->tally =
+        (struct channel_tally){.seal = CHANNEL_SEAL,
+                               .input_size = (uint32_t)image_size(order->input, layout),
+                               .node_count = 1};
     image_write(channel->input, order->input, layout);
     if (order->number_count)
         memcpy(channel->numbers, order->numbers, order->number_count * sizeof *order->numbers);
@@ -345,7 +347,7 @@ static bool attempt(struct target *target, const struct order *order, enum reque
     struct answer answer =
         (order->examination ? await_examination : await_answer)(target, order->limits.seconds);
     target->latest_seconds = clock_now() - began;
-    const enum reply_kind kind = answer.is_given ? answer.reply.kind : REPLY_LITTERED;
+    const enum reply_kind kind = answer.is_given ? answer.reply.kind : REPLY_LEFT_ORPHANS;
     const bool has_declined = kind == REPLY_DECLINED || kind == REPLY_UNFIT;
     *is_done = answer.is_given ? !has_declined : answer.limit != LIMIT_NONE;
     target->mode.is_off |= kind == REPLY_UNFIT;
@@ -414,12 +416,13 @@ static bool run(struct target *target, const struct order *order, struct trace *
     return !is_checked || check(target, order, request, trace, err);
 }
 
-bool target_run(struct target *target, const struct input *input, uint64_t random_seed, struct trace *trace,
-                struct error *err)
+bool target_run(struct target *target, const struct input *input, uint64_t random_seed,
+                struct trace *trace, struct error *err)
 {
     const struct limits full = target->command->limits;
-    struct order order = {
-        .input = input, .random_seed = random_seed, .limits = patience_limits(&target->patience, full)};
+    struct order order = {.input = input,
+                          .random_seed = random_seed,
+                          .limits = patience_limits(&target->patience, full)};
     if (!run(target, &order, trace, err))
         return false;
     const uint32_t first_branch = trace->last_branch;
@@ -452,20 +455,21 @@ bool target_run_numbers(struct target *target, const struct input *input, const 
 {
     if (count > MAX_NUMBERS)
         return FAIL(err, "a list of inputs holds at most %d numbers; shorten it", MAX_NUMBERS);
-    return run(target, &(struct order){input, numbers, count, random_seed, target->command->limits, NULL},
+    return run(target,
+               &(struct order){input, numbers, count, random_seed, target->command->limits, NULL},
                trace, err);
 }
 
-const struct scene *target_examine(struct target *target, const struct input *input,
-                                   const struct examination *examination, struct trace *trace,
-                                   struct error *err)
+const struct crash_context *target_examine(struct target *target, const struct input *input,
+                                           const struct examination *examination,
+                                           struct trace *trace, struct error *err)
 {
     const struct order order = {
         .input = input, .limits = examination->limits, .examination = examination};
-    /* The scene's symbols will be read from the program's files. */
+    /* The crash context's symbols will be read from the program's files. */
     const bool ok =
         run_forked(target, &order, trace, err) && build_check(target->command->build, err);
-    return ok ? &target->channel->scene : NULL;
+    return ok ? &target->channel->crash : NULL;
 }
 
 uint64_t target_snapshot_runs(const struct target *target)

@@ -3,7 +3,7 @@
 
 #include "exec/command.h"
 #include "exec/trace.h"
-#include "protocol/scene.h"
+#include "protocol/crash_context.h"
 
 struct target;
 
@@ -16,7 +16,7 @@ struct doubts {
 struct examination {
     struct limits limits; /* Its memory is not above the command's. */
     uint8_t garbage;      /* What the unused stack and heap hold; ordinary runs have 0. */
-    bool notes_refusals;  /* Fill the scene's `refusal`. That may change how the run ends. */
+    bool notes_refusals; /* Fill the crash context's `refusal`. That may change how the run ends. */
 };
 
 /* Starts the program; NULL if it is missing or not instrumented. `command` must outlive the target.
@@ -34,8 +34,8 @@ void target_maps(const struct target *target, byte_array *maps);
 /* Runs one input, which must not be trace->input. Marked variables past its end get bytes that
  * depend only on `seed` and on their offset. Whatever the program does is a result; false means
  * that it can no longer be run. */
-bool target_run(struct target *target, const struct input *input, uint64_t random_seed, struct trace *trace,
-                struct error *err);
+bool target_run(struct target *target, const struct input *input, uint64_t random_seed,
+                struct trace *trace, struct error *err);
 
 /* Like target_run, but the n-th marked variable takes numbers[n], as in a CREST .input list.
  * trace->input is then the same input as plain bytes. */
@@ -50,12 +50,12 @@ void target_check_completeness(struct target *target, bool is_on);
  * not depend on earlier runs. */
 void target_forget(struct target *target);
 
-/* Runs an input in a new process, with nothing symbolic, and gives the scene of what went wrong.
- * That may hold anything, and lasts until the next run. NULL if the program can no longer be run.
- */
-const struct scene *target_examine(struct target *target, const struct input *input,
-                                   const struct examination *examination, struct trace *trace,
-                                   struct error *err);
+/* Runs an input in a new process, with nothing symbolic, and gives the crash context of what went
+ * wrong. That may hold anything, and lasts until the next run. NULL if the program can no longer be
+ * run. */
+const struct crash_context *target_examine(struct target *target, const struct input *input,
+                                           const struct examination *examination,
+                                           struct trace *trace, struct error *err);
 
 /* The variables that the examined run marked, in turn. They may hold anything, too. */
 const struct mark *target_marks(const struct target *target, size_t *count);

@@ -23,12 +23,12 @@ static uint64_t hash_decisions(const struct module *module)
 }
 
 /* A word with a slash or a colon may come from __FILE__ or __TIME__. */
-static uint64_t hash_words(const struct module *module)
+static uint64_t hash_dictionary(const struct module *module)
 {
     uint64_t hash = 0;
-    size_t offset = module->header->words.first;
-    for (uint32_t i = 0; i < module->header->words.count && offset < module->header->strings_size;
-         i++) {
+    size_t offset = module->header->dictionary.first;
+    for (uint32_t i = 0;
+         i < module->header->dictionary.count && offset < module->header->strings_size; i++) {
         const char *word = module->strings + offset;
         hash = strpbrk(word, "/:") ? hash : add_text(hash, word);
         offset += strlen(word) + 1;
@@ -51,7 +51,7 @@ static bool has_files_of(const struct module *module, const struct module *other
 
 static uint64_t hash_names(const struct module *module)
 {
-    uint64_t hash = hash_words(module);
+    uint64_t hash = hash_dictionary(module);
     for (uint32_t i = 0; i < module->header->symbol_count; i++)
         hash = add_text(hash, module->strings + module->symbols[i].name);
     return hash;

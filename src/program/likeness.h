@@ -6,8 +6,8 @@
 enum likeness {
     LIKENESS_NONE,
     /* One has a map of version 2, whose hash says nothing of another build. All else agrees: the
-     * text of each file that has code, the functions, the decisions and the words. The value of a
-     * macro may still differ. */
+     * text of each file that has code, the functions, the decisions and the dictionary. The value
+     * of a macro may still differ. */
     LIKENESS_OUTLINE,
     LIKENESS_SAME,
 };

@@ -178,11 +178,11 @@ static void add_code(struct join *join, const struct unit *unit)
             add_edges(join, unit, unit->nodes[i], module->symbols[i].entry);
 }
 
-static void add_words(struct program *program, const struct module *module)
+static void add_dictionary(struct program *program, const struct module *module)
 {
-    size_t offset = module->header->words.first;
-    for (uint32_t i = 0; i < module->header->words.count && offset < module->header->strings_size;
-         i++) {
+    size_t offset = module->header->dictionary.first;
+    for (uint32_t i = 0;
+         i < module->header->dictionary.count && offset < module->header->strings_size; i++) {
         ARRAY_PUSH(program->dictionary, module->strings + offset);
         offset += strlen(module->strings + offset) + 1;
     }
@@ -229,7 +229,7 @@ static void join_units(struct join *join)
         resolve_symbols(join, unit);
     ARRAY_EACH(unit, join->program->units) {
         add_code(join, unit);
-        add_words(join->program, &unit->module);
+        add_dictionary(join->program, &unit->module);
     }
     build_graphs(join);
 }

@@ -36,7 +36,7 @@ struct program {
     uint32_t branch_count; /* Branch b belongs to decisions.items[b / 2]. */
     ARRAY(struct decision) decisions;
     ARRAY(struct function) functions; /* Those that the program defines. */
-    ARRAY(const char *) dictionary;        /* Its string constants that might be words of its input. */
+    ARRAY(const char *) dictionary;   /* Its string constants that might be tokens of its input. */
     struct cfg cfg;
     struct dominators dominators; /* Of the CFG's nodes, and so of the branches. */
 };

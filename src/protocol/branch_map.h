@@ -46,8 +46,8 @@ struct map_header {
     uint32_t size; /* Of the whole map, in bytes. */
     uint32_t decision_count, symbol_count, link_count, strings_size, file_count, place_count;
     uint32_t source; /* The main source file: an offset into the strings, as all names are. */
-    struct map_range words; /* String constants that might be words of the input. */
-    uint64_t hash;          /* Of the module's code, wherever it was built: compiler/identity.c. */
+    struct map_range dictionary; /* String constants that might be tokens of the input. */
+    uint64_t hash; /* Of the module's code, wherever it was built: compiler/identity.c. */
 };
 
 /* A link is `payload << 2 | kind`: something that can come next, with no decision in between. A

@@ -1,4 +1,4 @@
-/* The memory that the engine shares with the program, and the words that they exchange.
+/* The memory that the engine shares with the program, and the messages that they exchange.
  *
  * The program starts with three descriptors and CHANNEL_VARIABLE in its environment. Its runtime
  * maps the channel and sends a reply to say that it is ready. From then on, each byte of request is
@@ -6,9 +6,9 @@
  * since the program can write all over it, the engine believes nothing in it. */
 #pragma once
 
+#include "protocol/crash_context.h"
 #include "protocol/record.h"
 #include "protocol/sanitizers.h"
-#include "protocol/scene.h"
 #include "protocol/source.h"
 
 #define CHANNEL_VARIABLE "PATHSMITH_CHANNEL"
@@ -46,9 +46,9 @@ enum request {
 };
 
 enum reply_kind {
-    REPLY_READY,    /* `status` is CHANNEL_VERSION. */
-    REPLY_ENDED,    /* `status` is as from wait(2). */
-    REPLY_LITTERED, /* The same, but the run left processes behind. */
+    REPLY_READY,        /* `status` is CHANNEL_VERSION. */
+    REPLY_ENDED,        /* `status` is as from wait(2). */
+    REPLY_LEFT_ORPHANS, /* The same, but the run left processes behind. */
     REPLY_DECLINED, /* The run did what a snapshot cannot undo: ask for it again, with a fork. */
     REPLY_UNFIT,    /* The same, and no later run can use a snapshot either. */
 };
@@ -82,7 +82,7 @@ struct channel_order {
     uint32_t checks_completeness;
     struct file_identity files[SOURCE_FILE + 1]; /* Behind standard input, and the symbolic file. */
 
-    /* An examined run is forked, has nothing symbolic, and fills `scene`. It alone reads the rest.
+    /* An examined run is forked, has nothing symbolic, and fills `crash`. It alone reads the rest.
      */
     uint32_t is_examined;
     uint8_t notes_refusals;
@@ -124,7 +124,7 @@ struct channel {
     struct condition conditions[MAX_CONDITIONS];
     uint32_t path[MAX_PATH_LENGTH];
     uint8_t tables[MAX_TABLES_SIZE];
-    struct scene scene;
+    struct crash_context crash;
     struct mark marks[MAX_NUMBERS]; /* Of an examined run, in turn. */
     _Alignas(8) uint8_t maps[MAX_MAPS_SIZE];
 };

@@ -2,12 +2,6 @@
 
 #include "protocol/floats.h"
 
-const struct op_info op_infos[OP_COUNT] = {
-#define X(name, operands, shape) {#name, operands, shape},
-    OPERATORS(X)
-#undef X
-};
-
 static uint128 truncated(uint128 value, uint32_t width)
 {
     return width == MAX_WIDTH ? value : value & (((uint128)1 << width) - 1);

@@ -2,6 +2,6 @@
  * without floating-point registers. */
 #pragma once
 
-#include "protocol/expression.h"
+#include "protocol/node.h"
 
 uint64_t floats_evaluate(const struct node *node, uint32_t a_width, uint128 a, uint128 b);

@@ -120,7 +120,7 @@
     /* threads.c */                                                                                \
     MODEL(pthread_create, 4)    MODEL(pthread_exit, 1)  MODEL(pthread_join, 2)                     \
     MODEL(thrd_create, 3)       MODEL(thrd_exit, 1)     MODEL(thrd_join, 2)                        \
-    /* world.c */                                                                                  \
+    /* clock.c, random.c, pid.c */                                                                               \
     MODEL(time, 1)      MODEL(gettimeofday, 2)  MODEL(clock_gettime, 2) MODEL(clock, 0)            \
     MODEL(sleep, 1)     MODEL(usleep, 1)        MODEL(nanosleep, 2)     MODEL(clock_nanosleep, 4)  \
     MODEL(select, 5)    MODEL(poll, 3)          MODEL(getpid, 0)        MODEL(kill, 2)             \

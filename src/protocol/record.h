@@ -17,7 +17,7 @@ enum condition_kind {
      * it is the safe way to stay on the path. `branch` is a hidden true branch, picked by the site
      * and the value; its opposite means "any other value", and no run records it. */
     CONDITION_CONCRETISATION,
-    /* Like a pin, but not worth negating; `branch` means nothing. */
+    /* Like a concretisation, but not worth negating; `branch` means nothing. */
     CONDITION_PREFERENCE,
     /* No input may give `expr` another value; `branch` means nothing. */
     CONDITION_ASSUMPTION,
@@ -27,7 +27,8 @@ enum condition_kind {
 struct condition {
     expr_id expr;
     uint32_t branch : 29;
-    uint32_t is_soft : 1; /* A hidden branch that a query may leave out, as it may a pin. */
+    /* A hidden branch that a query may leave out, as it may a concretisation. */
+    uint32_t is_soft : 1;
     uint32_t kind : 2;
     uint32_t position; /* How many of the program's own branches were taken before it. */
     uint32_t history;  /* A hash of those branches. */
@@ -40,10 +41,10 @@ static inline bool condition_has_branch(const struct condition *condition)
 }
 
 /* What a run may have to say of a place. X(name, its list in the JSON) */
-#define NOTICE_KINDS(X)                                                                     \
-    X(loss, "losses")           /* Symbolic data went on as concrete. */                    \
-    X(unfollowed, "unfollowed") /* The run's first step that its path may not describe. */  \
-    X(rejection, "rejections")  /* The input broke an assumption. */                        \
+#define NOTICE_KINDS(X)                                                                    \
+    X(loss, "losses")           /* Symbolic data went on as concrete. */                   \
+    X(unfollowed, "unfollowed") /* The run's first step that its path may not describe. */ \
+    X(rejection, "rejections")  /* The input broke an assumption. */                       \
     X(withheld, "withheld")     /* It asked for this variable, which it is not given. */
 
 enum notice_kind {

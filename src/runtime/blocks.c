@@ -1,6 +1,6 @@
-/* A bit for each granule of the main heap says that a fence stands before it. A new block takes
- * down the fences inside it, so freeing needs no work. Blocks that lie elsewhere have none. One
- * that a library allocates unseen keeps the old fences, and a lookup in it may reach less far. */
+/* A bit for each granule of the main heap says that a boundary stands before it. A new block clears
+ * the boundaries inside it, so freeing needs no work. Blocks that lie elsewhere have none. One that
+ * a library allocates unseen keeps the old boundaries, and a lookup in it may reach less far. */
 #include "runtime/blocks.h"
 
 #include "runtime/kernel.h"
@@ -8,24 +8,24 @@
 enum { GRANULE = 16, GRANULES = 1 << 22, HEAP_BEFORE_BREAK = 1 << 20 };
 
 /* It lies in the workspace. */
-static struct fences {
+static struct boundaries {
     uint64_t words_used;
     uint64_t words[GRANULES / 64];
-} * fences;
+} * boundaries;
 
 static uint64_t heap_start;
 
 void blocks_setup(void)
 {
     objects_setup();
-    fences = kernel_workspace(sizeof *fences);
+    boundaries = kernel_workspace(sizeof *boundaries);
     heap_start = ((uint64_t)KERNEL(brk, 0) - HEAP_BEFORE_BREAK) & -(uint64_t)GRANULE;
 }
 
 void blocks_begin_run(void)
 {
-    bytes_clear(fences->words, fences->words_used * sizeof *fences->words);
-    fences->words_used = 0;
+    bytes_clear(boundaries->words, boundaries->words_used * sizeof *boundaries->words);
+    boundaries->words_used = 0;
 }
 
 static uint64_t granule_of(uint64_t address)
@@ -46,28 +46,29 @@ void blocks_add(uint64_t address, uint64_t size)
     if (!runtime.tracing || first >= end || end >= GRANULES)
         return;
     for (uint64_t word = first / 64; word <= end / 64; word++)
-        fences->words[word] &=
+        boundaries->words[word] &=
             (word == first / 64 ? ~bits_from(first) : 0) | (word == end / 64 ? bits_from(end) : 0);
-    fences->words[first / 64] |= UINT64_C(1) << first % 64;
-    fences->words[end / 64] |= UINT64_C(1) << end % 64;
-    fences->words_used = MAX(fences->words_used, end / 64 + 1);
+    boundaries->words[first / 64] |= UINT64_C(1) << first % 64;
+    boundaries->words[end / 64] |= UINT64_C(1) << end % 64;
+    boundaries->words_used = MAX(boundaries->words_used, end / 64 + 1);
 }
 
-/* The first fence from `granule` on, if that is in the word of `last` or before; or a later one. */
-static uint64_t next_fence(uint64_t granule, uint64_t last)
+/* The first boundary from `granule` on, if that is in the word of `last` or before; or a later one.
+ */
+static uint64_t next_boundary(uint64_t granule, uint64_t last)
 {
-    uint64_t word = granule / 64, bits = fences->words[word] & bits_from(granule);
+    uint64_t word = granule / 64, bits = boundaries->words[word] & bits_from(granule);
     while (!bits && word < last / 64)
-        bits = fences->words[++word];
+        bits = boundaries->words[++word];
     return 64 * word + (bits ? (uint64_t)__builtin_ctzll(bits) : 64);
 }
 
 /* The same, backwards. */
-static uint64_t previous_fence(uint64_t granule, uint64_t first)
+static uint64_t previous_boundary(uint64_t granule, uint64_t first)
 {
-    uint64_t word = granule / 64, bits = fences->words[word] & ~(bits_from(granule) << 1);
+    uint64_t word = granule / 64, bits = boundaries->words[word] & ~(bits_from(granule) << 1);
     while (!bits && word > first / 64)
-        bits = fences->words[--word];
+        bits = boundaries->words[--word];
     return 64 * word + (bits ? 63 - (uint64_t)__builtin_clzll(bits) : 0);
 }
 
@@ -76,7 +77,7 @@ struct extent blocks_clip(struct extent extent, uint64_t address)
     const uint64_t first = granule_of(extent.start), last = granule_of(extent.end) + 1;
     if (first > last || last >= GRANULES)
         return extent;
-    const uint64_t start = heap_start + GRANULE * previous_fence(granule_of(address), first);
-    const uint64_t end = heap_start + GRANULE * next_fence(granule_of(address) + 1, last);
+    const uint64_t start = heap_start + GRANULE * previous_boundary(granule_of(address), first);
+    const uint64_t end = heap_start + GRANULE * next_boundary(granule_of(address) + 1, last);
     return (struct extent){MAX(start, extent.start), MIN(end, extent.end)};
 }

@@ -1,15 +1,15 @@
 /* The handlers are set once, before the first fork, so they cost a run nothing until it crashes.
  * Any run leaves a mark of the faulting instruction, which tells crashes apart at no cost. An
- * examined run leaves the whole scene.
+ * examined run leaves the whole crash context.
  *
  * A fault stands in the tally, however the run then ends, until the program recovers from it: its
  * handler returns, or jumps out. From a sanitizer's report there is no recovery. */
 #include "runtime/fault.h"
 
 #include "runtime/completeness.h"
+#include "runtime/crash_context.h"
 #include "runtime/kernel.h"
 #include "runtime/sanitizers.h"
-#include "runtime/scene.h"
 #include "runtime/trap.h"
 
 #include <errno.h>
@@ -88,8 +88,8 @@ static void note(const siginfo_t *info, const ucontext_t *context)
     }
     tally->fault_site = site_of(info, context);
     if (info->si_signo == SIGABRT && &__abort_msg && __abort_msg)
-        scene_explain(__abort_msg->text);
-    scene_take_signal(info, context);
+        crash_context_explain(__abort_msg->text);
+    crash_context_capture_signal(info, context);
 }
 
 /* `outer` is the frame of a handler that is still running, or null. */
@@ -185,8 +185,8 @@ void fault_note_refusal(uint128 size, uint32_t site)
     runtime.channel->tally.out_of_memory = true;
     runtime.channel->tally.fault_site = site;
     if (runtime.order.is_examined)
-        runtime.channel->scene.refused_size = (uint64_t)size;
-    scene_take(SCENE_ALLOCATION);
+        runtime.channel->crash.refused_size = (uint64_t)size;
+    crash_context_capture(CRASH_ALLOCATION);
 }
 
 static bool is_handling_fault(void)
@@ -201,7 +201,7 @@ void fault_note_breach(enum breach breach)
     is_final = true;
     runtime.channel->tally.fault_signal = SIGABRT;
     if (runtime.order.is_examined)
-        runtime.channel->scene.breach = breach;
+        runtime.channel->crash.breach = breach;
 }
 
 /* The sanitizers pass all that they print to a function of this name, if there is one. They report
@@ -211,7 +211,7 @@ void __sanitizer_on_print(const char *text)
 {
     static uint32_t site;
     static bool is_own_fault;
-    scene_add_report(text);
+    crash_context_add_report(text);
     if (!runtime.tracing || !sanitizers_hear(text, &site))
         return;
     struct channel_tally *tally = &runtime.channel->tally;
@@ -219,7 +219,7 @@ void __sanitizer_on_print(const char *text)
         is_own_fault = true;
         completeness_note_fault(SIGABRT);
         tally->fault_signal = SIGABRT;
-        scene_take(SCENE_REPORT);
+        crash_context_capture(CRASH_REPORT);
     }
     is_final = is_placed = true;
     if (is_own_fault)

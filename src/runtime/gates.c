@@ -2,8 +2,6 @@
  * wants it, and leaves the result in their place, with every register as it was. */
 #include "runtime/runtime.h"
 
-uint64_t gate_caller;
-
 __asm__(".macro gate name, count\n"
         "    .pushsection .text.gates, \"ax\"\n"
         "    .globl \\name\\()_gate\n"

@@ -1,24 +1,25 @@
 #include "runtime/path.h"
 
+#include "runtime/crash_context.h"
 #include "runtime/notices.h"
-#include "runtime/scene.h"
 
 enum {
-    HIDDEN_TESTS = HIDDEN_BRANCHES / 4, /* Decisions for tests; pins have as many again. */
+    /* Decisions for tests; concretisations have as many again. */
+    HIDDEN_TESTS = HIDDEN_BRANCHES / 4,
     VALUES_PER_SITE = 64,
     VALUE_MEMORY = 256,
     SOFTENING_REACH = 512, /* In conditions. */
 };
 
 static uint64_t easy_steps;    /* Up to here, a branch only goes into the path. 0 unless tracing. */
-static uint64_t watched_steps; /* From here on, the scene hears of it. */
+static uint64_t watched_steps; /* From here on, the crash context hears of it. */
 static uint32_t history;
 static uint32_t previous_values[VALUE_MEMORY];
 
 void path_begin_run(void)
 {
     const uint64_t limit = MIN(runtime.order.branch_limit, MAX_PATH_LENGTH);
-    watched_steps = scene_watch_start();
+    watched_steps = crash_context_watch_start();
     easy_steps = runtime.tracing ? MIN(limit, watched_steps) : 0;
 }
 
@@ -57,7 +58,7 @@ __attribute__((noinline)) static void take_hard_step(uint32_t branch)
     else
         channel->tail[step % TAIL_LENGTH] = branch;
     if (step >= watched_steps)
-        scene_watch_loop(step, branch, (uintptr_t)__builtin_frame_address(0));
+        crash_context_watch_loop(step, branch, (uintptr_t)__builtin_frame_address(0));
     if (step >= runtime.order.branch_limit)
         runtime_stop(STOP_BRANCH_LIMIT);
     note_branch(channel, branch);
@@ -140,8 +141,9 @@ static bool is_first_fixing(struct term term)
     return true;
 }
 
-/* A pin's branch stands for the step from the site's previous value to this one. So a table-driven
- * automaton, which has no branches of its own, shows its transitions as new coverage. */
+/* A concretisation's branch stands for the step from the site's previous value to this one. So a
+ * table-driven automaton, which has no branches of its own, shows its transitions as new
+ * coverage. */
 uint64_t path_concretise(uint32_t site, struct term term)
 {
     if (is_first_fixing(term)) {
@@ -149,8 +151,8 @@ uint64_t path_concretise(uint32_t site, struct term term)
         const uint32_t value = (uint32_t)(term.value * 0x9e3779b97f4a7c15 >> 40);
         const uint32_t step = ((*previous * 3 + value) * 0x9e3779b1 >> 16) % VALUES_PER_SITE;
         *previous = value;
-        record_hidden(CONDITION_CONCRETISATION, 2 * (HIDDEN_TESTS + (site * 17 + step) % HIDDEN_TESTS),
-                      term.expr);
+        record_hidden(CONDITION_CONCRETISATION,
+                      2 * (HIDDEN_TESTS + (site * 17 + step) % HIDDEN_TESTS), term.expr);
     }
     return term.value;
 }

@@ -18,7 +18,7 @@ bool path_decide(uint32_t site, struct term condition);
 /* Lets a query leave out the latest hidden branches on the bytes that `term` reads. */
 void path_soften(struct term term);
 /* These go on with the value of `term` as a constant, and return it. The search may try other
- * values for a pin, but not for a preference. It keeps both where it can. */
+ * values for a concretisation, but not for a preference. It keeps both where it can. */
 uint64_t path_concretise(uint32_t site, struct term term);
 uint64_t path_prefer(struct term term);
 /* No input may give `term` another value. */

@@ -53,19 +53,19 @@ static uint32_t mix_words(uint32_t hash, const char *text)
 /* AddressSanitizer names the fault, then the kind of access, and then the stack. */
 bool sanitizers_hear(const char *text, uint32_t *site)
 {
-    static enum { BEFORE_REPORT, BEFORE_STACK, AFTER_PLACE } stage;
+    static enum { BEFORE_REPORT, BEFORE_STACK, AFTER_PLACE } state;
     const char *found;
-    if (stage == BEFORE_REPORT && (found = find(text, UNDEFINED_MARK))) {
+    if (state == BEFORE_REPORT && (found = find(text, UNDEFINED_MARK))) {
         *site = mix_words(mix_span(0, text, found), found);
-        stage = AFTER_PLACE;
-    } else if (stage == BEFORE_REPORT && (found = find(text, "ERROR: " ADDRESS_MARK))) {
+        state = AFTER_PLACE;
+    } else if (state == BEFORE_REPORT && (found = find(text, "ERROR: " ADDRESS_MARK))) {
         *site = mix_words(0, found);
-        stage = BEFORE_STACK;
-    } else if (stage == BEFORE_STACK && (found = find(text, "+0x"))) {
+        state = BEFORE_STACK;
+    } else if (state == BEFORE_STACK && (found = find(text, "+0x"))) {
         *site = mix_span(*site, found, find(found, ")"));
-        stage = AFTER_PLACE;
-    } else if (stage == BEFORE_STACK) {
+        state = AFTER_PLACE;
+    } else if (state == BEFORE_STACK) {
         *site += find(text, "WRITE of size") != NULL;
     }
-    return stage != BEFORE_REPORT;
+    return state != BEFORE_REPORT;
 }

@@ -1,5 +1,5 @@
 /* For a fork, the server makes a child and waits. For a snapshot it does the same, but the child is
- * a resident: it answers further requests itself, for as long as it can undo its runs. */
+ * a persistent child: it answers further requests itself, for as long as it can undo its runs. */
 #include "runtime/server.h"
 
 #include "runtime/kernel.h"
@@ -14,11 +14,11 @@
 /* glibc's other name for fork, which a program may use for a thing of its own. */
 EXPORT pid_t __fork(void);
 
-enum { EXIT_UNFIT = 1 }; /* A resident that exits otherwise has declined one run. */
+enum { EXIT_UNFIT = 1 }; /* A persistent child that exits otherwise has declined one run. */
 
-/* Shared with the resident. If that is killed between runs, nobody can tell whether it had taken a
- * request, and a reply too many or too few would put all later ones out of step. The server then
- * leaves too, and the engine starts another. */
+/* Shared with the persistent child. If that is killed between runs, nobody can tell whether it had
+ * taken a request, and a reply too many or too few would put all later ones out of step. The server
+ * then leaves too, and the engine starts another. */
 static volatile bool *is_reply_due;
 
 static void reply(enum reply_kind kind, int32_t status)
@@ -39,7 +39,7 @@ static enum request await_request(void)
 }
 
 /* Orphans fall to the server, so any child that it has after a run was left behind by that run. */
-static bool has_strays(void)
+static bool has_orphans(void)
 {
     int64_t pid;
     while ((pid = KERNEL(wait4, -1, 0, WNOHANG | __WALL, 0)) > 0)
@@ -47,7 +47,7 @@ static bool has_strays(void)
     return pid == 0;
 }
 
-static void reside(void)
+static void serve_persistently(void)
 {
     int32_t exit_status;
     const enum snapshot_result result = snapshot_take(&exit_status);
@@ -68,7 +68,7 @@ static void await_child(pid_t child, enum request request)
     if (!*is_reply_due)
         kernel_exit(0);
     if (request == REQUEST_FORK)
-        reply(has_strays() ? REPLY_LITTERED : REPLY_ENDED, status);
+        reply(has_orphans() ? REPLY_LEFT_ORPHANS : REPLY_ENDED, status);
     else
         reply(status == W_EXITCODE(EXIT_UNFIT, 0) ? REPLY_UNFIT : REPLY_DECLINED, status);
 }
@@ -97,7 +97,7 @@ void server_serve(void)
     }
     KERNEL(rt_sigprocmask, SIG_SETMASK, &blocked, 0, sizeof blocked);
     if (request == REQUEST_SNAPSHOT) {
-        reside();
+        serve_persistently();
     } else {
         KERNEL(close, REQUEST_FD);
         KERNEL(close, REPLY_FD);

@@ -1,7 +1,7 @@
 /* A loop such as `for (;;);` takes no branch that could be counted, and would cost each run its
  * whole time limit. Only a signal or a thread can end it, so without those it is a hang at once. */
+#include "runtime/crash_context.h"
 #include "runtime/kernel.h"
-#include "runtime/scene.h"
 
 #include <sys/time.h>
 #include <sys/wait.h>
@@ -24,6 +24,6 @@ void __pathsmith_spin(void)
 {
     if (!runtime.tracing || may_be_ended())
         return;
-    scene_take(SCENE_STUCK);
+    crash_context_capture(CRASH_STUCK);
     runtime_stop(STOP_TIME_LIMIT);
 }

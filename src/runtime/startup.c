@@ -1,10 +1,10 @@
 /* Joins the program to the engine, before its own constructors run. */
 #include "runtime/blocks.h"
 #include "runtime/budget.h"
+#include "runtime/crash_context.h"
 #include "runtime/fault.h"
 #include "runtime/kernel.h"
 #include "runtime/path.h"
-#include "runtime/scene.h"
 #include "runtime/server.h"
 #include "runtime/shadow.h"
 #include "runtime/snapshot.h"
@@ -17,13 +17,11 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-struct runtime runtime;
-
 /* With a runtime in the executable, this resolves to that one's, in the shared runtime too. */
 EXPORT extern struct runtime *__pathsmith_runtime;
 struct runtime *__pathsmith_runtime = &runtime;
 
-static uint32_t stranger_count; /* Branches of modules that the engine has no map for. */
+static uint32_t unmapped_branch_count; /* Branches of modules that the engine has no map for. */
 
 static bool is_instrumented; /* Else this is an ordinary build of a harness. */
 
@@ -68,15 +66,15 @@ uint32_t __pathsmith_enrol(const struct map_header *map)
     if (!channel || find_map(map->hash, &first))
         return first;
     if (!runtime.setup.gathers_maps || map->size > MAX_MAPS_SIZE - channel->maps_size) {
-        stranger_count += 2 * map->decision_count;
-        return first + HIDDEN_BRANCHES + stranger_count - 2 * map->decision_count;
+        unmapped_branch_count += 2 * map->decision_count;
+        return first + HIDDEN_BRANCHES + unmapped_branch_count - 2 * map->decision_count;
     }
     bytes_copy(channel->maps + channel->maps_size, map, map->size);
     channel->maps_size += map->size;
     runtime.branch_count = first + 2 * map->decision_count;
     if (runtime.tracing) /* The engine sees only the files that the server has mapped. */
-        channel->scene.mappings_size =
-            (uint32_t)kernel_list_mappings(channel->scene.mappings, sizeof channel->scene.mappings);
+        channel->crash.mappings_size =
+            (uint32_t)kernel_list_mappings(channel->crash.mappings, sizeof channel->crash.mappings);
     return first;
 }
 
@@ -87,7 +85,7 @@ static void count_fork(void)
     const bool is_in_run = runtime.order.branch_limit > 0;
     if (!is_in_run || __atomic_add_fetch(&tally->forks, 1, __ATOMIC_RELAXED) <= MAX_FORKS)
         return;
-    scene_take(SCENE_FORK);
+    crash_context_capture(CRASH_FORK);
     tally->stop = STOP_FORK_LIMIT;
     kernel_exit(0);
 }
@@ -104,7 +102,7 @@ static void begin_examination(void)
     budget_limit_memory(runtime.setup.memory_limit);
     if (runtime.order.garbage)
         mallopt(M_PERTURB, runtime.order.garbage);
-    scene_begin_run();
+    crash_context_begin_run();
 }
 
 static void begin_run(void)
@@ -171,10 +169,3 @@ static void start(int argc, char **argv)
 /* After the modules have enrolled. */
 __attribute__((section(".init_array.00003"), used)) static void (*const starter)(int,
                                                                                  char **) = start;
-
-void runtime_stop(enum stop reason)
-{
-    if (runtime.tracing)
-        runtime.channel->tally.stop = reason;
-    _exit(0);
-}

@@ -1,7 +1,8 @@
 /* Stores at a symbolic index into an array that is too large to leave a choice in each entry.
  *
- * Such a store pins its index, and stays *open*: a later load of another entry gets the choice
- * then. While the pin holds, that changes no value. Without it, the solver can move the store. */
+ * Such a store concretises its index, and stays *open*: a later load of another entry gets the
+ * choice then. While the concretisation holds, that changes no value. Without it, the solver can
+ * move the store. */
 #pragma once
 
 #include "runtime/term.h"

@@ -74,8 +74,8 @@ static bool is_small(struct term term)
     return note->first == note->last || (note->last - note->first < 8 && !note->has_lookup);
 }
 
-/* Pins a small term. To try other values for one that mixes many bytes, such as a hash, is aimless.
- */
+/* Concretises a small term. To try other values for one that mixes many bytes, such as a hash, is
+ * aimless. */
 static struct term fixed(uint32_t site, struct term term)
 {
     return term_constant(term.width,
@@ -134,7 +134,7 @@ static bool join_rows(struct access *rows, struct term column, uint64_t stride)
     return true;
 }
 
-/* An address has one symbolic index at most. A second one joins the first, or pins it. */
+/* An address has one symbolic index at most. A second one joins the first, or concretises it. */
 struct term table_element(uint32_t site, struct term base, struct term index, uint64_t stride,
                           uint32_t length)
 {
@@ -315,7 +315,8 @@ static bool is_concrete(const struct table *table)
     return shadow_concrete_span(table->start, extent) == extent;
 }
 
-/* Takes back the choices that stores have left in a table, by pinning their indices after all. */
+/* Takes back the choices that stores have left in a table, by concretising their indices after all.
+ */
 static void settle_choices(uint32_t site, const struct table *table)
 {
     for (uint32_t i = 0; i < table->count; i++) {

@@ -2,7 +2,7 @@
  *
  * Lexers, <ctype.h> and generated parsers decide by table, so the value read is kept as an entry of
  * a copy of the table. A write to a small array leaves a choice in each entry that it might have
- * hit; for larger ones see stores.h. Where neither can be done, the address is pinned. */
+ * hit; for larger ones see stores.h. Where neither can be done, the address is concretised. */
 #pragma once
 
 #include "runtime/term.h"

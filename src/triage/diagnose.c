@@ -55,9 +55,9 @@ static struct frame place_of_branch(const struct program *program, uint32_t bran
 
 /* With no stack to go by, the last branch is the nearest that is known. */
 static struct frame find_culprit(const frame_array *frames, const struct trace *trace,
-                                 const struct scene *scene, const struct program *program)
+                                 const struct crash_context *crash, const struct program *program)
 {
-    const struct frame *found = fault_is_stack_overflow(scene) ? first_recurring(frames) : NULL;
+    const struct frame *found = fault_is_stack_overflow(crash) ? first_recurring(frames) : NULL;
     if (found || (found = innermost_own(frames)))
         return *found;
     return place_of_branch(program, trace->last_branch);
@@ -77,10 +77,10 @@ static void add_branch_to_fault(struct diagnosis *diagnosis, const struct progra
 
 /* The line at which the clock stops a computation is chance. */
 static void name_cause(struct diagnosis *diagnosis, const struct trace *trace,
-                       const struct scene *scene, const struct program *program)
+                       const struct crash_context *crash, const struct program *program)
 {
     const struct frame *culprit = &diagnosis->culprit;
-    diagnosis->is_line_chance = scene->kind == SCENE_BUSY && trace->limit == LIMIT_TIME;
+    diagnosis->is_line_chance = crash->kind == CRASH_BUSY && trace->limit == LIMIT_TIME;
     if (!diagnosis->is_line_chance && !culprit->is_own)
         add_branch_to_fault(diagnosis, program, trace->last_branch);
     snprintf(diagnosis->cause, sizeof diagnosis->cause, "%s: %s at %s:%u in %s",
@@ -103,29 +103,30 @@ static void keep_frames(struct diagnosis *diagnosis, const frame_array *frames)
 }
 
 /* A run may meet the clock after it has gone over another limit, and then stands anywhere. */
-static bool bears_on(const struct scene *scene, const struct trace *trace)
+static bool bears_on(const struct crash_context *crash, const struct trace *trace)
 {
     const bool is_of_clock =
-        scene->kind == SCENE_BUSY || scene->kind == SCENE_STUCK || scene->kind == SCENE_WAITING;
-    return is_of_clock ? trace->limit == LIMIT_TIME : scene->kind != SCENE_NONE;
+        crash->kind == CRASH_BUSY || crash->kind == CRASH_STUCK || crash->kind == CRASH_WAITING;
+    return is_of_clock ? trace->limit == LIMIT_TIME : crash->kind != CRASH_NONE;
 }
 
-void diagnose(struct diagnosis *diagnosis, const struct trace *trace, const struct scene *scene,
-              const struct program *program, struct symbols *symbols)
+void diagnose(struct diagnosis *diagnosis, const struct trace *trace,
+              const struct crash_context *crash, const struct program *program,
+              struct symbols *symbols)
 {
-    *diagnosis = (struct diagnosis){.outcome = trace->outcome, .has_slept = scene->has_slept};
+    *diagnosis = (struct diagnosis){.outcome = trace->outcome, .has_slept = crash->has_slept};
     if (!outcome_is_finding(trace->outcome))
         return;
     frame_array frames = {0};
-    if (bears_on(scene, trace) && symbols_load(symbols, scene)) {
-        unwind_scene(symbols, scene, &frames);
+    if (bears_on(crash, trace) && symbols_load(symbols, crash)) {
+        unwind_stack(symbols, crash, &frames);
         if (trace->outcome == OUTCOME_CRASH)
-            sanitizer_attach(diagnosis, symbols, scene);
+            sanitizer_attach(diagnosis, symbols, crash);
     }
     diagnosis->signal = trace->outcome == OUTCOME_CRASH ? trace->status : 0;
-    fault_describe(diagnosis, trace, scene);
-    diagnosis->culprit = find_culprit(&frames, trace, scene, program);
-    name_cause(diagnosis, trace, scene, program);
+    fault_describe(diagnosis, trace, crash);
+    diagnosis->culprit = find_culprit(&frames, trace, crash, program);
+    name_cause(diagnosis, trace, crash, program);
     keep_frames(diagnosis, &frames);
     ARRAY_FREE(frames);
 }

@@ -27,7 +27,7 @@ struct diagnosis {
     char cause[896];      /* Findings with equal causes are one finding. It starts with "KIND:". */
     char fingerprint[17]; /* The same for other builds: see fingerprint.h. */
     bool is_minimal;      /* Minimising has done all that it can for the input. */
-    bool has_slept;       /* As in the scene: a trial may have seen it end otherwise. */
+    bool has_slept;       /* As in the crash context: a trial may have seen it end otherwise. */
     uint32_t frame_count;
     struct frame frames[MAX_FRAMES]; /* Innermost first. */
     char report[1 << 15];            /* A sanitizer's. */

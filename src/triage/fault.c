@@ -26,21 +26,21 @@ void fault_set_heading(struct diagnosis *diagnosis)
     free(signal);
 }
 
-bool fault_is_stack_overflow(const struct scene *scene)
+bool fault_is_stack_overflow(const struct crash_context *crash)
 {
-    const uint64_t sp = scene->registers[REGISTER_SP];
-    return scene->kind == SCENE_SIGNAL && scene->signal == SIGSEGV &&
-           scene->address < scene->stack_start && scene->address + STACK_REACH >= sp &&
-           scene->stack_size > 0;
+    const uint64_t sp = crash->registers[REGISTER_SP];
+    return crash->kind == CRASH_SIGNAL && crash->signal == SIGSEGV &&
+           crash->address < crash->stack_start && crash->address + STACK_REACH >= sp &&
+           crash->stack_size > 0;
 }
 
-static const char *describe_signal(const struct scene *scene, int32_t died_of)
+static const char *describe_signal(const struct crash_context *crash, int32_t died_of)
 {
-    const int32_t signal = scene->kind == SCENE_SIGNAL ? scene->signal : died_of;
-    const bool is_fault = scene->kind == SCENE_SIGNAL && scene->code > 0;
-    if (fault_is_stack_overflow(scene))
+    const int32_t signal = crash->kind == CRASH_SIGNAL ? crash->signal : died_of;
+    const bool is_fault = crash->kind == CRASH_SIGNAL && crash->code > 0;
+    if (fault_is_stack_overflow(crash))
         return "stack overflow";
-    if (is_fault && signal == SIGSEGV && scene->code != SI_KERNEL && scene->address < NULL_REACH)
+    if (is_fault && signal == SIGSEGV && crash->code != SI_KERNEL && crash->address < NULL_REACH)
         return "null pointer";
     if (is_fault && (signal == SIGSEGV || signal == SIGBUS))
         return "invalid memory access";
@@ -52,9 +52,9 @@ static const char *describe_signal(const struct scene *scene, int32_t died_of)
 }
 
 /* Before an assertion's text come the program's name and the place, which are no part of it. */
-static void describe_abort(struct diagnosis *diagnosis, const struct scene *scene)
+static void describe_abort(struct diagnosis *diagnosis, const struct crash_context *crash)
 {
-    char *message = memory_format("%.*s", (int)sizeof scene->message, scene->message);
+    char *message = memory_format("%.*s", (int)sizeof crash->message, crash->message);
     const char *assertion = strstr(message, "Assertion `");
     const char *text = assertion ? assertion : message;
     size_t length = strcspn(text, "\n");
@@ -108,45 +108,45 @@ static void describe_report(struct diagnosis *diagnosis)
     }
 }
 
-static void describe_crash(struct diagnosis *diagnosis, const struct scene *scene)
+static void describe_crash(struct diagnosis *diagnosis, const struct crash_context *crash)
 {
-    SET(diagnosis->detail, "%s", describe_signal(scene, diagnosis->signal));
-    if (scene->breach == BREACH_EXIT) {
+    SET(diagnosis->detail, "%s", describe_signal(crash, diagnosis->signal));
+    if (crash->breach == BREACH_EXIT) {
         SET(diagnosis->heading, "exit");
         SET(diagnosis->detail, "the harness exits, where it must return");
-    } else if (scene->breach == BREACH_OVERWRITE) {
+    } else if (crash->breach == BREACH_OVERWRITE) {
         SET(diagnosis->heading, "overwrites-const-input");
         SET(diagnosis->detail, "the harness writes to its input");
-    } else if (scene->kind == SCENE_REPORT) {
+    } else if (crash->kind == CRASH_REPORT) {
         describe_report(diagnosis);
-    } else if (diagnosis->signal == SIGABRT && *scene->message) {
-        describe_abort(diagnosis, scene);
+    } else if (diagnosis->signal == SIGABRT && *crash->message) {
+        describe_abort(diagnosis, crash);
     }
     if (!*diagnosis->fault)
         SET(diagnosis->fault, "%.*s", LONGEST_QUOTE, diagnosis->detail);
 }
 
 /* The size is not known of an allocation that failed inside libc. */
-static void describe_refusal(struct diagnosis *diagnosis, const struct scene *scene)
+static void describe_refusal(struct diagnosis *diagnosis, const struct crash_context *crash)
 {
-    const uint64_t limit = scene->memory_limit;
+    const uint64_t limit = crash->memory_limit;
     const bool is_round = limit % MEGABYTE == 0;
     char size[48] = "";
-    if (scene->kind == SCENE_ALLOCATION)
-        SET(size, "%" PRIu64 " bytes were refused under ", scene->refused_size);
+    if (crash->kind == CRASH_ALLOCATION)
+        SET(size, "%" PRIu64 " bytes were refused under ", crash->refused_size);
     SET(diagnosis->detail, "allocation over the limit: %s--memory %" PRIu64 "%s", size,
         is_round ? limit / MEGABYTE : limit, is_round ? "M" : "");
 }
 
-static const char *describe_limit(enum limit limit, const struct scene *scene)
+static const char *describe_limit(enum limit limit, const struct crash_context *crash)
 {
     switch (limit) {
     case LIMIT_BRANCHES:
         return "too many branches";
     case LIMIT_TIME:
-        if (scene->kind == SCENE_NONE)
+        if (crash->kind == CRASH_NONE)
             return "takes too long";
-        return scene->kind == SCENE_WAITING ? "waits too long" : "computes too long";
+        return crash->kind == CRASH_WAITING ? "waits too long" : "computes too long";
     case LIMIT_PROCESSES:
         return "too many processes or threads";
     case LIMIT_DISK:
@@ -158,14 +158,14 @@ static const char *describe_limit(enum limit limit, const struct scene *scene)
 
 /* Which limit a runaway loop meets first is chance, so that makes no fault of its own. */
 void fault_describe(struct diagnosis *diagnosis, const struct trace *trace,
-                    const struct scene *scene)
+                    const struct crash_context *crash)
 {
     fault_set_heading(diagnosis);
     if (trace->outcome == OUTCOME_CRASH)
-        describe_crash(diagnosis, scene);
+        describe_crash(diagnosis, crash);
     else if (trace->limit == LIMIT_MEMORY &&
-             (scene->kind == SCENE_ALLOCATION || scene->kind == SCENE_SIGNAL))
-        describe_refusal(diagnosis, scene);
+             (crash->kind == CRASH_ALLOCATION || crash->kind == CRASH_SIGNAL))
+        describe_refusal(diagnosis, crash);
     else
-        SET(diagnosis->detail, "%s", describe_limit(trace->limit, scene));
+        SET(diagnosis->detail, "%s", describe_limit(trace->limit, crash));
 }

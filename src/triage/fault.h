@@ -1,14 +1,14 @@
 /* Says what went wrong in an examined run, whatever the place. */
 #pragma once
 
-#include "protocol/scene.h"
+#include "protocol/crash_context.h"
 #include "triage/diagnosis.h"
 
-bool fault_is_stack_overflow(const struct scene *scene);
+bool fault_is_stack_overflow(const struct crash_context *crash);
 
 /* Fills the heading, the detail and the fault. The diagnosis must have its signal and report. */
 void fault_describe(struct diagnosis *diagnosis, const struct trace *trace,
-                    const struct scene *scene);
+                    const struct crash_context *crash);
 /* Fills only the heading, from the outcome and the signal. */
 void fault_set_heading(struct diagnosis *diagnosis);
 

@@ -51,13 +51,13 @@ static void drop_colours(char *text)
 }
 
 void sanitizer_attach(struct diagnosis *diagnosis, struct symbols *symbols,
-                      const struct scene *scene)
+                      const struct crash_context *crash)
 {
-    const int size = (int)MIN(scene->report_size, sizeof scene->report);
+    const int size = (int)MIN(crash->report_size, sizeof crash->report);
     FILE *out = size ? fmemopen(diagnosis->report, sizeof diagnosis->report - 1, "w") : NULL;
     if (!out)
         return;
-    char *text = memory_format("%.*s", size, scene->report), *rest = text;
+    char *text = memory_format("%.*s", size, crash->report), *rest = text;
     drop_colours(text);
     for (const char *line; (line = strsep(&rest, "\n")) && (rest || *line);) {
         if (!put_frame(out, symbols, line))

@@ -3,7 +3,7 @@
 
 #include "triage/symbols.h"
 
-/* Gives the diagnosis the scene's report, if there is one. The symbols must have been loaded from
- * this scene. */
+/* Gives the diagnosis the crash context's report, if there is one. The symbols must have been
+ * loaded from this crash context. */
 void sanitizer_attach(struct diagnosis *diagnosis, struct symbols *symbols,
-                      const struct scene *scene);
+                      const struct crash_context *crash);

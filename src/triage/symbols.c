@@ -58,18 +58,18 @@ static uint64_t hash_code(const char *text, size_t size)
     return hash;
 }
 
-bool symbols_load(struct symbols *symbols, const struct scene *scene)
+bool symbols_load(struct symbols *symbols, const struct crash_context *crash)
 {
     static const Dwfl_Callbacks callbacks = {.find_elf = find_file,
                                              .find_debuginfo = find_no_debug_file};
-    const size_t size = MIN(scene->mappings_size, sizeof scene->mappings);
-    const uint64_t hash = hash_code(scene->mappings, size);
+    const size_t size = MIN(crash->mappings_size, sizeof crash->mappings);
+    const uint64_t hash = hash_code(crash->mappings, size);
     if (symbols->dwfl && hash == symbols->code_hash)
         return true;
     dwfl_end(symbols->dwfl);
     symbols->code_hash = hash;
     symbols->dwfl = NULL;
-    FILE *text = size ? fmemopen((void *)scene->mappings, size, "r") : NULL;
+    FILE *text = size ? fmemopen((void *)crash->mappings, size, "r") : NULL;
     if (!text)
         return false;
     symbols->dwfl = dwfl_begin(&callbacks);

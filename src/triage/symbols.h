@@ -3,7 +3,7 @@
 
 #include "base/map.h"
 #include "program/program.h"
-#include "protocol/scene.h"
+#include "protocol/crash_context.h"
 #include "triage/diagnosis.h"
 
 #include <elfutils/libdwfl.h>
@@ -12,7 +12,7 @@ typedef ARRAY(struct frame) frame_array;
 
 /* Start with symbols_open. What libdw has read is kept for as long as the same code is mapped. */
 struct symbols {
-    Dwfl *dwfl;           /* NULL before the first scene. */
+    Dwfl *dwfl;           /* NULL before the first crash context. */
     uint64_t code_hash;   /* Of the mappings that it knows. */
     struct map functions; /* Hashes of the names that the program defines. */
 };
@@ -20,8 +20,8 @@ struct symbols {
 void symbols_open(struct symbols *symbols, const struct program *program);
 void symbols_close(struct symbols *symbols);
 
-/* Takes up the scene's mappings. False if they make no sense. */
-bool symbols_load(struct symbols *symbols, const struct scene *scene);
+/* Takes up the crash context's mappings. False if they make no sense. */
+bool symbols_load(struct symbols *symbols, const struct crash_context *crash);
 
 /* Appends the frames for the instruction at `address`: first those inlined there. The runtime's own
  * are left out, but for a model, which gets the name of its function in libc. */

@@ -68,11 +68,11 @@ static bool examine(struct triage *triage, const struct input *input,
                     const struct examination *examination, struct diagnosis *diagnosis,
                     struct error *err)
 {
-    const struct scene *scene =
+    const struct crash_context *crash =
         target_examine(triage->target, input, examination, &triage->trace, err);
-    if (scene)
-        diagnose(diagnosis, &triage->trace, scene, triage->program, &triage->symbols);
-    return scene != NULL;
+    if (crash)
+        diagnose(diagnosis, &triage->trace, crash, triage->program, &triage->symbols);
+    return crash != NULL;
 }
 
 /* A run that was only slow gets the diagnosis of how it ends. One that goes on keeps its own, since
@@ -121,14 +121,14 @@ static bool name_refusal(struct triage *triage, const struct input *input,
                          struct diagnosis *diagnosis, struct error *err)
 {
     const struct examination examination = {triage->command->limits, .notes_refusals = true};
-    const struct scene *scene =
+    const struct crash_context *crash =
         target_examine(triage->target, input, &examination, &triage->trace, err);
-    char *sentence = scene ? refusal_explain(&scene->refusal) : NULL;
+    char *sentence = crash ? refusal_explain(&crash->refusal) : NULL;
     const size_t length = strlen(diagnosis->detail);
     if (sentence)
         snprintf(diagnosis->detail + length, sizeof diagnosis->detail - length, "; %s", sentence);
     free(sentence);
-    return scene != NULL;
+    return crash != NULL;
 }
 
 /* Adds what is too costly to find out for every candidate. */
@@ -228,8 +228,7 @@ bool triage_minimise(struct triage *triage, struct input *input, struct diagnosi
     const bool is_finished = shrink(&smaller, &triage->command->layout,
                                     (struct property){rehearse, &rehearsal}, attempts * factor);
 
-    if (!input_equals(&smaller, input) &&
-        passes_in_full(&rehearsal, &smaller)) {
+    if (!input_equals(&smaller, input) && passes_in_full(&rehearsal, &smaller)) {
         ARRAY_ASSIGN(*input, smaller.items, smaller.count);
         *diagnosis = rehearsal.found;
         rehearsal.ok = complete(triage, input, diagnosis, err);

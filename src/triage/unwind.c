@@ -1,11 +1,12 @@
-/* libdw takes the scene for a process with one thread, whose memory is the copy of its stack. */
+/* libdw takes the crash context for a process with one thread, whose memory is the copy of its
+ * stack. */
 #include "triage/unwind.h"
 
 enum { THREAD = 1, MAX_CALLS = 160 };
 
 struct walk {
     struct symbols *symbols;
-    const struct scene *scene;
+    const struct crash_context *crash;
     frame_array *frames;
     uint32_t calls;
 };
@@ -24,12 +25,12 @@ static pid_t next_thread(Dwfl *dwfl, void *walk, void **thread)
 static bool read_word(Dwfl *dwfl, Dwarf_Addr address, Dwarf_Word *word, void *walk)
 {
     (void)dwfl;
-    const struct scene *scene = ((const struct walk *)walk)->scene;
-    const uint64_t size = MIN(scene->stack_size, sizeof scene->stack);
-    const uint64_t offset = address - scene->stack_start;
+    const struct crash_context *crash = ((const struct walk *)walk)->crash;
+    const uint64_t size = MIN(crash->stack_size, sizeof crash->stack);
+    const uint64_t offset = address - crash->stack_start;
     if (offset >= size || size - offset < sizeof *word)
         return false;
-    memcpy(word, scene->stack + offset, sizeof *word);
+    memcpy(word, crash->stack + offset, sizeof *word);
     return true;
 }
 
@@ -37,14 +38,14 @@ static bool read_word(Dwfl *dwfl, Dwarf_Addr address, Dwarf_Word *word, void *wa
 static bool set_registers(Dwfl_Thread *thread, void *walk)
 {
     Dwfl *dwfl = dwfl_thread_dwfl(thread);
-    Dwarf_Word registers[SCENE_REGISTERS];
-    memcpy(registers, ((const struct walk *)walk)->scene->registers, sizeof registers);
+    Dwarf_Word registers[REGISTER_COUNT];
+    memcpy(registers, ((const struct walk *)walk)->crash->registers, sizeof registers);
     if (!dwfl_addrmodule(dwfl, registers[REGISTER_PC]) &&
         read_word(dwfl, registers[REGISTER_SP], &registers[REGISTER_PC], walk)) {
         registers[REGISTER_PC]--;
         registers[REGISTER_SP] += sizeof *registers;
     }
-    return dwfl_thread_state_registers(thread, 0, SCENE_REGISTERS, registers);
+    return dwfl_thread_state_registers(thread, 0, REGISTER_COUNT, registers);
 }
 
 /* A return address lies after its call, perhaps on the next line. */
@@ -59,14 +60,14 @@ static int on_frame(Dwfl_Frame *frame, void *context)
     return ++walk->calls < MAX_CALLS ? DWARF_CB_OK : DWARF_CB_ABORT;
 }
 
-void unwind_scene(struct symbols *symbols, const struct scene *scene, frame_array *frames)
+void unwind_stack(struct symbols *symbols, const struct crash_context *crash, frame_array *frames)
 {
     static const Dwfl_Thread_Callbacks callbacks = {
         .next_thread = next_thread,
         .memory_read = read_word,
         .set_initial_registers = set_registers,
     };
-    current = (struct walk){.symbols = symbols, .scene = scene, .frames = frames};
+    current = (struct walk){.symbols = symbols, .crash = crash, .frames = frames};
     if (dwfl_pid(symbols->dwfl) == THREAD ||
         dwfl_attach_state(symbols->dwfl, NULL, THREAD, &callbacks, &current))
         dwfl_getthread_frames(symbols->dwfl, THREAD, on_frame, &current);

@@ -1,6 +1,6 @@
 /* KLEE's functions, as include/klee/klee.h declares them. */
+#include "runtime/crash_context.h"
 #include "runtime/harness/harness.h"
-#include "runtime/scene.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -66,6 +66,6 @@ HARNESS(void, klee_report_error,
         (const char *file, int line, const char *message, const char *kind))
 {
     fprintf(stderr, "%s:%d: %s (%s)\n", file, line, message, kind);
-    scene_explain(message);
+    crash_context_explain(message);
     abort();
 }

@@ -75,7 +75,7 @@ MODEL(int, toascii, (int c))
 /* A function of a wide character, and perhaps of a class or a mapping. */
 typedef uint32_t wide_function(uint32_t character, uintptr_t detail);
 
-/* ASCII is one block, and has a branch. Any other block is pinned. */
+/* ASCII is one block, and has a branch. Any other block is concretised. */
 static uint32_t tabulated(const struct call *call, wide_function *function, uint32_t c,
                           uintptr_t detail)
 {

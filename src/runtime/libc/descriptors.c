@@ -2,8 +2,8 @@
  * model. */
 #include "runtime/kernel.h"
 #include "runtime/libc/fortified.h"
+#include "runtime/libc/random.h"
 #include "runtime/libc/reading.h"
-#include "runtime/libc/world.h"
 
 #include <sys/ioctl.h>
 #include <sys/mman.h>
@@ -41,7 +41,7 @@ static ssize_t account(const struct call *call, int fd, const struct cursor *cur
     if (!runtime.tracing || got < 0)
         return got;
     if (!cursor->source && got > 0 && reading_is_random(fd))
-        world_fill_by_chance(buffer, (size_t)got);
+        random_fill(buffer, (size_t)got);
     CONCRETISE_ADDRESS(*call, 1, buffer);
     return (ssize_t)model_return(
         call, reading_account(call->site, cursor, buffer, ARGUMENT(*call, 2, size), (uint64_t)got));

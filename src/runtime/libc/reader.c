@@ -165,7 +165,7 @@ static uint32_t read_digits(struct reader *reader, struct term *mantissa)
     return count;
 }
 
-/* A power of ten is not a term that the solver could do much with, so it is pinned. */
+/* A power of ten is not a term that the solver could do much with, so it is concretised. */
 static int64_t read_exponent(struct reader *reader)
 {
     if (!accept_letter(reader, TEST_EXPONENT, 'e'))

@@ -1,9 +1,9 @@
 /* Reading bytes, blocks and lines from streams. */
 #include "runtime/blocks.h"
 #include "runtime/libc/fortified.h"
+#include "runtime/libc/random.h"
 #include "runtime/libc/stream.h"
 #include "runtime/libc/text.h"
-#include "runtime/libc/world.h"
 
 /* The term for the byte that the stream will give next. */
 static struct term next_byte(uint32_t site, FILE *stream)
@@ -21,7 +21,7 @@ static struct term get_byte(uint32_t site, FILE *stream)
     const struct term expected = term_resize(next_byte(site, stream), 32, false);
     int byte = fgetc(stream);
     if (byte != EOF && stream_is_random())
-        world_fill_by_chance(&byte, 1);
+        random_fill(&byte, 1);
     return model_agreed(expected, (uint32_t)byte);
 }
 
@@ -45,7 +45,7 @@ static size_t account_items(const struct call *call, const struct cursor *cursor
     if (!runtime.tracing)
         return got;
     if (stream_is_random())
-        world_fill_by_chance(buffer, got * size);
+        random_fill(buffer, got * size);
     const uint64_t bytes = got == terms[1].value || !cursor_is_traced(cursor)
                                ? got * size
                                : stream_cursor(stream).position - cursor->position;

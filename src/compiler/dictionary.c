@@ -1,6 +1,6 @@
 /* Messages and formats have spaces or per cent signs, and the names that assert quotes are long or
  * marked as such. What is left is mostly what the program compares its input with. */
-#include "compiler/words.h"
+#include "compiler/dictionary.h"
 
 #include "base/hash.h"
 #include "base/map.h"
@@ -41,7 +41,7 @@ static void collect(struct collector *collector, LLVMValueRef constant)
     collector->count++;
 }
 
-uint32_t words_append(LLVMModuleRef module, byte_array *strings)
+uint32_t dictionary_append(LLVMModuleRef module, byte_array *strings)
 {
     struct collector collector = {.strings = strings};
     for (LLVMValueRef global = LLVMGetFirstGlobal(module); global;

@@ -1,4 +1,4 @@
-#include "compiler/twins.h"
+#include "compiler/expansions.h"
 
 static bool is_single(LLVMValueRef number)
 {
@@ -42,7 +42,7 @@ static LLVMValueRef choose(struct emitter *emitter, LLVMValueRef a, LLVMRealPred
                            yes, no, "");
 }
 
-LLVMValueRef twin_copysign(struct emitter *emitter, LLVMValueRef call)
+LLVMValueRef expand_copysign(struct emitter *emitter, LLVMValueRef call)
 {
     return with_sign_of(emitter, LLVMGetOperand(call, 0), LLVMGetOperand(call, 1));
 }
@@ -54,12 +54,12 @@ static LLVMValueRef extreme(struct emitter *emitter, LLVMValueRef call, LLVMReal
     return choose(emitter, a, LLVMRealUNO, a, b, choose(emitter, b, beats, a, b, a));
 }
 
-LLVMValueRef twin_fmin(struct emitter *emitter, LLVMValueRef call)
+LLVMValueRef expand_fmin(struct emitter *emitter, LLVMValueRef call)
 {
     return extreme(emitter, call, LLVMRealOLT);
 }
 
-LLVMValueRef twin_fmax(struct emitter *emitter, LLVMValueRef call)
+LLVMValueRef expand_fmax(struct emitter *emitter, LLVMValueRef call)
 {
     return extreme(emitter, call, LLVMRealOGT);
 }
@@ -121,27 +121,27 @@ static LLVMValueRef rounded(struct emitter *emitter, LLVMValueRef call,
                : LLVMBuildFPToSI(builder, whole, LLVMTypeOf(call), "");
 }
 
-LLVMValueRef twin_trunc(struct emitter *emitter, LLVMValueRef call)
+LLVMValueRef expand_trunc(struct emitter *emitter, LLVMValueRef call)
 {
     return rounded(emitter, call, towards_zero);
 }
 
-LLVMValueRef twin_floor(struct emitter *emitter, LLVMValueRef call)
+LLVMValueRef expand_floor(struct emitter *emitter, LLVMValueRef call)
 {
     return rounded(emitter, call, downwards);
 }
 
-LLVMValueRef twin_ceil(struct emitter *emitter, LLVMValueRef call)
+LLVMValueRef expand_ceil(struct emitter *emitter, LLVMValueRef call)
 {
     return rounded(emitter, call, upwards);
 }
 
-LLVMValueRef twin_round(struct emitter *emitter, LLVMValueRef call)
+LLVMValueRef expand_round(struct emitter *emitter, LLVMValueRef call)
 {
     return rounded(emitter, call, halves_outwards);
 }
 
-LLVMValueRef twin_rint(struct emitter *emitter, LLVMValueRef call)
+LLVMValueRef expand_rint(struct emitter *emitter, LLVMValueRef call)
 {
     return rounded(emitter, call, halves_to_even);
 }
@@ -158,7 +158,7 @@ static LLVMValueRef is_between(struct emitter *emitter, LLVMValueRef bits, uint6
 }
 
 /* Each class is a range of bit patterns, once for each sign. */
-LLVMValueRef twin_is_fpclass(struct emitter *emitter, LLVMValueRef call)
+LLVMValueRef expand_is_fpclass(struct emitter *emitter, LLVMValueRef call)
 {
     LLVMValueRef x = LLVMGetOperand(call, 0), bits = emit_bits(emitter, x);
     const uint64_t wanted = LLVMConstIntGetZExtValue(LLVMGetOperand(call, 1));
@@ -198,7 +198,7 @@ static LLVMValueRef product_overflows(LLVMBuilderRef builder, LLVMValueRef a, LL
     return LLVMBuildICmp(builder, LLVMIntNE, exact, LLVMBuildSExt(builder, cut, wide, ""), "");
 }
 
-LLVMValueRef twin_overflow(struct emitter *emitter, LLVMValueRef call, enum op op, bool is_signed)
+LLVMValueRef expand_overflow(struct emitter *emitter, LLVMValueRef call, enum op op, bool is_signed)
 {
     LLVMBuilderRef builder = emitter->builder;
     LLVMValueRef a = LLVMGetOperand(call, 0), b = LLVMGetOperand(call, 1);

@@ -1,6 +1,6 @@
 /* Nothing is symbolic in an examined run, so no guarded hook is entered, and the stack holds none
  * of the stubs and gates that have no unwind information. */
-#include "runtime/scene.h"
+#include "runtime/crash_context.h"
 
 #include "runtime/kernel.h"
 #include "runtime/refusal.h"
@@ -16,67 +16,67 @@ static struct {
 } outermost;
 
 /* A stack that has overflowed starts some way above its pointer. */
-static void copy_stack(struct scene *scene)
+static void copy_stack(struct crash_context *crash)
 {
-    uint64_t start = (scene->registers[REGISTER_SP] - RED_ZONE) & -(uint64_t)PAGE_BYTES;
+    uint64_t start = (crash->registers[REGISTER_SP] - RED_ZONE) & -(uint64_t)PAGE_BYTES;
     for (uint32_t pages = 0; pages < MAX_PAGES_OVERRUN && !kernel_can_read(start); pages++)
         start += PAGE_BYTES;
     uint32_t size = 0;
-    for (; size < sizeof scene->stack && kernel_can_read(start + size); size += PAGE_BYTES)
-        bytes_copy(scene->stack + size, (const void *)(start + size), PAGE_BYTES);
-    scene->stack_start = start;
-    scene->stack_size = size;
+    for (; size < sizeof crash->stack && kernel_can_read(start + size); size += PAGE_BYTES)
+        bytes_copy(crash->stack + size, (const void *)(start + size), PAGE_BYTES);
+    crash->stack_start = start;
+    crash->stack_size = size;
 }
 
-static void finish(struct scene *scene, enum scene_kind kind)
+static void finish(struct crash_context *crash, enum crash_kind kind)
 {
-    copy_stack(scene);
-    scene->memory_limit = runtime.setup.memory_limit;
-    scene->mappings_size = (uint32_t)kernel_list_mappings(scene->mappings, sizeof scene->mappings);
-    scene->kind = kind;
+    copy_stack(crash);
+    crash->memory_limit = runtime.setup.memory_limit;
+    crash->mappings_size = (uint32_t)kernel_list_mappings(crash->mappings, sizeof crash->mappings);
+    crash->kind = kind;
 }
 
-void scene_take(enum scene_kind kind)
+void crash_context_capture(enum crash_kind kind)
 {
     if (!runtime.order.is_examined)
         return;
-    struct scene *scene = &runtime.channel->scene;
-    const bool is_over = scene->kind == SCENE_SIGNAL || scene->kind == SCENE_LOOP;
-    if (scene->kind == kind || (scene->kind != SCENE_NONE && !is_over))
+    struct crash_context *crash = &runtime.channel->crash;
+    const bool is_over = crash->kind == CRASH_SIGNAL || crash->kind == CRASH_LOOP;
+    if (crash->kind == kind || (crash->kind != CRASH_NONE && !is_over))
         return;
-    scene->kind = kind; /* Other threads and children keep off. */
+    crash->kind = kind; /* Other threads and children keep off. */
     /* The registers that a call preserves are enough to unwind from. */
     __asm__ volatile("mov %%rbx, 3 * 8(%0); mov %%rbp, 6 * 8(%0); mov %%rsp, 7 * 8(%0);"
                      "mov %%r12, 12 * 8(%0); mov %%r13, 13 * 8(%0); mov %%r14, 14 * 8(%0);"
                      "mov %%r15, 15 * 8(%0); lea (%%rip), %%rax; mov %%rax, 16 * 8(%0)"
                      :
-                     : "r"(scene->registers)
+                     : "r"(crash->registers)
                      : "rax", "memory");
-    finish(scene, kind);
+    finish(crash, kind);
     __asm__ volatile("" ::: "memory"); /* No tail call: this frame must be in the copy. */
 }
 
-static void take_interrupted(enum scene_kind kind, const ucontext_t *context)
+static void take_interrupted(enum crash_kind kind, const ucontext_t *context)
 {
-    static const uint8_t places[SCENE_REGISTERS] = {
+    static const uint8_t places[REGISTER_COUNT] = {
         REG_RAX, REG_RDX, REG_RCX, REG_RBX, REG_RSI, REG_RDI, REG_RBP, REG_RSP, REG_R8,
         REG_R9,  REG_R10, REG_R11, REG_R12, REG_R13, REG_R14, REG_R15, REG_RIP,
     };
-    struct scene *scene = &runtime.channel->scene;
-    for (size_t i = 0; i < SCENE_REGISTERS; i++)
-        scene->registers[i] = (uint64_t)context->uc_mcontext.gregs[places[i]];
-    finish(scene, kind);
+    struct crash_context *crash = &runtime.channel->crash;
+    for (size_t i = 0; i < REGISTER_COUNT; i++)
+        crash->registers[i] = (uint64_t)context->uc_mcontext.gregs[places[i]];
+    finish(crash, kind);
 }
 
-void scene_take_signal(const siginfo_t *info, const ucontext_t *context)
+void crash_context_capture_signal(const siginfo_t *info, const ucontext_t *context)
 {
     if (!runtime.order.is_examined)
         return;
-    struct scene *scene = &runtime.channel->scene;
-    scene->signal = info->si_signo;
-    scene->code = info->si_code;
-    scene->address = (uintptr_t)info->si_addr;
-    take_interrupted(SCENE_SIGNAL, context);
+    struct crash_context *crash = &runtime.channel->crash;
+    crash->signal = info->si_signo;
+    crash->code = info->si_code;
+    crash->address = (uintptr_t)info->si_addr;
+    take_interrupted(CRASH_SIGNAL, context);
 }
 
 static void on_alarm(int number, siginfo_t *info, void *context)
@@ -85,13 +85,13 @@ static void on_alarm(int number, siginfo_t *info, void *context)
     (void)info;
     const ucontext_t *interrupted = context;
     const bool is_waiting = interrupted->uc_mcontext.gregs[REG_RAX] == -EINTR;
-    if (!runtime.channel->tally.out_of_memory) /* Or that is the scene to keep. */
-        take_interrupted(is_waiting ? SCENE_WAITING : SCENE_BUSY, interrupted);
+    if (!runtime.channel->tally.out_of_memory) /* Or that is the crash context to keep. */
+        take_interrupted(is_waiting ? CRASH_WAITING : CRASH_BUSY, interrupted);
     runtime_stop(STOP_TIME_LIMIT);
 }
 
 /* The timer and its signal are ones that the program is unlikely to use. */
-void scene_begin_run(void)
+void crash_context_begin_run(void)
 {
     enum { ALARM_SIGNAL = 63 };
     if (!runtime.order.is_examined)
@@ -104,10 +104,10 @@ void scene_begin_run(void)
     if (KERNEL(timer_create, CLOCK_MONOTONIC, &event, &timer) == 0)
         KERNEL(timer_settime, timer, 0, &span, 0);
     if (runtime.order.notes_refusals)
-        refusal_watch(&runtime.channel->scene.refusal);
+        refusal_watch(&runtime.channel->crash.refusal);
 }
 
-uint64_t scene_watch_start(void)
+uint64_t crash_context_watch_start(void)
 {
     const uint64_t limit = runtime.order.branch_limit;
     return runtime.order.is_examined ? limit - 2 * (limit / WATCHED_SHARE) : UINT64_MAX;
@@ -115,34 +115,34 @@ uint64_t scene_watch_start(void)
 
 /* Where a loop is cut is chance, and may be deep in a function that it calls. So this first looks
  * for the lowest branch of the outermost frame that takes any, and then waits for it to recur. */
-void scene_watch_loop(uint64_t step, uint32_t branch, uintptr_t depth)
+void crash_context_watch_loop(uint64_t step, uint32_t branch, uintptr_t depth)
 {
     const uint64_t limit = runtime.order.branch_limit;
     if (step >= limit - limit / WATCHED_SHARE) {
         if (step >= limit || (depth >= outermost.depth && branch == outermost.branch))
-            scene_take(SCENE_LOOP);
+            crash_context_capture(CRASH_LOOP);
     } else if (depth > outermost.depth || (depth == outermost.depth && branch < outermost.branch)) {
         outermost.depth = depth;
         outermost.branch = branch;
     }
 }
 
-void scene_add_report(const char *text)
+void crash_context_add_report(const char *text)
 {
     if (!runtime.order.is_examined)
         return;
-    struct scene *scene = &runtime.channel->scene;
-    while (*text && scene->report_size < sizeof scene->report)
-        scene->report[scene->report_size++] = *text++;
+    struct crash_context *crash = &runtime.channel->crash;
+    while (*text && crash->report_size < sizeof crash->report)
+        crash->report[crash->report_size++] = *text++;
 }
 
-void scene_explain(const char *message)
+void crash_context_explain(const char *message)
 {
     if (!runtime.order.is_examined)
         return;
-    struct scene *scene = &runtime.channel->scene;
+    struct crash_context *crash = &runtime.channel->crash;
     size_t length = 0;
-    for (; message[length] && length + 1 < sizeof scene->message; length++)
-        scene->message[length] = message[length];
-    scene->message[length] = 0;
+    for (; message[length] && length + 1 < sizeof crash->message; length++)
+        crash->message[length] = message[length];
+    crash->message[length] = 0;
 }

@@ -1,25 +1,19 @@
-/* Time, chance and the process id. Under the engine they repeat from run to run, so that traces do.
+/* Time. Under the engine it repeats from run to run, so that traces do.
  * The clock moves when it is read, and waiting moves it without taking any time. */
-#include "runtime/libc/world.h"
-
 #include "runtime/kernel.h"
 #include "runtime/libc/model.h"
 
-#include <errno.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdlib.h>
-#include <sys/random.h>
 #include <sys/select.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
-enum { START_SECONDS = 1700000000, FIXED_PID = 31415, MICROS = 1000000, TICK_MICROS = 100 };
+enum { START_SECONDS = 1700000000, MICROS = 1000000, TICK_MICROS = 100 };
 
 static uint64_t elapsed; /* In microseconds. */
-static uint64_t chance;
 
 static uint64_t tick(void)
 {
@@ -59,7 +53,7 @@ static bool skip_wait(uint64_t micros)
         return false;
     const bool must_wait = runtime.order.is_examined && may_be_woken();
     if (must_wait)
-        runtime.channel->scene.has_slept = true;
+        runtime.channel->crash.has_slept = true;
     return !must_wait;
 }
 
@@ -169,82 +163,4 @@ MODEL(int, poll, (struct pollfd * descriptors, nfds_t count, int millis))
     notices_unfollowed("poll", 0);
     return poll(descriptors, count,
                 millis > 0 && is_idle(count) && skip_wait((uint64_t)millis * 1000) ? 0 : millis);
-}
-
-MODEL(pid_t, getpid, (void))
-{
-    ENTER(getpid);
-    notices_unfollowed("the process id", 0);
-    return runtime.tracing ? FIXED_PID : getpid();
-}
-
-void world_fill_by_chance(void *buffer, size_t size)
-{
-    notices_unfollowed("random bytes", 0);
-    for (size_t i = 0; i < size; i++) {
-        chance = chance * 6364136223846793005 + 1442695040888963407;
-        ((uint8_t *)buffer)[i] = (uint8_t)(chance >> 56);
-    }
-    shadow_clear((uintptr_t)buffer, size);
-}
-
-MODEL(ssize_t, getrandom, (void *buffer, size_t size, unsigned flags))
-{
-    ENTER(getrandom);
-    const ssize_t got = getrandom(buffer, size, flags);
-    if (runtime.channel && got > 0)
-        world_fill_by_chance(buffer, (size_t)got);
-    return got;
-}
-
-MODEL(int, getentropy, (void *buffer, size_t size))
-{
-    ENTER(getentropy);
-    const int status = getentropy(buffer, size);
-    if (runtime.channel && status == 0)
-        world_fill_by_chance(buffer, size);
-    return status;
-}
-
-MODEL(void, arc4random_buf, (void *buffer, size_t size))
-{
-    ENTER(arc4random_buf);
-    if (runtime.channel)
-        world_fill_by_chance(buffer, size);
-    else
-        arc4random_buf(buffer, size);
-}
-
-static uint32_t word_by_chance(void)
-{
-    uint32_t word;
-    world_fill_by_chance(&word, sizeof word);
-    return word;
-}
-
-MODEL(uint32_t, arc4random, (void))
-{
-    ENTER(arc4random);
-    return runtime.channel ? word_by_chance() : arc4random();
-}
-
-MODEL(uint32_t, arc4random_uniform, (uint32_t bound))
-{
-    ENTER(arc4random_uniform);
-    return runtime.channel ? (uint32_t)((uint64_t)word_by_chance() * bound >> 32)
-                           : arc4random_uniform(bound);
-}
-
-/* The program signals itself by the id that it was told. Its parent is the server, not its own. */
-MODEL(int, kill, (pid_t pid, int signal))
-{
-    ENTER(kill);
-    notices_unfollowed("kill", 0);
-    if (runtime.tracing && signal && (pid == -1 || pid == getppid())) {
-        errno = EPERM;
-        return -1;
-    }
-    return kill(runtime.channel && pid == FIXED_PID ? (runtime.tracing ? getpid() : getppid())
-                                                    : pid,
-                signal);
 }

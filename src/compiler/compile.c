@@ -1,0 +1,127 @@
+/* A source takes three steps: clang's front end, our instrumentation, clang's code generator. Both
+ * runs of clang get the user's flags, so diagnostics, dependencies and code models are as usual. */
+#include "compiler/compile.h"
+
+#include "base/hash.h"
+#include "compiler/clang.h"
+#include "compiler/identity.h"
+#include "compiler/module.h"
+#include "compiler/repair.h"
+
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* The same goes for the files of --coverage. */
+static void add_coverage_flags(struct job *job, const char *source)
+{
+    const struct arguments *arguments = &job->arguments;
+    if (!arguments_have(arguments, "--coverage") && !arguments_have(arguments, "-fprofile-arcs") &&
+        !arguments_have(arguments, "-ftest-coverage"))
+        return;
+    const char *stem = job_with_suffix(
+        job,
+        arguments->output && arguments->goal != GOAL_LINK ? arguments->output : basename(source),
+        "");
+    const char *folder = job_keep(job, getcwd(NULL, 0));
+    if (folder && stem[0] != '/')
+        stem = JOB_FORMAT(job, "%s/%s", folder, stem);
+    JOB_ADD(job, "-Xclang", JOB_FORMAT(job, "-coverage-notes-file=%s.gcno", stem), "-Xclang",
+            JOB_FORMAT(job, "-coverage-data-file=%s.gcda", stem));
+}
+
+static int run_front_end(struct job *job, const struct argument *source, const char *bitcode)
+{
+    clang_begin_front_end(job);
+    clang_add_dependency_flags(job, source->text);
+    add_coverage_flags(job, source->text);
+    clang_add_bitcode_flags(job, bitcode);
+    JOB_ADD(job, "-x", source->language, source->text);
+    const char *messages;
+    const int status = job_run_quietly(job, &messages);
+    if (status == 1 && strstr(messages, "expected ") && repair_and_retry(job, source, bitcode))
+        return 0;
+    fputs(messages, stderr);
+    return status;
+}
+
+static const char *goal_flag(const struct job *job)
+{
+    return job->arguments.goal == GOAL_ASSEMBLY ? "-S" : "-c";
+}
+
+static int run_back_end(struct job *job, const char *bitcode, const char *output)
+{
+    clang_begin(job);
+    clang_add_role(job, ROLE_FLAG);
+    if (job->arguments.needs_passes)
+        JOB_ADD(job, "-O0");
+    else
+        JOB_ADD(job, "-O1", "-Xclang", "-disable-llvm-passes");
+    /* Otherwise the calls of abort in one function become one, and so do their findings. */
+    JOB_ADD(job, "-mllvm", "-enable-tail-merge=false");
+    JOB_ADD(job, goal_flag(job), "-x", "ir", bitcode, "-o", output);
+    return job_run(job);
+}
+
+static bool preprocess_neutrally(struct job *job, const struct argument *source, byte_array *text)
+{
+    const char *path = job_temporary(job, "neutral", ".i"), *messages;
+    struct error err;
+    clang_begin(job);
+    bool is_definition = false; /* The word before was a bare -D. */
+    ARRAY_EACH(flag, job->arguments.list) {
+        if (flag->role != ROLE_FLAG)
+            continue;
+        const char *word = is_definition ? JOB_FORMAT(job, "-D%s", flag->text) : flag->text;
+        is_definition = strcmp(word, "-D") == 0;
+        if (!is_definition)
+            JOB_ADD(job, job_keep(job, identity_neutral_flag(word, source->text)));
+    }
+    clang_add_preprocessor_flags(job);
+    job_add_words(job, identity_flags);
+    JOB_ADD(job, "-E", "-x", source->language, source->text, "-o", path);
+    return job_run_quietly(job, &messages) == 0 && file_read(path, text, &err);
+}
+
+/* A source that cannot be read twice, such as a pipe, is known by its bitcode. */
+static uint64_t identify(struct job *job, const struct argument *source, const char *bitcode)
+{
+    byte_array text = {0};
+    struct stat status;
+    const bool has_text =
+        strcmp(source->text, "-") != 0 && stat(source->text, &status) == 0 &&
+        S_ISREG(status.st_mode) &&
+        (strcmp(source->language, "cpp-output") == 0 ? file_read_regular(source->text, &text)
+                                                     : preprocess_neutrally(job, source, &text));
+    if (!has_text)
+        file_read_regular(bitcode, &text);
+    const uint64_t identity = has_text ? identity_of(&text, source->text, &job->arguments)
+                                       : hash_bytes(text.items, text.count);
+    ARRAY_FREE(text);
+    return identity;
+}
+
+int compile_source(struct job *job, const struct argument *source, const char *output)
+{
+    const char *bitcode = job_temporary(job, basename(source->text), ".bc");
+    const int status = bitcode ? run_front_end(job, source, bitcode) : 2;
+    if (status)
+        return status;
+    struct error err;
+    if (!module_instrument(bitcode, identify(job, source, bitcode), &err))
+        return job_complain(source->text, err.message);
+    return run_back_end(job, bitcode, output);
+}
+
+int compile_other(struct job *job, const struct argument *input)
+{
+    clang_begin(job);
+    clang_add_role(job, ROLE_FLAG);
+    clang_add_role(job, ROLE_DEPENDENCY);
+    clang_add_preprocessor_flags(job);
+    JOB_ADD(job, goal_flag(job), "-x", input->language, input->text);
+    if (job->arguments.output)
+        JOB_ADD(job, "-o", job->arguments.output);
+    return job_run(job);
+}
