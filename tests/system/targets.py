@@ -7,7 +7,8 @@ has flags for both compilers:
     /* pathsmith: --file 8 -- -v @@ */
     /* cc: -pthread */
 
-A case passes if Pathsmith reaches the abort in every build, and the input aborts a gcc build too.
+A case passes if Pathsmith reaches the abort in every build without a random edit, and the input
+aborts a gcc build too.
 Forks and snapshots must also give it the same traces.
 
     class Language(targets.TargetCase, folder=PROGRAMS / "language"):
@@ -46,6 +47,7 @@ class TargetCase(Case):
         """The folder of an input that makes an instrumented program abort."""
         for budget in BUDGETS:
             report = self.report("run", "--seed", SEED, "-j", 1, "-n", budget, *options,
+                                 "--without", "mutation",
                                  "-o", tempfile.mkdtemp(dir=self.dir), "--", program, *arguments)
             for finding in report["findings"]:
                 if finding["signal"] == "SIGABRT":
