@@ -8,7 +8,7 @@ install(DIRECTORY ${CMAKE_BINARY_DIR}/share/ DESTINATION share)
 install(DIRECTORY docs examples DESTINATION share/doc/pathsmith)
 install(FILES LICENSE DESTINATION share/doc/pathsmith RENAME copyright)
 
-# MPI's libraries are many, so the courier is a package of its own.
+# MPI's libraries are many, so the MPI proxy is a package of its own.
 set(CPACK_GENERATOR DEB)
 set(CPACK_DEB_COMPONENT_INSTALL ON)
 set(CPACK_STRIP_FILES ON)

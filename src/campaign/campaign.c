@@ -4,8 +4,8 @@
  * and numbers tests alike for any number of workers. A trial that is rerun, after a dead worker or
  * a resume, repeats discoveries that then add nothing.
  *
- * While an inquest is open, later events wait in the pool, and the trials go on. So the order holds
- * for findings too. */
+ * While a triage job is open, later events wait in the pool, and the trials go on. So the order
+ * holds for findings too. */
 #include "campaign/campaign.h"
 
 #include "base/bitset.h"
@@ -18,7 +18,7 @@
 static const double WAIT_SECONDS = 0.05;
 static const double CHECKPOINT_SECONDS = 2; /* A long trial is recorded this often. */
 static const double CLOSING_SECONDS = 0.2;  /* Kept back from the time limit. */
-static const double INQUEST_SECONDS = 0.6;  /* What is left for them once it is ending. */
+static const double TRIAGE_SECONDS = 0.6;   /* What is left for them once it is ending. */
 static const double CURVE_STEP = 1.1;       /* About the ratio of a curve's executions. */
 
 void campaign_open(struct campaign *campaign, const struct subject *subject, struct store *store,
@@ -31,12 +31,12 @@ void campaign_open(struct campaign *campaign, const struct subject *subject, str
         .store = store,
         .settings = *settings,
         .pool = pool_open(subject, settings->jobs, !timed, settings->cluster),
-        .past = ledger_begin(store),
+        .past = trial_log_begin(store),
         .deadline = timed ? settings->started + settings->seconds - closing : INFINITY,
         .cutoff = INFINITY,
     };
     results_open(&campaign->results, store, subject);
-    inquest_init(&campaign->inquest, &campaign->results);
+    triage_job_init(&campaign->triage, &campaign->results);
 }
 
 static double seconds_of(struct timeval time)
@@ -51,13 +51,13 @@ static void record_times(struct campaign *campaign)
     struct rusage children = {0};
     getrusage(RUSAGE_CHILDREN, &children);
     const double reaped = seconds_of(children.ru_utime) + seconds_of(children.ru_stime);
-    ledger_put_times(campaign->store, clock_now() - campaign->settings.started,
-                     clock_cpu() + MAX(reaped, campaign->trial_cpu_seconds));
+    trial_log_put_times(campaign->store, clock_now() - campaign->settings.started,
+                        clock_cpu() + MAX(reaped, campaign->trial_cpu_seconds));
 }
 
 void campaign_close(struct campaign *campaign)
 {
-    inquest_free(&campaign->inquest);
+    triage_job_free(&campaign->triage);
     pool_close(campaign->pool);
     record_times(campaign);
     results_close(&campaign->results);
@@ -114,16 +114,16 @@ static void note_finding(struct trial_record *record, uint32_t id)
     ARRAY_PUSH(record->findings, id);
 }
 
-/* Tells the trial how its inquest has ended, if it has. */
-static void close_claim(struct campaign *campaign)
+/* Tells the trial how its triage job has ended, if it has. */
+static void note_triage_end(struct campaign *campaign)
 {
-    const struct inquest *inquest = &campaign->inquest;
-    if (inquest->stage != INQUEST_CLOSED)
+    const struct triage_job *triage = &campaign->triage;
+    if (triage->state != TRIAGE_CLOSED)
         return;
-    if (inquest->finding_id)
-        note_finding(campaign->claimant, inquest->finding_id);
-    campaign->claimant->has_loose_ends |= inquest->was_set_aside;
-    campaign->claimant = NULL;
+    if (triage->finding_id)
+        note_finding(campaign->triaged_trial, triage->finding_id);
+    campaign->triaged_trial->has_loose_ends |= triage->was_set_aside;
+    campaign->triaged_trial = NULL;
 }
 
 static bool keep(struct campaign *campaign, const struct trial_record *record,
@@ -137,30 +137,31 @@ static bool keep(struct campaign *campaign, const struct trial_record *record,
 }
 
 static bool on_discovery(struct campaign *campaign, struct trial_record *record,
-                         const struct sighting *sighting, struct error *err)
+                         const struct packed_discovery *discovery, struct error *err)
 {
-    advance(campaign, record, sighting->executions);
-    for (uint32_t i = 0; i < sighting->gained_count; i++)
-        record->totals.covered += bitset_add(record->branches.items, sighting->gained[i]);
-    extend_curve(record, sighting->seconds);
+    advance(campaign, record, discovery->executions);
+    for (uint32_t i = 0; i < discovery->gained_count; i++)
+        record->totals.covered += bitset_add(record->branches.items, discovery->gained[i]);
+    extend_curve(record, discovery->seconds);
 
     const struct offer offer = {
-        .input = {.items = (uint8_t *)sighting_input(sighting), .count = sighting->input_size},
-        .symptom = sighting->symptom,
-        .stage = stage_name(sighting->stage),
-        .outcome = sighting->outcome,
-        .status = sighting->status,
-        .last_branch = sighting->last_branch,
-        .branches = sighting->gained,
-        .branch_count = sighting->gained_count,
+        .input = {.items = (uint8_t *)packed_discovery_input(discovery),
+                  .count = discovery->input_size},
+        .symptom = discovery->symptom,
+        .stage = stage_name(discovery->stage),
+        .outcome = discovery->outcome,
+        .status = discovery->status,
+        .last_branch = discovery->last_branch,
+        .branches = discovery->gained,
+        .branch_count = discovery->gained_count,
         .executions = campaign->past.executions + campaign->executions,
         .seconds = campaign->past.seconds + clock_now() - campaign->settings.started,
     };
-    if (!outcome_is_finding(sighting->outcome))
+    if (!outcome_is_finding(discovery->outcome))
         return keep(campaign, record, &offer, err);
-    campaign->claimant = record;
-    const bool ok = inquest_open(&campaign->inquest, &offer, campaign->cutoff, err);
-    close_claim(campaign);
+    campaign->triaged_trial = record;
+    const bool ok = triage_job_open(&campaign->triage, &offer, campaign->cutoff, err);
+    note_triage_end(campaign);
     return ok;
 }
 
@@ -183,7 +184,7 @@ static void on_progress(struct campaign *campaign, struct trial_record *record,
                      floor(record->totals.seconds / CHECKPOINT_SECONDS);
     take_totals(campaign, record, totals);
     if (due) {
-        ledger_put(campaign->store, record);
+        trial_log_put(campaign->store, record);
         record_times(campaign);
     }
 }
@@ -207,7 +208,7 @@ static void record_doubts(struct store *store, struct doubts doubts)
         store_set(store, SETTING_NEEDS_FORKS, "yes");
 }
 
-/* A trial that was cut off from its inquests is not finished, so that a resume runs it again. */
+/* A trial that was cut off from its triage jobs is not finished, so that a resume runs it again. */
 static void on_result(struct campaign *campaign, struct trial_record *record,
                       const struct trial_result *result)
 {
@@ -221,7 +222,7 @@ static void on_result(struct campaign *campaign, struct trial_record *record,
     if (campaign->conclusion == CONCLUSION_exhausted)
         store_set(campaign->store, SETTING_EXHAUSTED, "yes");
     campaign->trial_cpu_seconds += result->totals.cpu_seconds;
-    ledger_put(campaign->store, record);
+    trial_log_put(campaign->store, record);
     record_times(campaign);
 }
 
@@ -272,7 +273,7 @@ static bool start_trials(struct campaign *campaign, struct batch *batch, double 
 {
     while (pool_has_room(campaign->pool) && has_more(campaign, batch, began)) {
         struct trial_record *record = &batch->records[batch->started++];
-        if (ledger_recall(campaign->store, record))
+        if (trial_log_recall(campaign->store, record))
             end_trial(batch, record);
         else if (!pool_submit(campaign->pool, &record->trial, record, err))
             return false;
@@ -282,12 +283,12 @@ static bool start_trials(struct campaign *campaign, struct batch *batch, double 
 
 static bool handle_events(struct campaign *campaign, struct batch *batch, struct error *err)
 {
-    if (campaign->claimant) {
-        if (!inquest_advance(&campaign->inquest, campaign->cutoff, err))
+    if (campaign->triaged_trial) {
+        if (!triage_job_advance(&campaign->triage, campaign->cutoff, err))
             return false;
-        close_claim(campaign);
+        note_triage_end(campaign);
     }
-    for (struct event event; !campaign->claimant && pool_next_event(campaign->pool, &event);)
+    for (struct event event; !campaign->triaged_trial && pool_next_event(campaign->pool, &event);)
         if (!handle(campaign, batch, &event, err))
             return false;
     return true;
@@ -296,7 +297,7 @@ static bool handle_events(struct campaign *campaign, struct batch *batch, struct
 static void wind_down(struct campaign *campaign)
 {
     pool_stop(campaign->pool);
-    campaign->cutoff = fmin(campaign->cutoff, clock_now() + INQUEST_SECONDS);
+    campaign->cutoff = fmin(campaign->cutoff, clock_now() + TRIAGE_SECONDS);
 }
 
 static bool run_batch(struct campaign *campaign, struct batch *batch, struct error *err)
@@ -310,9 +311,9 @@ static bool run_batch(struct campaign *campaign, struct batch *batch, struct err
             return true;
         if (!goes_on)
             wind_down(campaign);
-        const int examiner =
-            campaign->claimant ? examiner_descriptor(&campaign->inquest.examiner) : -1;
-        if (!pool_wait(campaign->pool, WAIT_SECONDS, examiner, err))
+        const int worker =
+            campaign->triaged_trial ? triage_worker_descriptor(&campaign->triage.worker) : -1;
+        if (!pool_wait(campaign->pool, WAIT_SECONDS, worker, err))
             return false;
     }
 }

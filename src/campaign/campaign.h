@@ -1,9 +1,9 @@
 /* A campaign runs batches of trials on the pool, and keeps all that they find in the store. */
 #pragma once
 
-#include "campaign/inquest.h"
+#include "campaign/triage_job.h"
 #include "pool/pool.h"
-#include "store/ledger.h"
+#include "store/trial_log.h"
 
 struct campaign;
 
@@ -36,15 +36,15 @@ struct campaign {
     struct store *store;
     struct campaign_settings settings;
     struct results results;
-    struct inquest inquest;
-    struct trial_record *claimant; /* The trial that the open inquest is for, or NULL. */
+    struct triage_job triage;
+    struct trial_record *triaged_trial; /* The trial that the open triage job is for, or NULL. */
     struct pool *pool;
-    struct ledger_past past;
+    struct trial_log_past past;
     const struct batch *batch;  /* The one that is running, or NULL. */
     uint64_t executions;        /* Those whose events have been handled. */
     double trial_cpu_seconds;   /* Of this command's trials that have ended. */
     double deadline;            /* INFINITY if there is none. */
-    double cutoff;              /* For inquests; INFINITY until the campaign is ending. */
+    double cutoff;              /* For triage jobs; INFINITY until the campaign is ending. */
     enum conclusion conclusion; /* Of a cooperative batch. */
     bool interrupted;
 };

@@ -1,4 +1,4 @@
-/* No trial is running, so this simply waits for the examiner. */
+/* No trial is running, so this simply waits for the triage worker. */
 #include "campaign/review.h"
 
 #include "base/clock.h"
@@ -26,15 +26,15 @@ static bool has_time(const struct review *review)
 
 static bool await_answer(struct review *review)
 {
-    struct examiner *examiner = &review->campaign->inquest.examiner;
+    struct triage_worker *worker = &review->campaign->triage.worker;
     do {
-        poll(&(struct pollfd){examiner_descriptor(examiner), POLLIN, 0}, 1, WAIT_MILLISECONDS);
-        const enum examiner_answer answer =
-            examiner_hear(examiner, &review->finding.input, &review->finding.diagnosis);
-        if (answer != EXAMINER_BUSY)
-            return answer == EXAMINER_DONE;
+        poll(&(struct pollfd){triage_worker_descriptor(worker), POLLIN, 0}, 1, WAIT_MILLISECONDS);
+        const enum triage_answer answer =
+            triage_worker_poll(worker, &review->finding.input, &review->finding.diagnosis);
+        if (answer != TRIAGE_WORKER_BUSY)
+            return answer == TRIAGE_WORKER_DONE;
     } while (has_time(review));
-    examiner_stop(examiner, 0);
+    triage_worker_stop(worker, 0);
     return false;
 }
 
@@ -42,7 +42,7 @@ static bool examine(struct review *review, const struct input *input)
 {
     if (!has_time(review))
         return false;
-    examiner_examine(&review->campaign->inquest.examiner, input);
+    triage_worker_examine(&review->campaign->triage.worker, input);
     return await_answer(review);
 }
 
@@ -58,7 +58,7 @@ static bool examine_folder(struct review *review, const char *name, struct input
 
 static struct offer offer_of(const struct review *review, const struct input *input)
 {
-    const struct ledger_past *past = &review->campaign->past;
+    const struct trial_log_past *past = &review->campaign->past;
     return (struct offer){*input, .executions = past->executions, .seconds = past->seconds};
 }
 
@@ -141,7 +141,7 @@ bool review_input(struct review *review, const struct input *input, struct revie
     result->outcome = review->finding.diagnosis.outcome;
     return !outcome_is_finding(result->outcome) ||
            results_keep_finding(&review->campaign->results, &offer, &review->finding,
-                               &result->finding_id, err);
+                                &result->finding_id, err);
 }
 
 static bool minimise(struct review *review, const char *name, const json_t *finding,
@@ -151,7 +151,7 @@ static bool minimise(struct review *review, const char *name, const json_t *find
     const bool is_due =
         !json_flag_at(finding, "minimised") && repeats(review, name, finding, &input);
     if (is_due)
-        examiner_minimise(&review->campaign->inquest.examiner, EFFORT_LAST);
+        triage_worker_minimise(&review->campaign->triage.worker, EFFORT_LAST);
     const bool ok = !is_due || !await_answer(review) ||
                     results_revise(&review->campaign->results, name, &input, &review->finding, err);
     ARRAY_FREE(input);

@@ -8,11 +8,11 @@
 struct review {
     struct campaign *campaign;
     double deadline;
-    struct finding finding; /* The examiner's latest answer. */
+    struct finding finding; /* The triage worker's latest answer. */
 };
 
 struct review_result {
-    bool is_given; /* Else there was no time, or the examiner failed. */
+    bool is_given; /* Else there was no time, or the triage worker failed. */
     enum outcome outcome;
     uint32_t finding_id; /* If the outcome is a finding. */
 };

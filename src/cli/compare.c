@@ -1,6 +1,6 @@
 /* pathsmith compare: runs the comparison, and gives it as JSON and as CSV. */
 #include "cli/search.h"
-#include "report/draft.h"
+#include "report/memstream.h"
 #include "store/overview.h"
 
 #include <stdio.h>
@@ -66,15 +66,15 @@ static void put_row(FILE *csv, const struct standing *standing, uint32_t trials)
 
 static bool write_csv(const struct comparison *comparison, const char *path, struct error *err)
 {
-    struct draft draft;
-    FILE *csv = draft_open(&draft);
+    struct memstream buffer;
+    FILE *csv = memstream_open(&buffer);
     fputs("strategy,trials,mean,min,max,stddev,exclusive,union,p_value,effect_size,format", csv);
     for (uint32_t i = 0; i < comparison->trials; i++)
         fprintf(csv, ",trial_%u", i + 1);
     fputc('\n', csv);
     for (size_t i = 0; i < comparison->count; i++)
         put_row(csv, &comparison->standings[i], comparison->trials);
-    char *text = draft_take(&draft);
+    char *text = memstream_take(&buffer);
     const bool ok = file_write(path, text, strlen(text), err);
     free(text);
     return ok;
@@ -84,7 +84,8 @@ static bool compare(struct search *search, json_t *report, struct error *err)
 {
     const struct options *options = search->options;
     const struct comparison_settings settings = {
-        options->strategies, search->heuristic, options->trials, options->random_seed, options->executions,
+        options->strategies,  search->heuristic,   options->trials,
+        options->random_seed, options->executions,
     };
     struct comparison comparison;
     char *path = store_path(&search->store, STORE_COMPARISON);

@@ -3,7 +3,7 @@
 #include "base/process.h"
 #include "cli/options.h"
 #include "cli/terminal.h"
-#include "exec/replay.h"
+#include "exec/confinement.h"
 #include "pool/cluster.h"
 
 #include <fcntl.h>

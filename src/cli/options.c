@@ -33,7 +33,7 @@ const struct option_row option_rows[] = {
      "how many trials run at once (default: one for each core)"},
     {"mpi", NULL, 0, FOR(learn) | FOR(compare), INTO(flag, mpi), NULL,
      "spread trials over the ranks of the MPI job; each runs -j of them, or one"},
-    {"seed", "N", 0, SEARCHES, INTO(seed, random_seed), NULL,
+    {"seed", "N", 0, SEARCHES, INTO(random_seed, random_seed), NULL,
      "decides all random choices (default: a new one, which is recorded)"},
     {"strategy", "NAME", 's', FOR(run) | FOR(compare), INTO(strategies, strategies), NULL,
      "how to choose the branch to negate; see below"},

@@ -1,14 +1,14 @@
-/* The first line to each rank carries a briefing, and brings back a struct error that is empty if
- * all is well. The briefing has the seed, the initial inputs and the environment, so that a trial
- * is the same on any rank, and a rank needs no file but the program's own. */
+/* The first tunnel to each rank carries a setup, and brings back a struct error that is empty if
+ * all is well. The setup has the random seed, the initial inputs and the environment, so that a
+ * trial is the same on any rank, and a rank needs no file but the program's own. */
 #include "cli/ranks.h"
 
 #include "base/hash.h"
 #include "base/process.h"
 #include "cli/setup.h"
 #include "cli/terminal.h"
-#include "exec/replay.h"
-#include "pool/channel.h"
+#include "exec/confinement.h"
+#include "pool/connection.h"
 
 #include <limits.h>
 #include <poll.h>
@@ -19,7 +19,7 @@ enum { OTHER_FILES = 256 };   /* Rank 0 has these open, and a socket for each wo
 #define OWN_VARIABLE "TMPDIR" /* It names a folder of one machine. */
 
 /* The inputs follow it and then the variables, each as a 64-bit size and that many bytes. */
-struct briefing {
+struct rank_setup {
     uint64_t size;  /* Of it all. */
     uint64_t build; /* These two stay first, whatever a later version adds. */
     uint64_t words, program, random_seed;
@@ -51,7 +51,7 @@ bool ranks_join(struct cluster *cluster, struct error *err)
 static uint64_t hash_build(void)
 {
     byte_array bytes = {0};
-    struct error ignored; /* Without /proc there would be no courier. */
+    struct error ignored; /* Without /proc there would be no MPI proxy. */
     file_read("/proc/self/exe", &bytes, &ignored);
     const uint64_t hash = hash_bytes(bytes.items, bytes.count);
     ARRAY_FREE(bytes);
@@ -68,44 +68,44 @@ static uint64_t hash_words(const char *const *words)
 
 static void put_item(byte_array *bytes, const void *item, uint64_t size)
 {
-    channel_append(bytes, &size, sizeof size);
-    channel_append(bytes, item, size);
+    connection_append(bytes, &size, sizeof size);
+    connection_append(bytes, item, size);
 }
 
 static void compose(byte_array *bytes, const struct options *options, const struct subject *subject)
 {
-    struct briefing briefing = {.build = hash_build(),
-                                .words = hash_words(options->words),
-                                .program = subject->program.hash,
-                                .random_seed = options->random_seed,
-                                .input_count = subject->initial.count,
-                                .has_warned = confinement_gaps() != NULL};
-    channel_append(bytes, &briefing, sizeof briefing);
+    struct rank_setup setup = {.build = hash_build(),
+                               .words = hash_words(options->words),
+                               .program = subject->program.hash,
+                               .random_seed = options->random_seed,
+                               .input_count = subject->initial.count,
+                               .has_warned = confinement_gaps() != NULL};
+    connection_append(bytes, &setup, sizeof setup);
     ARRAY_EACH(input, subject->initial)
         put_item(bytes, input->items, input->count);
-    for (char **variable = environ; *variable; variable++, briefing.variable_count++)
+    for (char **variable = environ; *variable; variable++, setup.variable_count++)
         put_item(bytes, *variable, strlen(*variable) + 1);
-    briefing.size = bytes->count;
-    memcpy(bytes->items, &briefing, sizeof briefing);
+    setup.size = bytes->count;
+    memcpy(bytes->items, &setup, sizeof setup);
 }
 
 /* Receives until there are `size` bytes. */
-static bool await(int line, byte_array *bytes, size_t size, struct error *err)
+static bool await(int tunnel, byte_array *bytes, size_t size, struct error *err)
 {
     while (bytes->count < size) {
-        poll(&(struct pollfd){line, POLLIN, 0}, 1, 100);
+        poll(&(struct pollfd){tunnel, POLLIN, 0}, 1, 100);
         if (terminal_interrupted())
             return FAIL(err, "interrupted before the campaign began");
-        if (!channel_receive(line, bytes, false))
+        if (!connection_receive(tunnel, bytes, false))
             return FAIL(err, CLUSTER_LOST);
     }
     return true;
 }
 
-static bool hear_verdict(int line, size_t rank, struct error *err)
+static bool hear_verdict(int tunnel, size_t rank, struct error *err)
 {
     byte_array bytes = {0};
-    const bool ok = await(line, &bytes, sizeof *err, err) &&
+    const bool ok = await(tunnel, &bytes, sizeof *err, err) &&
                     (!bytes.items[0] || FAIL(err, "rank %zu, %s", rank, (char *)bytes.items));
     ARRAY_FREE(bytes);
     return ok;
@@ -115,28 +115,28 @@ bool ranks_brief(const struct cluster *cluster, const struct options *options,
                  const struct subject *subject, struct error *err)
 {
     byte_array bytes = {0};
-    ARRAY(int) lines = {0};
+    ARRAY(int) tunnels = {0};
     bool ok = true;
     process_allow_files((uint64_t)cluster->size * MAX(options->jobs, 1) + OTHER_FILES);
     compose(&bytes, options, subject);
     for (uint32_t rank = 1; ok && rank < cluster->size; rank++) {
-        const int line = cluster_dial(cluster, rank, err);
-        ok = line >= 0;
+        const int tunnel = cluster_connect(cluster, rank, err);
+        ok = tunnel >= 0;
         if (ok) {
-            channel_send(line, &(byte_array){bytes.items, .count = bytes.count});
-            ARRAY_PUSH(lines, line);
+            connection_send(tunnel, &(byte_array){bytes.items, .count = bytes.count});
+            ARRAY_PUSH(tunnels, tunnel);
         }
     }
-    for (size_t i = 0; i < lines.count; i++) {
-        ok = ok && hear_verdict(lines.items[i], i + 1, err);
-        close(lines.items[i]);
+    for (size_t i = 0; i < tunnels.count; i++) {
+        ok = ok && hear_verdict(tunnels.items[i], i + 1, err);
+        close(tunnels.items[i]);
     }
-    ARRAY_FREE(lines);
+    ARRAY_FREE(tunnels);
     ARRAY_FREE(bytes);
     return ok;
 }
 
-/* The result points into the briefing. */
+/* The result points into the setup. */
 static byte_array take_item(uint8_t **cursor)
 {
     uint64_t size;
@@ -168,44 +168,44 @@ static void take_environment(uint8_t *cursor, uint64_t count)
 static bool follow(const byte_array *bytes, struct options *options, struct subject *subject,
                    struct error *err)
 {
-    const struct briefing *briefing = (const void *)bytes->items;
-    if (briefing->build != hash_build())
+    const struct rank_setup *setup = (const void *)bytes->items;
+    if (setup->build != hash_build())
         return FAIL(err, "its pathsmith is not that of rank 0; install one build on all machines");
-    if (briefing->words != hash_words(options->words))
+    if (setup->words != hash_words(options->words))
         return FAIL(err, "its command is not that of rank 0; give all ranks the same");
-    uint8_t *cursor = bytes->items + sizeof *briefing;
-    for (uint64_t i = 0; i < briefing->input_count; i++) {
+    uint8_t *cursor = bytes->items + sizeof *setup;
+    for (uint64_t i = 0; i < setup->input_count; i++) {
         const byte_array item = take_item(&cursor);
         struct input input = {0};
         ARRAY_ASSIGN(input, item.items, item.count);
         ARRAY_PUSH(subject->initial, input);
     }
-    take_environment(cursor, briefing->variable_count);
-    options->random_seed = briefing->random_seed;
+    take_environment(cursor, setup->variable_count);
+    options->random_seed = setup->random_seed;
     options->initial.count = 0;
-    if (!briefing->has_warned)
+    if (!setup->has_warned)
         setup_warn_of_gaps(options);
     return setup_subject(subject, options, err) &&
-           (subject->program.hash == briefing->program ||
+           (subject->program.hash == setup->program ||
             FAIL(err, "its %s has other code than that of rank 0; copy one build to all machines",
                  options->program[0]));
 }
 
-static void give_verdict(int line, struct options *options, struct subject *subject)
+static void give_verdict(int tunnel, struct options *options, struct subject *subject)
 {
     byte_array bytes = {0};
     struct error verdict = {0};
     char host[HOST_NAME_MAX + 1] = "";
     gethostname(host, sizeof host - 1);
-    if (await(line, &bytes, 2 * sizeof(uint64_t), &verdict) &&
-        await(line, &bytes, ((const struct briefing *)(void *)bytes.items)->size, &verdict) &&
+    if (await(tunnel, &bytes, 2 * sizeof(uint64_t), &verdict) &&
+        await(tunnel, &bytes, ((const struct rank_setup *)(void *)bytes.items)->size, &verdict) &&
         follow(&bytes, options, subject, &verdict)) {
         verdict = (struct error){0};
     } else {
         error_set(&verdict, "on %s: %s", host, verdict.message);
     }
-    channel_send(line, &(byte_array){(uint8_t *)&verdict, .count = sizeof verdict});
-    close(line);
+    connection_send(tunnel, &(byte_array){(uint8_t *)&verdict, .count = sizeof verdict});
+    close(tunnel);
     ARRAY_FREE(bytes);
 }
 
@@ -214,13 +214,13 @@ bool ranks_serve(const struct cluster *cluster, struct options *options, struct 
     /* Launchers pass these on to all ranks. Rank 0 then winds the job down, and needs the rest. */
     signal(SIGINT, SIG_IGN);
     signal(SIGTERM, SIG_IGN);
-    int line;
-    if (!cluster_answer(cluster, &line, err))
+    int tunnel;
+    if (!cluster_answer(cluster, &tunnel, err))
         return false;
-    if (line < 0)
+    if (tunnel < 0)
         return true;
     struct subject subject = {0};
-    give_verdict(line, options, &subject);
+    give_verdict(tunnel, options, &subject);
     const bool ok = cluster_lend_workers(cluster, &subject, err);
     setup_free(&subject);
     return ok;

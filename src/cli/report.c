@@ -22,7 +22,7 @@ struct session {
     struct recorded_command recorded;
     string_array writable;
     struct command command, other;
-    struct dossier dossier;
+    struct report_model report;
 };
 
 /* Fills `json`, and prints the same for people unless that is what the user asked for. */
@@ -82,10 +82,10 @@ static bool make_commands(struct session *session, struct error *err)
                 session->out_as_given);
 }
 
-static bool open_dossier(struct session *session, struct error *err)
+static bool open_model(struct session *session, struct error *err)
 {
     const char *folder = session->recorded.folder;
-    const struct commission commission = {
+    const struct report_request request = {
         .out = session->out,
         .out_as_given = session->out_as_given,
         .here = session->here,
@@ -94,7 +94,7 @@ static bool open_dossier(struct session *session, struct error *err)
         .other = session->options->program ? &session->other : NULL,
         .is_interrupted = terminal_interrupted,
     };
-    return dossier_open(&session->dossier, &commission, err);
+    return report_model_open(&session->report, &request, err);
 }
 
 static enum status conduct(struct options *options, session_work *work, struct error *err)
@@ -103,19 +103,19 @@ static enum status conduct(struct options *options, session_work *work, struct e
     enum status status = STATUS_ERROR;
     terminal_catch_interrupts();
     if (find_out(&session, err) && settings_recall(&session.recorded, session.out, err) &&
-        make_commands(&session, err) && open_dossier(&session, err)) {
+        make_commands(&session, err) && open_model(&session, err)) {
         json_t *json = json_pack("{si}", "format", OVERVIEW_FORMAT), *warnings = json_array();
         setup_warn_of_gaps(options);
         status = work(&session, json, err);
-        for (size_t i = 0; status != STATUS_ERROR && i < session.dossier.gaps.count; i++) {
-            terminal_note("warning: %s", session.dossier.gaps.items[i]);
-            json_array_append_new(warnings, json_text(session.dossier.gaps.items[i]));
+        for (size_t i = 0; status != STATUS_ERROR && i < session.report.gaps.count; i++) {
+            terminal_note("warning: %s", session.report.gaps.items[i]);
+            json_array_append_new(warnings, json_text(session.report.gaps.items[i]));
         }
         json_object_set_new(json, "warnings", warnings);
         if (status != STATUS_ERROR && options->json)
             terminal_put_json(json);
         json_decref(json);
-        dossier_close(&session.dossier);
+        report_model_close(&session.report);
     }
     strings_free(&session.writable);
     settings_free(&session.recorded);
@@ -132,7 +132,7 @@ static enum status write_report(struct session *session, json_t *json, struct er
     const double seconds = options_given(options, "time") ? options->seconds : REPORT_SECONDS;
     char *path = folder_join(session->out_as_given, PAGE_FILE);
     json_object_set_new(json, "report", json_text(path));
-    const bool ok = page_write(&session->dossier, seconds, json, err);
+    const bool ok = page_write(&session->report, seconds, json, err);
     if (ok && !options->json) {
         terminal_put_safely(path, stdout);
         putchar('\n');
@@ -161,7 +161,7 @@ static enum status write_export(struct session *session, json_t *json, struct er
     char *path =
         is_to_standard_output(options) ? NULL : folder_resolve(session->here, options->destination);
     size_t count;
-    const bool ok = export_write(&session->dossier, options->format, path, &count, err);
+    const bool ok = export_write(&session->report, options->format, path, &count, err);
     json_object_update_new(json,
                            json_pack("{ss so so}", "export", info->name, "destination",
                                      json_text(options->destination), "count", json_count(count)));
@@ -195,7 +195,7 @@ static enum status check(struct session *session, json_t *json, struct error *er
     const char *part = session->operand + strlen(session->out);
     json_t *runs = json_array();
     json_object_set_new(json, "runs", runs);
-    if (!check_run(&session->dossier, part + (*part == '/'), runs, err))
+    if (!check_run(&session->report, part + (*part == '/'), runs, err))
         return STATUS_ERROR;
     const size_t count = json_array_size(runs);
     size_t differences = 0;

@@ -1,4 +1,4 @@
-/* The verbs that start from a campaign's dossier. */
+/* The verbs that start from a campaign's report model. */
 #pragma once
 
 #include "cli/options.h"

@@ -2,7 +2,7 @@
 #include "cli/initial.h"
 #include "cli/search.h"
 #include "cli/targets.h"
-#include "learn/seeds.h"
+#include "learn/random_seeds.h"
 #include "store/heuristic_file.h"
 
 static enum strategy_kind strategy_of_run(const struct options *options)
@@ -10,11 +10,12 @@ static enum strategy_kind strategy_of_run(const struct options *options)
     return options->strategies.items[0];
 }
 
-/* A timed run that is resumed goes on with new seeds, from the tests that it has. */
+/* A timed run that is resumed goes on with new random seeds, from the tests that it has. */
 static bool take_up_tests(struct search *search, struct error *err)
 {
     return search->campaign.results.test_count == 0 ||
-           initial_load(&search->subject, NULL, search->store.path, search->options->random_seed, err);
+           initial_load(&search->subject, NULL, search->store.path, search->options->random_seed,
+                        err);
 }
 
 /* Takes the heuristic of the campaign in `out`, if it has one and ours is still the built-in. */
@@ -74,8 +75,8 @@ static bool run_trials(struct search *search, struct error *err)
             .position = position,
             .premises = hash_premises(&search->subject),
             .trial = {strategy_of_run(options), search->heuristic,
-                      seed_for_testing(options->random_seed, position), .executions = options->executions,
-                      .omitted = options->omitted}};
+                      random_seed_for_testing(options->random_seed, position),
+                      .executions = options->executions, .omitted = options->omitted}};
     }
     const bool ok = campaign_run(campaign, &batch, err);
     for (size_t i = 0; i < batch.count; i++)

@@ -84,7 +84,8 @@ static bool prepare(struct search *search, struct options *options, struct error
 {
     return store_check_unused(options->out, options->resume, err) &&
            (!options->heuristic || heuristic_load(&search->heuristic, options->heuristic, err)) &&
-           settings_choose_seed(options, err) && setup_subject(&search->subject, options, err) &&
+           settings_choose_random_seed(options, err) &&
+           setup_subject(&search->subject, options, err) &&
            earlier_load(&search->earlier, &options->initial, &search->subject.command.layout,
                         options->random_seed, err) &&
            (!options->sync || sync_open(&search->sync, options->sync, err)) &&

@@ -28,7 +28,7 @@ typedef ARRAY(struct setting) setting_list;
 
 #define ADD(list, name, ...) ARRAY_PUSH(*(list), (struct setting){name, memory_format(__VA_ARGS__)})
 
-bool settings_choose_seed(struct options *options, struct error *err)
+bool settings_choose_random_seed(struct options *options, struct error *err)
 {
     uint32_t fresh = (uint32_t)getpid();
     if (options_given(options, "seed"))
@@ -40,7 +40,7 @@ bool settings_choose_seed(struct options *options, struct error *err)
     struct store store;
     if (!store_open(&store, options->out, true, err))
         return false;
-    char *random_seed = store_setting(&store, SETTING_SEED);
+    char *random_seed = store_setting(&store, SETTING_RANDOM_SEED);
     if (random_seed)
         options->random_seed = strtoull(random_seed, NULL, 10);
     free(random_seed);
@@ -67,7 +67,8 @@ static void describe_input(setting_list *list, const struct subject *subject)
         append(&list->items[list->count - 1], word);
         free(word);
     }
-    ADD(list, "initial inputs", "%zu, hash %016" PRIx64, subject->initial.count, subject->initial_hash);
+    ADD(list, "initial inputs", "%zu, hash %016" PRIx64, subject->initial.count,
+        subject->initial_hash);
 }
 
 static void describe_learning(setting_list *list, const struct options *options)
@@ -87,7 +88,7 @@ static void describe(setting_list *list, const struct options *options,
 {
     ADD(list, "verb", "%s", options_verb_name(options->verb));
     ADD(list, SETTING_BRANCHES, "%u", subject->program.branch_count);
-    ADD(list, SETTING_SEED, "%" PRIu64, options->random_seed);
+    ADD(list, SETTING_RANDOM_SEED, "%" PRIu64, options->random_seed);
     describe_input(list, subject);
     ADD(list, "--tty", "%s", options->tty ? "on" : "off");
     if (options->verb == VERB_run)
@@ -151,16 +152,16 @@ static enum likeness compare_program(struct store *store, const struct program *
 static bool confirm_program(const struct store *store, const struct command *command,
                             struct error *err)
 {
-    const struct commission commission = {.out = store->path,
-                                          .here = ".",
-                                          .folder = ".",
-                                          .command = command,
-                                          .is_interrupted = terminal_interrupted};
-    struct dossier dossier;
-    if (!dossier_open(&dossier, &commission, err))
+    const struct report_request request = {.out = store->path,
+                                           .here = ".",
+                                           .folder = ".",
+                                           .command = command,
+                                           .is_interrupted = terminal_interrupted};
+    struct report_model report;
+    if (!report_model_open(&report, &request, err))
         return false;
-    const bool ok = rebuild_check(&dossier, NULL, err);
-    dossier_close(&dossier);
+    const bool ok = rebuild_check(&report, NULL, err);
+    report_model_close(&report);
     if (ok)
         terminal_note("%s is from an earlier Pathsmith, which kept no record of macros' values; "
                       "the program counts as the same by its source files and branches",

@@ -3,8 +3,9 @@
 
 #include "cli/options.h"
 
-/* Sets options->seed, unless the user did: to that of the campaign being resumed, or a new one. */
-bool settings_choose_seed(struct options *options, struct error *err);
+/* Sets options->random_seed, unless the user did: to that of the campaign being resumed, or a new
+ * one. */
+bool settings_choose_random_seed(struct options *options, struct error *err);
 
 /* Records the command. False if the store was started with one that would give other results. */
 bool settings_record(struct store *store, const struct options *options,

@@ -7,8 +7,8 @@
 #include "cli/initial.h"
 #include "cli/targets.h"
 #include "cli/terminal.h"
+#include "exec/confinement.h"
 #include "exec/environment.h"
-#include "exec/replay.h"
 #include "input/image.h"
 
 #include <errno.h>

@@ -1,10 +1,11 @@
 /* pathsmith show: tells by its looks what a path is, and describes it. */
-#include "cli/show.h"
-
 #include "cli/setup.h"
+#include "cli/show_heuristic.h"
+#include "cli/show_test.h"
 #include "cli/summary.h"
 #include "cli/terminal.h"
-#include "report/draft.h"
+#include "report/memstream.h"
+#include "report/shell.h"
 #include "store/overview.h"
 #include "store/test.h"
 
@@ -24,9 +25,9 @@ static void print_command(const json_t *words)
 {
     fputs("Command     pathsmith", stdout);
     for (size_t i = 0; i < json_array_size(words); i++) {
-        struct draft draft;
-        draft_shell_word(draft_open(&draft), json_string_value(json_array_get(words, i)));
-        char *word = draft_take(&draft);
+        struct memstream buffer;
+        shell_put_word(memstream_open(&buffer), json_string_value(json_array_get(words, i)));
+        char *word = memstream_take(&buffer);
         putchar(' ');
         terminal_put_safely(word, stdout);
         free(word);

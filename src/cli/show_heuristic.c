@@ -1,5 +1,5 @@
 /* Shows a heuristic as the paper's Tables 8 and 9 do: by its strongest features of either sign. */
-#include "cli/show.h"
+#include "cli/show_heuristic.h"
 
 #include "cli/summary.h"
 #include "cli/terminal.h"

@@ -1,5 +1,5 @@
 /* Shows a test's bytes as a C string and in hex. None of them reaches the terminal as it is. */
-#include "cli/show.h"
+#include "cli/show_test.h"
 
 #include "base/dump.h"
 #include "cli/summary.h"

@@ -84,7 +84,7 @@ bool value_large_count(const char *text, void *field, struct error *err)
     return parse_whole(text, 1, INT64_MAX, field, err);
 }
 
-bool value_seed(const char *text, void *field, struct error *err)
+bool value_random_seed(const char *text, void *field, struct error *err)
 {
     return parse_whole(text, 0, INT64_MAX, field, err);
 }

@@ -25,7 +25,7 @@ value_parser value_names;       /* word_list, of variables; appends */
 value_parser value_count;       /* uint32_t, from 1 */
 value_parser value_jobs;        /* uint32_t */
 value_parser value_large_count; /* uint64_t, from 1 */
-value_parser value_seed;        /* uint64_t */
+value_parser value_random_seed; /* uint64_t */
 value_parser value_input_size;  /* uint32_t, in bytes */
 value_parser value_memory;      /* uint64_t, in bytes */
 value_parser value_duration;    /* double, in seconds */

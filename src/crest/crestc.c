@@ -1,6 +1,7 @@
 /* crestc FILE.c builds FILE, beside it. */
+#include "crest/crestc.h"
+
 #include "base/process.h"
-#include "crest/crest.h"
 
 void crestc_help(const struct help_style *style)
 {

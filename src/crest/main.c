@@ -1,7 +1,9 @@
 /* crestc and run_crest. The build says which, as FRONT_END. */
 #include "base/process.h"
 #include "cli/terminal.h"
-#include "crest/crest.h"
+#include "crest/crestc.h"
+#include "crest/request.h"
+#include "crest/run_crest.h"
 
 #define JOIN(a, b) a##b
 #define HELP_OF(name) JOIN(name, _help)

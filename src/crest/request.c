@@ -3,7 +3,6 @@
 #include "crest/request.h"
 
 #include "cli/terminal.h"
-#include "crest/crest.h"
 
 #include <ctype.h>
 

@@ -1,6 +1,7 @@
 /* A command line of run_crest, and the one of `pathsmith run` that it stands for. */
 #pragma once
 
+#include "cli/help.h"
 #include "cli/values.h"
 
 #include <wordexp.h>
@@ -14,3 +15,5 @@ struct request {
 /* `words` must outlive the request. Free it even after a failure. */
 bool request_parse(struct request *request, const char *const *words, struct error *err);
 void request_free(struct request *request);
+
+void run_crest_help(const struct help_style *style);

@@ -1,6 +1,7 @@
 /* Runs the campaign that a request stands for, and then writes CREST's files from it. */
+#include "crest/run_crest.h"
+
 #include "cli/setup.h"
-#include "crest/crest.h"
 #include "crest/log.h"
 #include "crest/request.h"
 #include "store/number_list.h"

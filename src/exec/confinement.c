@@ -2,7 +2,6 @@
 
 #include "exec/landlock.h"
 #include "exec/namespaces.h"
-#include "exec/replay.h"
 #include "exec/syscalls.h"
 
 #include <errno.h>

@@ -19,3 +19,6 @@ bool confinement_mount(struct confinement confinement, struct scratch *scratch, 
                        struct error *err);
 bool confinement_apply(struct confinement confinement, const struct scratch *scratch,
                        struct error *err);
+
+/* What this kernel cannot enforce, in a line for the user, or NULL if it can enforce it all. */
+const char *confinement_gaps(void);

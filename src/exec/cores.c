@@ -1,8 +1,11 @@
 /* A core is claimed by binding an abstract socket with its number. Nobody connects to it: it is a
  * name that the whole machine sees, and that is released when its holder dies. */
-#include "exec/target.h"
+#include "exec/cores.h"
+
+#include "base/memory.h"
 
 #include <sched.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <sys/socket.h>
 #include <sys/un.h>
@@ -15,7 +18,7 @@ static bool claim(int32_t fd, size_t core)
     return bind(fd, (const struct sockaddr *)&address, sizeof address) == 0;
 }
 
-void target_claim_core(void)
+void cores_claim(void)
 {
     cpu_set_t cores;
     const int32_t fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);

@@ -1,5 +1,6 @@
 /* The program's environment. It gets few of the user's variables: the solver would copy a secret
- * that is compared with the input into the tests, and any variable may change what a seed gives. */
+ * that is compared with the input into the tests, and any variable may change what a random seed
+ * gives. */
 #pragma once
 
 #include "exec/command.h"

@@ -1,4 +1,5 @@
-/* Confinement by Landlock: no change to any file but those named, and no signal to a stranger. */
+/* Confinement by Landlock: no change to any file but those named, and no signal to an outside
+ * process. */
 #pragma once
 
 #include <stdbool.h>

@@ -102,30 +102,30 @@ bool overlays_mount(struct overlays *overlays, uint32_t index)
 }
 
 /* Its text says which overlays are mounted. Their `merged` folders follow the store. */
-struct parcel {
+struct mount_message {
     bool are_mounted[MAX_OVERLAYS];
     struct iovec text;
     _Alignas(struct cmsghdr) char control[CMSG_SPACE((MAX_OVERLAYS + 1) * sizeof(int32_t))];
 };
 
-static struct msghdr message_of(struct parcel *parcel, size_t control_size)
+static struct msghdr message_of(struct mount_message *packet, size_t control_size)
 {
-    parcel->text = (struct iovec){parcel->are_mounted, sizeof parcel->are_mounted};
-    return (struct msghdr){.msg_iov = &parcel->text,
+    packet->text = (struct iovec){packet->are_mounted, sizeof packet->are_mounted};
+    return (struct msghdr){.msg_iov = &packet->text,
                            .msg_iovlen = 1,
-                           .msg_control = parcel->control,
+                           .msg_control = packet->control,
                            .msg_controllen = control_size};
 }
 
 bool overlays_send(const struct overlays *overlays, int32_t socket)
 {
-    struct parcel parcel = {0};
+    struct mount_message packet = {0};
     int32_t fds[MAX_OVERLAYS + 1] = {overlays->store};
     size_t count = 1;
     for (uint32_t i = 0; i < overlays->count; i++)
-        if ((parcel.are_mounted[i] = overlays->items[i].is_mounted))
+        if ((packet.are_mounted[i] = overlays->items[i].is_mounted))
             fds[count++] = overlays->items[i].merged;
-    const struct msghdr message = message_of(&parcel, CMSG_SPACE(count * sizeof *fds));
+    const struct msghdr message = message_of(&packet, CMSG_SPACE(count * sizeof *fds));
     struct cmsghdr *rights = CMSG_FIRSTHDR(&message);
     *rights = (struct cmsghdr){CMSG_LEN(count * sizeof *fds), SOL_SOCKET, SCM_RIGHTS};
     memcpy(CMSG_DATA(rights), fds, count * sizeof *fds);
@@ -134,19 +134,19 @@ bool overlays_send(const struct overlays *overlays, int32_t socket)
 
 void overlays_receive(struct overlays *overlays, int32_t socket)
 {
-    struct parcel parcel = {0};
-    struct msghdr message = message_of(&parcel, sizeof parcel.control);
+    struct mount_message packet = {0};
+    struct msghdr message = message_of(&packet, sizeof packet.control);
     if (TEMP_FAILURE_RETRY(recv(socket, NULL, 0, MSG_PEEK | MSG_TRUNC)) !=
-            sizeof parcel.are_mounted ||
+            sizeof packet.are_mounted ||
         recvmsg(socket, &message, MSG_CMSG_CLOEXEC) <= 0 || message.msg_flags & MSG_CTRUNC)
         return;
     int32_t fds[MAX_OVERLAYS + 1], *next = fds;
-    memcpy(fds, CMSG_DATA((struct cmsghdr *)(void *)parcel.control), sizeof fds);
+    memcpy(fds, CMSG_DATA((struct cmsghdr *)(void *)packet.control), sizeof fds);
     overlays->is_open = true;
     overlays->store = *next++;
     for (uint32_t i = 0; i < overlays->count; i++) {
         struct overlay *overlay = &overlays->items[i];
-        overlay->is_mounted = parcel.are_mounted[i];
+        overlay->is_mounted = packet.are_mounted[i];
         if (!overlay->is_mounted)
             continue;
         overlay->merged = *next++;

@@ -133,20 +133,20 @@ static uint64_t nameless_bytes(pid_t pid, struct map *counted)
     return bytes;
 }
 
-struct holdings processes_holdings(pid_t root)
+struct resource_usage processes_usage(pid_t root)
 {
     process_array tree = list_tree(root);
-    struct holdings holdings = {0};
+    struct resource_usage usage = {0};
     struct map counted = {0};
     for (size_t i = 1; i < tree.count; i++) {
-        holdings.threads += tree.items[i].threads;
-        holdings.resident_bytes =
-            MAX(holdings.resident_bytes, tree.items[i].resident_pages * (uint64_t)getpagesize());
-        holdings.nameless_bytes += nameless_bytes(tree.items[i].pid, &counted);
+        usage.threads += tree.items[i].threads;
+        usage.resident_bytes =
+            MAX(usage.resident_bytes, tree.items[i].resident_pages * (uint64_t)getpagesize());
+        usage.nameless_bytes += nameless_bytes(tree.items[i].pid, &counted);
     }
     map_free(&counted);
     ARRAY_FREE(tree);
-    return holdings;
+    return usage;
 }
 
 static void append_mappings(pid_t pid, byte_array *text)

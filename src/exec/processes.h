@@ -6,7 +6,7 @@
 #include <stdint.h>
 #include <sys/types.h>
 
-struct holdings {
+struct resource_usage {
     uint32_t threads;
     uint64_t resident_bytes; /* Of the largest process. */
     uint64_t nameless_bytes; /* In files that are open, but in no folder. */
@@ -17,6 +17,6 @@ void processes_end_all(void);
 /* The CPU time of `root` and of all below it, the reaped ones included. */
 double processes_cpu_seconds(pid_t root);
 /* What all below `root` hold. */
-struct holdings processes_holdings(pid_t root);
+struct resource_usage processes_usage(pid_t root);
 /* Appends the mappings of all below `root`, as /proc lists them. */
 void processes_mappings(pid_t root, byte_array *text);

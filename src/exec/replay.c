@@ -10,9 +10,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-struct performance {
+struct replay_process {
     struct sandbox sandbox;
-    struct keeper keeper;
+    struct supervisor supervisor;
     struct relay out, errors; /* `out` is not open if that stream is discarded or shares a pipe. */
 };
 
@@ -23,15 +23,15 @@ static struct replay_result result_of(int32_t status)
                : (struct replay_result){OUTCOME_EXIT, .status = WEXITSTATUS(status)};
 }
 
-static bool follow(struct performance *run, struct replay_result *result, struct error *err)
+static bool follow(struct replay_process *run, struct replay_result *result, struct error *err)
 {
     const struct launch *launch = &run->sandbox.launch;
     struct watchdog watchdog =
-        watchdog_start(&run->keeper, launch, launch->command->limits.seconds);
+        watchdog_start(&run->supervisor, launch, launch->command->limits.seconds);
     enum limit limit = LIMIT_NONE;
     int32_t status;
-    while (limit == LIMIT_NONE && !keeper_wait(&run->keeper, 0, &status)) {
-        struct pollfd watched[] = {{run->keeper.line, POLLIN, 0},
+    while (limit == LIMIT_NONE && !supervisor_wait(&run->supervisor, 0, &status)) {
+        struct pollfd watched[] = {{run->supervisor.line, POLLIN, 0},
                                    {run->out.from, POLLIN, 0},
                                    {run->errors.from, POLLIN, 0}};
         limit = watchdog_poll(&watchdog, watched, LENGTH(watched));
@@ -47,11 +47,11 @@ static bool follow(struct performance *run, struct replay_result *result, struct
     return true;
 }
 
-static bool debug(struct performance *run, struct error *err)
+static bool debug(struct replay_process *run, struct error *err)
 {
     enum { PAUSE_MILLISECONDS = 20 };
     pid_t debugger;
-    if (!debugger_start(run->keeper.program, &debugger, err))
+    if (!debugger_start(run->supervisor.program, &debugger, err))
         return false;
     while (waitpid(debugger, NULL, WNOHANG) == 0) {
         struct pollfd watched[] = {{run->out.from, POLLIN, 0}, {run->errors.from, POLLIN, 0}};
@@ -70,7 +70,7 @@ static bool is_same_file(int32_t a, int32_t b)
 }
 
 /* Two streams that go to one place share a pipe, and so keep their order. */
-static bool connect_output(struct performance *run, struct replay_setting setting,
+static bool connect_output(struct replay_process *run, struct replay_setting setting,
                            struct error *err)
 {
     const bool is_shared = is_same_file(setting.out, setting.errors);
@@ -84,14 +84,16 @@ static bool connect_output(struct performance *run, struct replay_setting settin
     return true;
 }
 
-static bool set_sandbox(struct sandbox *sandbox, const struct command *command, const struct input *input,
-                      struct error *err)
+static bool set_sandbox(struct sandbox *sandbox, const struct command *command,
+                        const struct input *input, struct error *err)
 {
     const struct source *variables = layout_find(&command->layout, SOURCE_VARIABLES);
-    const bool ok = sandbox_open(sandbox, command, input, err) && sandbox_prepare(sandbox, input, err) &&
+    const bool ok = sandbox_open(sandbox, command, input, err) &&
+                    sandbox_prepare(sandbox, input, err) &&
                     file_write(sandbox->scratch.variables_path, input_bytes(input, variables),
                                input_length(input, variables), err);
-    sandbox->launch.memory_limit = executable_memory_limit(command->argv[0], command->limits.memory);
+    sandbox->launch.memory_limit =
+        executable_memory_limit(command->argv[0], command->limits.memory);
     return ok;
 }
 
@@ -116,14 +118,14 @@ static bool check_start(const struct command *command, const struct input *input
 bool replay_run(const struct command *command, const struct input *input,
                 struct replay_setting setting, struct replay_result *result, struct error *err)
 {
-    struct performance run = {.out.from = -1, .errors.from = -1};
+    struct replay_process run = {.out.from = -1, .errors.from = -1};
     *result = (struct replay_result){0};
     bool ok = set_sandbox(&run.sandbox, command, input, err) &&
               (command->tty || connect_output(&run, setting, err));
     run.sandbox.launch.awaits_debugger = setting.under_gdb;
-    ok = ok && keeper_start(&run.keeper, &run.sandbox.launch, err) &&
+    ok = ok && supervisor_start(&run.supervisor, &run.sandbox.launch, err) &&
          (setting.under_gdb ? debug(&run, err) : follow(&run, result, err));
-    keeper_dismiss(&run.keeper);
+    supervisor_dismiss(&run.supervisor);
     relay_close(&run.out);
     relay_close(&run.errors);
     result->is_output_cut =

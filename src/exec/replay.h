@@ -19,6 +19,3 @@ struct replay_result {
  * ends the run, as a failure. A program that never starts is one too. */
 bool replay_run(const struct command *command, const struct input *input,
                 struct replay_setting setting, struct replay_result *result, struct error *err);
-
-/* What this kernel cannot enforce, in a line for the user, or NULL if it can enforce it all. */
-const char *confinement_gaps(void);

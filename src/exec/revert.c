@@ -82,8 +82,8 @@ static bool revert_entry(struct layers parent, const char *name, struct reversio
     if (fstatat(parent.lower, name, &real, AT_SYMLINK_NOFOLLOW) != 0)
         return errno == ENOENT && remove_addition(parent.merged, name);
     reversion->has_copies = true;
-    reversion->allowance -= NAME_COST + (S_ISREG(real.st_mode) ? real.st_size : 0);
-    if (reversion->allowance < 0 || fstatat(parent.upper, name, &copy, AT_SYMLINK_NOFOLLOW) != 0)
+    reversion->budget -= NAME_COST + (S_ISREG(real.st_mode) ? real.st_size : 0);
+    if (reversion->budget < 0 || fstatat(parent.upper, name, &copy, AT_SYMLINK_NOFOLLOW) != 0)
         return false;
     if (S_ISDIR(real.st_mode))
         return restore_folder(parent, name, &real, reversion);

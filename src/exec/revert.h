@@ -11,10 +11,10 @@
 enum { NAME_COST = 4096 }; /* In bytes: a name counts as a page. */
 
 struct reversion {
-    int64_t allowance; /* In bytes, which copies use up. */
+    int64_t budget; /* In bytes, which copies use up. */
     bool has_copies;
 };
 
-/* Leaves the name `kept` alone, unless that is NULL. False if the allowance has run out, or a
- * change cannot be undone in this way. No process may be using the overlay. */
+/* Leaves the name `kept` alone, unless that is NULL. False if the budget has run out, or a change
+ * cannot be undone in this way. No process may be using the overlay. */
 bool revert_overlay(const struct overlay *overlay, const char *kept, struct reversion *reversion);

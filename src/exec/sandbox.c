@@ -87,15 +87,15 @@ static bool open_terminal(struct sandbox *sandbox)
 }
 
 bool sandbox_open(struct sandbox *sandbox, const struct command *command, const struct input *input,
-                struct error *err)
+                  struct error *err)
 {
     *sandbox = (struct sandbox){.stdin_fd = -1, .terminal_fd = -1};
     struct launch *launch = &sandbox->launch;
     *launch = (struct launch){command, &sandbox->scratch, confinement_for(command), .terminal = -1};
     launch->is_server = !input;
-    const struct means means = {launch->confinement.has_namespaces,
-                                launch->confinement.has_overlays};
-    if (!scratch_open(&sandbox->scratch, command, means, err))
+    const struct kernel_support support = {launch->confinement.has_namespaces,
+                                           launch->confinement.has_overlays};
+    if (!scratch_open(&sandbox->scratch, command, support, err))
         return false;
     make_arguments(sandbox, command, input);
     make_environment(sandbox, command, input);
@@ -113,7 +113,8 @@ bool sandbox_open(struct sandbox *sandbox, const struct command *command, const 
 
 void sandbox_close(struct sandbox *sandbox)
 {
-    const int32_t descriptors[] = {sandbox->stdin_fd, sandbox->terminal_fd, sandbox->launch.terminal};
+    const int32_t descriptors[] = {sandbox->stdin_fd, sandbox->terminal_fd,
+                                   sandbox->launch.terminal};
     for (size_t i = 0; i < LENGTH(descriptors); i++)
         if (descriptors[i] >= 0)
             close(descriptors[i]);
@@ -135,7 +136,8 @@ void sandbox_hand_over(struct sandbox *sandbox, int32_t from, int32_t to)
 bool sandbox_prepare(struct sandbox *sandbox, const struct input *input, struct error *err)
 {
     enum { RUNS_BETWEEN_CHECKS = 256 }; /* A library may be overwritten under a server. */
-    if (sandbox->runs++ % RUNS_BETWEEN_CHECKS == 0 && !build_check(sandbox->launch.command->build, err))
+    if (sandbox->runs++ % RUNS_BETWEEN_CHECKS == 0 &&
+        !build_check(sandbox->launch.command->build, err))
         return false;
     if (sandbox->stdin_fd >= 0) {
         lseek(sandbox->stdin_fd, 0, SEEK_SET);

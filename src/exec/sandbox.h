@@ -2,13 +2,13 @@
  * arguments, environment and standard streams. */
 #pragma once
 
-#include "exec/keeper.h"
+#include "exec/supervisor.h"
 
 #include <termios.h>
 
 struct sandbox {
     struct scratch scratch;
-    struct launch launch; /* Ready for keeper_start; more descriptors may be added. */
+    struct launch launch; /* Ready for supervisor_start; more descriptors may be added. */
     string_array argv, environment;
     int32_t stdin_fd, terminal_fd; /* The program's ends, or -1. */
     struct termios terminal_modes;
@@ -19,9 +19,9 @@ struct sandbox {
  * that runs by itself. With NULL they are left for the runtime to fill. Close it even after a
  * failure. */
 bool sandbox_open(struct sandbox *sandbox, const struct command *command, const struct input *input,
-                struct error *err);
+                  struct error *err);
 void sandbox_close(struct sandbox *sandbox);
 
 void sandbox_hand_over(struct sandbox *sandbox, int32_t from, int32_t to);
-/* Sets the stage for a run on `input`. */
+/* Prepares the sandbox for a run on `input`. */
 bool sandbox_prepare(struct sandbox *sandbox, const struct input *input, struct error *err);

@@ -146,7 +146,7 @@ bool scratch_attach(struct scratch *scratch, struct error *err)
     enum { COPIES_SHARE = 8 };
     const struct overlay *working = working_overlay(scratch);
     scratch->needs_restart = false;
-    scratch->reversion = (struct reversion){.allowance = (int64_t)scratch->room / COPIES_SHARE};
+    scratch->reversion = (struct reversion){.budget = (int64_t)scratch->room / COPIES_SHARE};
     return ((!scratch->view.overlays.count || scratch->view.overlays.is_open) &&
             (!working || open_source(scratch, SOURCE_FILE, working->merged, SCRATCH_FILE)) &&
             mark_overlays_clean(scratch)) ||
@@ -212,8 +212,8 @@ static bool make_root(struct scratch *scratch, struct error *err)
     return true;
 }
 
-bool scratch_open(struct scratch *scratch, const struct command *command, struct means means,
-                  struct error *err)
+bool scratch_open(struct scratch *scratch, const struct command *command,
+                  struct kernel_support support, struct error *err)
 {
     *scratch = (struct scratch){
         .layout = &command->layout, .root_fd = -1, .work_fd = -1, .writers = {-1, -1}};
@@ -229,7 +229,7 @@ bool scratch_open(struct scratch *scratch, const struct command *command, struct
     if (mkdir(scratch->work, WORK_MODE) == 0 && mkdir(scratch->store, WORK_MODE) == 0)
         scratch->work_fd = open(scratch->work, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     const struct view *view = &scratch->view;
-    if (!view_plan(&scratch->view, command, means, scratch->work, scratch->store, err))
+    if (!view_plan(&scratch->view, command, support, scratch->work, scratch->store, err))
         return false;
     scratch->temporary = view_covers_origin(view) ? view->origin : scratch->work;
     scratch->current = view->kind == VIEW_LINKS ? scratch->work : view->origin;

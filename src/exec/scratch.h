@@ -30,8 +30,8 @@ struct scratch {
 };
 
 /* Close it even after a failure. */
-bool scratch_open(struct scratch *scratch, const struct command *command, struct means means,
-                  struct error *err);
+bool scratch_open(struct scratch *scratch, const struct command *command,
+                  struct kernel_support support, struct error *err);
 void scratch_close(struct scratch *scratch);
 
 /* For a program that is to run many times, once its overlays have been received. */

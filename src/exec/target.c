@@ -1,12 +1,12 @@
 #include "exec/target.h"
 
 #include "base/clock.h"
+#include "exec/adaptive_limits.h"
 #include "exec/build.h"
-#include "exec/harvest.h"
 #include "exec/mode.h"
-#include "exec/patience.h"
 #include "exec/processes.h"
 #include "exec/sandbox.h"
+#include "exec/trace_reader.h"
 #include "exec/watchdog.h"
 #include "input/image.h"
 #include "protocol/branch_map.h"
@@ -24,7 +24,7 @@ static const double capture_seconds = 0.25; /* For a run that is out of time to 
 struct target {
     const struct command *command;
     struct sandbox sandbox;
-    struct keeper keeper;
+    struct supervisor supervisor;
     struct channel *channel;
     int32_t channel_fd;
     /* While the server runs. We keep its end of the requests open too, so writing raises no
@@ -35,7 +35,7 @@ struct target {
     bool is_probe, checks_completeness;
     struct mode mode;
     struct doubts doubts;
-    struct patience patience;
+    struct adaptive_limits adaptive;
     double latest_seconds;   /* What the latest run took. */
     struct trace checked;    /* Room for a run that is being checked against another. */
     double past_cpu_seconds; /* Of the servers that have ended. */
@@ -98,10 +98,10 @@ static void write_setup(struct target *target)
 
 static void stop_server(struct target *target)
 {
-    if (!target->keeper.pid)
+    if (!target->supervisor.pid)
         return;
     target->past_cpu_seconds = target_cpu_seconds(target);
-    keeper_dismiss(&target->keeper);
+    supervisor_dismiss(&target->supervisor);
     close(target->requests[0]);
     close(target->requests[1]);
     close(target->replies);
@@ -116,7 +116,8 @@ struct answer {
 
 static struct answer await_answer(const struct target *target, double seconds)
 {
-    struct watchdog watchdog = watchdog_start(&target->keeper, &target->sandbox.launch, seconds);
+    struct watchdog watchdog =
+        watchdog_start(&target->supervisor, &target->sandbox.launch, seconds);
     struct pollfd replies = {target->replies, POLLIN, 0};
     struct answer answer = {0};
     while (!replies.revents && answer.limit == LIMIT_NONE)
@@ -143,7 +144,7 @@ static bool explain_silence(const struct target *target, struct error *err)
 {
     const char *name = target->command->argv[0];
     int32_t status;
-    if (keeper_wait(&target->keeper, 0.1, &status) &&
+    if (supervisor_wait(&target->supervisor, 0.1, &status) &&
         (WIFSIGNALED(status) || WEXITSTATUS(status) == 127))
         return FAIL(err,
                     "%s did not start, or is not instrumented; see that it runs by itself, and "
@@ -194,7 +195,7 @@ static bool start_server(struct target *target, struct error *err)
     sandbox_hand_over(&target->sandbox, target->channel_fd, CHANNEL_FD);
     sandbox_hand_over(&target->sandbox, target->requests[0], REQUEST_FD);
     sandbox_hand_over(&target->sandbox, replies[1], REPLY_FD);
-    const bool has_started = keeper_start(&target->keeper, &target->sandbox.launch, err);
+    const bool has_started = supervisor_start(&target->supervisor, &target->sandbox.launch, err);
     close(replies[1]);
     if (!has_started) {
         close(target->requests[0]);
@@ -204,7 +205,7 @@ static bool start_server(struct target *target, struct error *err)
     }
     bool ok = greet_server(target, err);
     if (ok)
-        build_record(build, target->command->argv[0], target->keeper.pid);
+        build_record(build, target->command->argv[0], target->supervisor.pid);
     ok = build_check(build, err) && ok;
     if (!ok)
         stop_server(target);
@@ -254,7 +255,7 @@ void target_close(struct target *target)
     if (target->channel_fd >= 0)
         close(target->channel_fd);
     ARRAY_FREE(target->maps);
-    patience_free(&target->patience);
+    adaptive_limits_free(&target->adaptive);
     trace_free(&target->checked);
     free(target);
 }
@@ -339,7 +340,7 @@ static bool attempt(struct target *target, const struct order *order, enum reque
         return false;
     if (target->sandbox.scratch.needs_restart)
         stop_server(target);
-    if (!target->keeper.pid && !start_server(target, err))
+    if (!target->supervisor.pid && !start_server(target, err))
         return false;
     write_order(target, order);
     file_write_all(target->requests[1], &(uint8_t){(uint8_t)request}, 1);
@@ -353,7 +354,7 @@ static bool attempt(struct target *target, const struct order *order, enum reque
     target->mode.is_off |= kind == REPLY_UNFIT;
     if (!scratch_inspect(&target->sandbox.scratch) && answer.limit <= LIMIT_TIME)
         answer.limit = LIMIT_DISK;
-    const bool is_spoilt = harvest_discard_if_spoilt(target->channel, target->branch_count);
+    const bool is_spoilt = trace_reader_discard_if_corrupt(target->channel, target->branch_count);
     if (is_spoilt || (!has_declined && kind != REPLY_ENDED))
         stop_server(target);
     if (!is_spoilt)
@@ -362,12 +363,12 @@ static bool attempt(struct target *target, const struct order *order, enum reque
     input_copy(&trace->input, order->input);
     if (order->number_count) /* The numbers have replaced the variables' bytes. */
         input_set(&trace->input, layout_variables(&target->command->layout), NULL, 0);
-    harvest(target->channel, &target->command->layout, target->branch_count, trace);
+    trace_reader_read(target->channel, &target->command->layout, target->branch_count, trace);
     return true;
 }
 
-/* A resident answers the first request for a fork by leaving. A server that goes twice was taken
- * down by the run. */
+/* A persistent child answers the first request for a fork by leaving. A server that goes twice was
+ * taken down by the run. */
 static bool run_forked(struct target *target, const struct order *order, struct trace *trace,
                        struct error *err)
 {
@@ -422,21 +423,22 @@ bool target_run(struct target *target, const struct input *input, uint64_t rando
     const struct limits full = target->command->limits;
     struct order order = {.input = input,
                           .random_seed = random_seed,
-                          .limits = patience_limits(&target->patience, full)};
+                          .limits = adaptive_limits_first(&target->adaptive, full)};
     if (!run(target, &order, trace, err))
         return false;
     const uint32_t first_branch = trace->last_branch;
-    if (patience_doubts(&target->patience, trace, order.limits, full)) {
+    if (adaptive_limits_need_retry(&target->adaptive, trace, order.limits, full)) {
         order.limits = full;
         if (!run(target, &order, trace, err))
             return false;
     }
     if (trace->outcome == OUTCOME_EXIT)
-        patience_note_end(&target->patience, MIN(target->channel->tally.steps, full.branches),
-                          target->latest_seconds);
+        adaptive_limits_note_end(&target->adaptive,
+                                 MIN(target->channel->tally.steps, full.branches),
+                                 target->latest_seconds);
     else if (trace->limit == LIMIT_TIME ||
              (trace->limit != LIMIT_NONE && order.limits.branches == full.branches))
-        patience_note_runaway(&target->patience, trace, first_branch);
+        adaptive_limits_note_runaway(&target->adaptive, trace, first_branch);
     return true;
 }
 
@@ -447,7 +449,7 @@ void target_check_completeness(struct target *target, bool is_on)
 
 void target_forget(struct target *target)
 {
-    patience_forget(&target->patience);
+    adaptive_limits_forget(&target->adaptive);
 }
 
 bool target_run_numbers(struct target *target, const struct input *input, const int64_t *numbers,
@@ -492,5 +494,5 @@ struct doubts target_doubts(const struct target *target)
 double target_cpu_seconds(const struct target *target)
 {
     return target->past_cpu_seconds +
-           (target->keeper.pid ? processes_cpu_seconds(target->keeper.pid) : 0);
+           (target->supervisor.pid ? processes_cpu_seconds(target->supervisor.pid) : 0);
 }

@@ -32,8 +32,8 @@ void target_close(struct target *target);
 void target_maps(const struct target *target, byte_array *maps);
 
 /* Runs one input, which must not be trace->input. Marked variables past its end get bytes that
- * depend only on `seed` and on their offset. Whatever the program does is a result; false means
- * that it can no longer be run. */
+ * depend only on `random_seed` and on their offset. Whatever the program does is a result; false
+ * means that it can no longer be run. */
 bool target_run(struct target *target, const struct input *input, uint64_t random_seed,
                 struct trace *trace, struct error *err);
 
@@ -66,7 +66,3 @@ uint64_t target_snapshot_runs(const struct target *target);
 
 /* The CPU time that the program has used since target_open. */
 double target_cpu_seconds(const struct target *target);
-
-/* Keeps this process and its targets on one core, if there is one that no other Pathsmith has
- * taken. Handing over between two processes costs a tenth as much on one core as across two. */
-void target_claim_core(void);

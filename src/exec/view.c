@@ -116,19 +116,20 @@ static void add_usual_places(struct view *view)
 }
 
 static enum view_kind choose_kind(struct view *view, const struct command *command,
-                                  struct means means, const char *work, const char *store)
+                                  struct kernel_support support, const char *work,
+                                  const char *store)
 {
     if (!command->needs_view && (command->unconfined || is_allowed(view, view->origin)))
         return VIEW_REAL;
-    if (means.overlays && can_overlay(view->origin, work, store))
+    if (support.overlays && can_overlay(view->origin, work, store))
         return VIEW_OVERLAY;
     list_entries(view, command->hidden);
-    return means.mounts && view->entries.count <= MAX_MOUNTS && strcmp(view->origin, "/") != 0
+    return support.mounts && view->entries.count <= MAX_MOUNTS && strcmp(view->origin, "/") != 0
                ? VIEW_MOUNTS
                : VIEW_LINKS;
 }
 
-bool view_plan(struct view *view, const struct command *command, struct means means,
+bool view_plan(struct view *view, const struct command *command, struct kernel_support support,
                const char *work, const char *store, struct error *err)
 {
     *view = (struct view){.origin = getcwd(NULL, 0)};
@@ -136,8 +137,8 @@ bool view_plan(struct view *view, const struct command *command, struct means me
         return FAIL(err, "cannot tell the current folder: %s", strerror(errno));
     if (!resolve_allowed(view, command->writable, err))
         return false;
-    view->kind = choose_kind(view, command, means, work, store);
-    if (means.overlays)
+    view->kind = choose_kind(view, command, support, work, store);
+    if (support.overlays)
         add_usual_places(view);
     if (view->kind != VIEW_OVERLAY)
         return true;

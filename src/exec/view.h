@@ -13,7 +13,7 @@ enum view_kind {
 };
 
 /* What the kernel lets us use. */
-struct means {
+struct kernel_support {
     bool mounts, overlays;
 };
 
@@ -27,7 +27,7 @@ struct view {
 
 /* `work` is the scratch folder, and `store` an empty one; the first must outlive the view. Free it
  * even after a failure. */
-bool view_plan(struct view *view, const struct command *command, struct means means,
+bool view_plan(struct view *view, const struct command *command, struct kernel_support support,
                const char *work, const char *store, struct error *err);
 void view_free(struct view *view);
 

@@ -12,23 +12,23 @@ static const double SHORTEST_PAUSE = 0.025, PAUSE_FACTOR = 9;
  * twice the limit and this, which leaves room for the channel and for a sanitizer's own needs. */
 enum { SPARE_MEMORY = 512 << 20 };
 
-struct watchdog watchdog_start(const struct keeper *keeper, const struct launch *launch,
+struct watchdog watchdog_start(const struct supervisor *supervisor, const struct launch *launch,
                                double seconds)
 {
     const double now = clock_now();
-    return (struct watchdog){keeper, launch, now + seconds,
+    return (struct watchdog){supervisor, launch, now + seconds,
                              launch->confinement.is_on ? now + SHORTEST_PAUSE : INFINITY};
 }
 
 static enum limit look(struct watchdog *watchdog)
 {
     const double began = clock_cpu();
-    const struct holdings holdings = processes_holdings(watchdog->keeper->pid);
-    if (holdings.threads > MAX_THREADS)
+    const struct resource_usage usage = processes_usage(watchdog->supervisor->pid);
+    if (usage.threads > MAX_THREADS)
         return LIMIT_PROCESSES;
-    if (holdings.resident_bytes / 2 > watchdog->launch->command->limits.memory + SPARE_MEMORY / 2)
+    if (usage.resident_bytes / 2 > watchdog->launch->command->limits.memory + SPARE_MEMORY / 2)
         return LIMIT_MEMORY;
-    if (!scratch_fits(watchdog->launch->scratch, holdings.nameless_bytes))
+    if (!scratch_fits(watchdog->launch->scratch, usage.nameless_bytes))
         return LIMIT_DISK;
     watchdog->next_look = clock_now() + fmax(SHORTEST_PAUSE, PAUSE_FACTOR * (clock_cpu() - began));
     return LIMIT_NONE;

@@ -2,18 +2,18 @@
  * number of its processes, their size, and that of its files. A quick run is never looked at. */
 #pragma once
 
-#include "exec/keeper.h"
+#include "exec/supervisor.h"
 #include "exec/trace.h"
 
 #include <poll.h>
 
 struct watchdog {
-    const struct keeper *keeper;
+    const struct supervisor *supervisor;
     const struct launch *launch;
     double deadline, next_look; /* By clock_now. */
 };
 
-struct watchdog watchdog_start(const struct keeper *keeper, const struct launch *launch,
+struct watchdog watchdog_start(const struct supervisor *supervisor, const struct launch *launch,
                                double seconds);
 
 /* Waits until one of the descriptors is ready or a signal arrives, and returns LIMIT_NONE; or until

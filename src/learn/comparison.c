@@ -1,9 +1,9 @@
-/* Trial i has the same seed under every strategy, which pairs the trials for Wilcoxon's test. They
- * run pair by pair, so a comparison that is cut short is only a smaller one. */
+/* Trial i has the same random seed under every strategy, which pairs the trials for Wilcoxon's
+ * test. They run pair by pair, so a comparison that is cut short is only a smaller one. */
 #include "learn/comparison.h"
 
 #include "base/bitset.h"
-#include "learn/seeds.h"
+#include "learn/random_seeds.h"
 
 #include <math.h>
 
@@ -115,8 +115,8 @@ bool comparison_run(struct campaign *campaign, const struct comparison_settings 
             .phase = PHASE_compare,
             .position = trial,
             .trial = {strategies->items[i % strategies->count], settings->heuristic,
-                      seed_for_testing(settings->random_seed, trial), .executions = settings->executions,
-                      .seconds = seconds}};
+                      random_seed_for_testing(settings->random_seed, trial),
+                      .executions = settings->executions, .seconds = seconds}};
     }
     const bool ok = campaign_run(campaign, &batch, err);
     comparison_tally(comparison, settings, batch.records, campaign->subject->program.branch_count,

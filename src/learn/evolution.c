@@ -1,6 +1,6 @@
 /* Algorithm 2 learns from the two best of a thousand samples. Here every sample counts, by its
- * rank, and a mean of many is far less noisy than any one of them. A score depends on its seed as
- * much as on small changes to the weights, so the steps are bold and narrow only slowly. */
+ * rank, and a mean of many is far less noisy than any one of them. A score depends on its random
+ * seed as much as on small changes to the weights, so the steps are bold and narrow only slowly. */
 #include "learn/evolution.h"
 
 #include <math.h>
@@ -34,7 +34,8 @@ void evolution_init(struct evolution *evolution, const struct heuristic *start,
     }
 }
 
-struct heuristic evolution_sample(const struct evolution *evolution, uint64_t random_seed, bool mirrored)
+struct heuristic evolution_sample(const struct evolution *evolution, uint64_t random_seed,
+                                  bool mirrored)
 {
     struct random random = {hash_mix(random_seed)};
     struct heuristic sample = evolution->centre;

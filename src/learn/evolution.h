@@ -16,8 +16,9 @@ struct evolution {
 void evolution_init(struct evolution *evolution, const struct heuristic *start,
                     const struct feature_set *features);
 
-/* Equal seeds give a pair of samples on opposite sides of the centre. */
-struct heuristic evolution_sample(const struct evolution *evolution, uint64_t random_seed, bool mirrored);
+/* Equal random seeds give a pair of samples on opposite sides of the centre. */
+struct heuristic evolution_sample(const struct evolution *evolution, uint64_t random_seed,
+                                  bool mirrored);
 
 struct scored {
     struct heuristic heuristic;

@@ -1,11 +1,11 @@
-/* All samples of a round meet one seed, so that they differ by their heuristics and not by their
- * luck. Early rounds use shorter trials: what is hopeless shows after a few hundred executions. The
- * last round checks the centre against an earlier one and against the start, so learning cannot end
- * with less than it began with, as far as the checks can tell. */
+/* All samples of a round meet one random seed, so that they differ by their heuristics and not by
+ * their luck. Early rounds use shorter trials: what is hopeless shows after a few hundred
+ * executions. The last round checks the centre against an earlier one and against the start, so
+ * learning cannot end with less than it began with, as far as the checks can tell. */
 #include "learn/evolve.h"
 
 #include "learn/evolution.h"
-#include "learn/seeds.h"
+#include "learn/random_seeds.h"
 
 #include <math.h>
 
@@ -82,14 +82,15 @@ static void fit_to_time(const struct evolver *evolver, struct round_size *size)
 static bool find(struct evolver *evolver, struct round *round, struct error *err)
 {
     const struct round_size size = round->report.size;
-    const uint64_t random_seed =
-        seed_for_learning(evolver->learner->settings->random_seed, PHASE_find, round->number, 0);
+    const uint64_t random_seed = random_seed_for_learning(evolver->learner->settings->random_seed,
+                                                          PHASE_find, round->number, 0);
     struct series series = {
         PHASE_find,   round->number,   memory_new(size.samples, sizeof *series.experiments),
         size.samples, size.executions, .seconds = round->patience};
     for (uint32_t i = 0; i < size.samples; i++)
         series.experiments[i] = (struct experiment){
-            evolution_sample(&evolver->evolution, hash_combine(random_seed, i / 2), i % 2), .random_seed = random_seed};
+            evolution_sample(&evolver->evolution, hash_combine(random_seed, i / 2), i % 2),
+            .random_seed = random_seed};
     const bool ok = round_find(evolver->learner, round, &series, err);
     free(series.experiments);
     return ok;
@@ -97,11 +98,11 @@ static bool find(struct evolver *evolver, struct round *round, struct error *err
 
 static void advance(struct evolver *evolver, const struct round *round)
 {
-    struct scored *samples = memory_new(round->rivals.count, sizeof *samples);
-    for (size_t i = 0; i < round->rivals.count; i++)
+    struct scored *samples = memory_new(round->candidates.count, sizeof *samples);
+    for (size_t i = 0; i < round->candidates.count; i++)
         samples[i] =
-            (struct scored){round->rivals.items[i].heuristic, round->rivals.items[i].score};
-    evolution_update(&evolver->evolution, samples, round->rivals.count);
+            (struct scored){round->candidates.items[i].heuristic, round->candidates.items[i].score};
+    evolution_update(&evolver->evolution, samples, round->candidates.count);
     free(samples);
     ARRAY_PUSH(evolver->centres, evolver->evolution.centre);
     evolver->learner->learning->best = evolver->evolution.centre;
@@ -113,16 +114,17 @@ static bool check_finalists(struct evolver *evolver, struct round *round, struct
     struct learning *learning = evolver->learner->learning;
     const size_t latest = evolver->centres.count - 1;
     const size_t finalists[FINALISTS] = {latest, latest * 2 / 3, 0};
-    round->rivals.count = 0;
+    round->candidates.count = 0;
     for (uint32_t i = 0; i < FINALISTS; i++)
-        ARRAY_PUSH(round->rivals, (struct rival){evolver->centres.items[finalists[i]], i, 0});
+        ARRAY_PUSH(round->candidates,
+                   (struct candidate){evolver->centres.items[finalists[i]], i, 0});
     uint32_t checks;
     if (!round_check(evolver->learner, round, &checks, err))
         return false;
     round->report.size.checks = checks;
     if (checks) {
-        learning->best = round->rivals.items[0].heuristic;
-        learning->best_mean = round->report.best_mean = round->rivals.items[0].score;
+        learning->best = round->candidates.items[0].heuristic;
+        learning->best_mean = round->report.best_mean = round->candidates.items[0].score;
         learning->best_round = round->number;
     }
     return true;
@@ -140,10 +142,10 @@ static bool play(struct evolver *evolver, struct round *round, bool *goes_on, st
         fit_to_time(evolver, size);
         round->patience = PATIENCE * pace_seconds(&learner->pace, 1, size->executions);
     }
-    learner_keep_size(learner, round);
+    learner_keep_size(learner, round->number, &round->report.size);
     if (!find(evolver, round, err))
         return false;
-    if (round->rivals.count < size->samples)
+    if (round->candidates.count < size->samples)
         return true;
     advance(evolver, round);
     *goes_on = round->number < most_rounds(learner) && (!size->top || is_recalled);
@@ -160,7 +162,7 @@ bool evolve_learn(struct learner *learner, struct error *err)
         struct round round = {.number = (uint32_t)learner->learning->rounds.count + 1};
         goes_on = false;
         ok = play(&evolver, &round, &goes_on, err);
-        ARRAY_FREE(round.rivals);
+        ARRAY_FREE(round.candidates);
     }
     ARRAY_FREE(evolver.centres);
     return ok;

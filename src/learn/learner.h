@@ -1,7 +1,8 @@
-/* Searches for the heuristic that scores best. */
+/* What every algorithm of learning works with: its settings, its objective and its results. */
 #pragma once
 
 #include "learn/objective.h"
+#include "learn/pace.h"
 #include "learn/space.h"
 #include "learn/statistics.h"
 
@@ -50,6 +51,18 @@ struct learning {
     ARRAY(struct round_report) rounds;
 };
 
-/* The caller frees learning->rounds, even after a failure. */
-bool learner_run(const struct learner_settings *settings, const struct objective *objective,
-                 struct learning *learning, struct error *err);
+struct learner {
+    const struct learner_settings *settings;
+    const struct objective *objective;
+    struct learning *learning;
+    bool timed;
+    struct pace pace;
+};
+
+double learner_seconds_left(const struct learner *learner);
+/* The round's size in an earlier command of this campaign, if it got that far. */
+bool learner_recall_size(const struct learner *learner, uint32_t round, struct round_size *size);
+void learner_keep_size(const struct learner *learner, uint32_t round,
+                       const struct round_size *size);
+/* Also tells the pace how long it took. */
+bool learner_evaluate(struct learner *learner, struct series *series, struct error *err);

@@ -1,7 +1,7 @@
 /* What a learner maximises. It knows nothing else of programs, workers or the store. */
 #pragma once
 
-#include "store/ledger.h"
+#include "store/trial_log.h"
 
 /* One noisy measurement of one heuristic. */
 struct experiment {

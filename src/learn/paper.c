@@ -1,12 +1,12 @@
 /* Algorithm 2 of "Automatically Generating Search Heuristics for Concolic Testing".
  *
  * Each round samples weights and scores each once (Find), scores the best of them again on several
- * seeds (Check), and narrows the space to where the best two agree (Refine). It ends with the first
- * round whose winner is worse than the last. With time left, it instead forgets that round and
- * samples the same space again. */
+ * random seeds (Check), and narrows the space to where the best two agree (Refine). It ends with
+ * the first round whose winner is worse than the last. With time left, it instead forgets that
+ * round and samples the same space again. */
 #include "learn/paper.h"
 
-#include "learn/seeds.h"
+#include "learn/random_seeds.h"
 
 enum { TIMED_ROUNDS = 4 }; /* What a time limit is divided into. */
 
@@ -27,7 +27,8 @@ static bool find(struct paper *paper, struct error *err)
     struct series series = {PHASE_find, round, memory_new(count, sizeof *series.experiments), count,
                             .executions = learner->pace.full.executions};
     for (uint32_t i = 0; i < count; i++) {
-        const uint64_t random_seed = seed_for_learning(learner->settings->random_seed, PHASE_find, round, i);
+        const uint64_t random_seed =
+            random_seed_for_learning(learner->settings->random_seed, PHASE_find, round, i);
         struct random random = {hash_mix(random_seed)};
         series.experiments[i] = (struct experiment){paper->start, .random_seed = random_seed};
         if (!learner->settings->start || round != 1 || i != 0)
@@ -45,17 +46,17 @@ static void keep_top(const struct learner *learner, struct round *round)
 {
     const size_t top = round->report.size.top;
     if (learner->settings->start && round->number == 1)
-        for (size_t i = top; i < round->rivals.count; i++)
-            if (round->rivals.items[i].sample == 0)
-                round->rivals.items[top - 1] = round->rivals.items[i];
-    round->rivals.count = top;
+        for (size_t i = top; i < round->candidates.count; i++)
+            if (round->candidates.items[i].sample == 0)
+                round->candidates.items[top - 1] = round->candidates.items[i];
+    round->candidates.count = top;
 }
 
 static bool conclude(struct paper *paper, struct error *err)
 {
     struct round *round = &paper->round;
     struct learning *learning = paper->learner->learning;
-    const struct rival *first = &round->rivals.items[0];
+    const struct candidate *first = &round->candidates.items[0];
     const bool refines = paper->learner->settings->algorithm == ALGORITHM_paper;
     const bool worse = learning->best_round > 0 && first->score < learning->best_mean;
     if (!worse) {
@@ -63,8 +64,8 @@ static bool conclude(struct paper *paper, struct error *err)
         learning->best_mean = first->score;
         learning->best_round = round->number;
     }
-    if (refines && !worse && round->rivals.count > 1)
-        space_refine(&paper->space, &first->heuristic, &round->rivals.items[1].heuristic);
+    if (refines && !worse && round->candidates.count > 1)
+        space_refine(&paper->space, &first->heuristic, &round->candidates.items[1].heuristic);
     learning->converged = refines && worse;
     round->report.best_mean = first->score;
     return round_end(paper->learner, round, err);
@@ -76,11 +77,11 @@ static void settle_size(struct paper *paper)
     struct round *round = &paper->round;
     if (paper->planned) {
         round->report.size =
-            pace_settle(&learner->pace, &paper->plan, (uint32_t)round->rivals.count,
+            pace_settle(&learner->pace, &paper->plan, (uint32_t)round->candidates.count,
                         learner_seconds_left(learner) - paper->ends_with);
         round->patience = pace_patience(&learner->pace, &paper->plan);
     }
-    learner_keep_size(learner, round);
+    learner_keep_size(learner, round->number, &round->report.size);
 }
 
 static bool play(struct paper *paper, struct error *err)
@@ -90,9 +91,9 @@ static bool play(struct paper *paper, struct error *err)
     struct round *round = &paper->round;
     if (!find(paper, err))
         return false;
-    if (round->rivals.count > 0 && learning->best_round == 0 && !learner->settings->start)
-        learning->best = round->rivals.items[0].heuristic;
-    if (round->rivals.count == 0 || learner_seconds_left(learner) == 0)
+    if (round->candidates.count > 0 && learning->best_round == 0 && !learner->settings->start)
+        learning->best = round->candidates.items[0].heuristic;
+    if (round->candidates.count == 0 || learner_seconds_left(learner) == 0)
         return true;
 
     settle_size(paper);
@@ -149,7 +150,7 @@ bool paper_learn(struct learner *learner, struct error *err)
     bool ok = true;
     while (ok && !is_done(learner) && prepare(&paper)) {
         ok = play(&paper, err);
-        ARRAY_FREE(paper.round.rivals);
+        ARRAY_FREE(paper.round.candidates);
     }
     return ok;
 }

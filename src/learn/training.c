@@ -1,6 +1,7 @@
 /* Gives the learner a campaign as its objective, and writes down what it learns. */
 #include "learn/training.h"
 
+#include "learn/algorithm.h"
 #include "store/heuristic_file.h"
 
 struct training {
@@ -55,13 +56,13 @@ static double seconds_left(void *context)
 static void keep_size(void *context, uint32_t round, const struct round_size *size)
 {
     const struct training *training = context;
-    ledger_put_round(training->campaign->store, round, size);
+    trial_log_put_round(training->campaign->store, round, size);
 }
 
 static bool recall_size(void *context, uint32_t round, struct round_size *size)
 {
     const struct training *training = context;
-    return ledger_recall_round(training->campaign->store, round, size);
+    return trial_log_recall_round(training->campaign->store, round, size);
 }
 
 static json_t *round_json(const struct round_report *round)
@@ -85,13 +86,13 @@ static json_t *account_json(const struct training *training, const struct learni
     json_t *history = json_array();
     ARRAY_EACH(round, learning->rounds)
         json_array_append_new(history, round_json(round));
-    return json_pack("{so ss so so sb so so so}", "program",
-                     json_text(training->campaign->subject->command.argv[0]), "algorithm",
-                     learner_algorithm_name(settings->algorithm), "seed",
-                     json_count(settings->random_seed), "rounds", json_count(learning->rounds.count),
-                     "converged", learning->converged, "best_round",
-                     checked ? json_count(learning->best_round) : json_null(), "best_mean",
-                     checked ? json_rounded(learning->best_mean) : json_null(), "history", history);
+    return json_pack(
+        "{so ss so so sb so so so}", "program",
+        json_text(training->campaign->subject->command.argv[0]), "algorithm",
+        learner_algorithm_name(settings->algorithm), "seed", json_count(settings->random_seed),
+        "rounds", json_count(learning->rounds.count), "converged", learning->converged,
+        "best_round", checked ? json_count(learning->best_round) : json_null(), "best_mean",
+        checked ? json_rounded(learning->best_mean) : json_null(), "history", history);
 }
 
 static bool save(void *context, const struct learning *learning, struct error *err)
@@ -116,7 +117,7 @@ bool training_run(struct campaign *campaign, const struct learner_settings *sett
     const bool saved_before = recall_size(&training, 1, &first_round) &&
                               folder_has(campaign->store->path, STORE_HEURISTIC);
     struct learning learning;
-    bool ok = learner_run(settings, &objective, &learning, err);
+    bool ok = algorithm_run(settings, &objective, &learning, err);
     /* Each round has saved its result. An unchecked one must not replace an earlier command's. */
     if (ok && learning.rounds.count == 0 && !saved_before)
         ok = save(&training, &learning, err);

@@ -1,6 +1,7 @@
 #include "manual/man.h"
 
-#include "crest/crest.h"
+#include "crest/crestc.h"
+#include "crest/request.h"
 
 #include <ctype.h>
 #include <stdio.h>

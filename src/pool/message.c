@@ -30,9 +30,9 @@ void message_put_discovery(byte_array *out, const struct discovery *discovery)
 {
     const struct trace *trace = discovery->trace;
     const size_t gained_size = discovery->gained_count * sizeof *discovery->gained;
-    struct sighting *sighting =
-        message_add(out, MESSAGE_DISCOVERY, sizeof *sighting + gained_size + trace->input.count);
-    *sighting = (struct sighting){
+    struct packed_discovery *packed =
+        message_add(out, MESSAGE_DISCOVERY, sizeof *packed + gained_size + trace->input.count);
+    *packed = (struct packed_discovery){
         .executions = discovery->totals->executions,
         .seconds = discovery->totals->seconds,
         .outcome = trace->outcome,
@@ -43,8 +43,8 @@ void message_put_discovery(byte_array *out, const struct discovery *discovery)
         .stage = discovery->stage,
         .input_size = (uint32_t)trace->input.count,
     };
-    copy(sighting->gained, discovery->gained, gained_size);
-    copy(sighting->gained + sighting->gained_count, trace->input.items, trace->input.count);
+    copy(packed->gained, discovery->gained, gained_size);
+    copy(packed->gained + packed->gained_count, trace->input.items, trace->input.count);
 }
 
 const struct message *message_at(const byte_array *bytes, size_t offset)

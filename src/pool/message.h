@@ -1,6 +1,6 @@
 /* What a coordinator and a worker say to each other.
  *
- * A message is plain bytes with no pointer in it, so any channel that keeps their order will do. It
+ * A message is plain bytes with no pointer in it, so any socket that keeps their order will do. It
  * is a header and a body, padded to a multiple of 8 bytes. Both ends are the same build on the same
  * kind of machine; the version in each header guards that. */
 #pragma once
@@ -14,13 +14,13 @@ enum message_kind {
     MESSAGE_STOP,      /* To a worker: end the trial now. No body. */
     MESSAGE_OFFER,     /* To a worker in a trial: a struct offered_input. */
     MESSAGE_STARTED,   /* The trial begins, perhaps anew. No body. */
-    MESSAGE_DISCOVERY, /* A struct sighting. */
+    MESSAGE_DISCOVERY, /* A struct packed_discovery. */
     MESSAGE_PROGRESS,  /* A struct trial_totals. */
     MESSAGE_RECAP,     /* The notices follow, in place of all those before. No body. */
     MESSAGE_NOTICE,    /* A struct notice. */
     MESSAGE_RESULT,    /* A struct trial_result. It is a trial's last message, unless this is: */
     MESSAGE_FAILURE,   /* A struct error. */
-    MESSAGE_EXAMINE,   /* These three are between the coordinator and its examiner. */
+    MESSAGE_EXAMINE,   /* These three are between the coordinator and its triage worker. */
     MESSAGE_MINIMISE,
     MESSAGE_DIAGNOSIS,
 };
@@ -32,7 +32,7 @@ struct message {
 };
 
 /* A discovery as plain data. The gained branches follow it, and then the input. */
-struct sighting {
+struct packed_discovery {
     uint64_t executions; /* Of its trial so far. */
     double seconds;
     uint64_t symptom; /* Of a finding. */
@@ -62,7 +62,7 @@ void message_put_discovery(byte_array *out, const struct discovery *discovery);
 /* The message at `offset`, or NULL if not all of it has arrived. */
 const struct message *message_at(const byte_array *bytes, size_t offset);
 
-static inline const uint8_t *sighting_input(const struct sighting *sighting)
+static inline const uint8_t *packed_discovery_input(const struct packed_discovery *packed)
 {
-    return (const uint8_t *)(sighting->gained + sighting->gained_count);
+    return (const uint8_t *)(packed->gained + packed->gained_count);
 }

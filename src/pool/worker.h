@@ -8,8 +8,8 @@
 
 struct worker {
     pid_t pid; /* 0 if there is no process on this rank. */
-    int channel;
-    bool is_remote; /* Another rank has the process, which ends when the channel does. */
+    int socket;
+    bool is_remote; /* Another rank has the process, which ends when the socket does. */
 };
 
 static inline bool worker_exists(const struct worker *worker)
@@ -17,22 +17,22 @@ static inline bool worker_exists(const struct worker *worker)
     return worker->pid || worker->is_remote;
 }
 
-/* What a worker does, until it returns. Its end of the channel is WORKER_CHANNEL. */
+/* What a worker does, until it returns. Its end of the socket is WORKER_SOCKET. */
 typedef void worker_life(const struct subject *subject);
-enum { WORKER_CHANNEL = 3 };
+enum { WORKER_SOCKET = 3 };
 
 void worker_run_trials(const struct subject *subject);
-/* In a worker: waits until `mail` starts with a whole message. NULL if no more will come. */
-const struct message *worker_await(byte_array *mail);
+/* In a worker: waits until `buffers` starts with a whole message. NULL if no more will come. */
+const struct message *worker_await(byte_array *buffers);
 
 /* Forks the process. It dies with this one, and leaves Ctrl-C to this one. */
 bool worker_start(struct worker *worker, worker_life *life, const struct subject *subject,
                   struct error *err);
-/* The same, for a channel that exists. Gives -1 on failure. */
-pid_t worker_fork(int channel, worker_life *life, const struct subject *subject);
+/* The same, for a socket that exists. Gives -1 on failure. */
+pid_t worker_fork(int socket, worker_life *life, const struct subject *subject);
 /* Sets the CPU times to those of its whole life, and its peak of memory. */
 void worker_measure(const struct worker *worker, struct trial_totals *totals);
 /* Tells it that no more work will come. */
 void worker_dismiss(const struct worker *worker);
-/* Waits up to `patience` seconds for the process to end, and then kills it. */
-void worker_end(struct worker *worker, double patience);
+/* Waits up to `timeout` seconds for the process to end, and then kills it. */
+void worker_end(struct worker *worker, double timeout);

@@ -2,8 +2,8 @@
  * with no decision in between. */
 #include "program/goal.h"
 
-struct quest {
-    const struct atlas *atlas;
+struct goal_search {
+    const struct source_map *sources;
     uint32_t file, line;
     bool *leads_there; /* For each function: entering it is enough. */
 };
@@ -15,12 +15,12 @@ static bool ends_with_path(const char *path, const char *end)
            (end_length == length || path[length - end_length - 1] == '/');
 }
 
-static bool find_file(struct quest *quest, const char *name, struct error *err)
+static bool find_file(struct goal_search *search, const char *name, struct error *err)
 {
-    const struct atlas_file *files = quest->atlas->files.items, *found = NULL;
+    const struct source_file *files = search->sources->files.items, *found = NULL;
     while (strncmp(name, "./", 2) == 0)
         name += 2;
-    ARRAY_EACH(file, quest->atlas->files) {
+    ARRAY_EACH(file, search->sources->files) {
         if (!ends_with_path(file->path, name) && !ends_with_path(file->name, name))
             continue;
         if (found)
@@ -32,48 +32,49 @@ static bool find_file(struct quest *quest, const char *name, struct error *err)
         return FAIL(err,
                     "no code of the program comes from %s; name a file that pathsmith-cc compiled",
                     name);
-    quest->file = (uint32_t)(found - files);
+    search->file = (uint32_t)(found - files);
     return true;
 }
 
-static bool reaches(const struct quest *quest, struct place_span span)
+static bool reaches(const struct goal_search *search, struct place_span span)
 {
     for (const struct place *place = span.items; place < span.items + span.count; place++)
-        if ((place->file == quest->file && place->line == quest->line) ||
-            (place->function != NOT_IN_PROGRAM && quest->leads_there[place->function]))
+        if ((place->file == search->file && place->line == search->line) ||
+            (place->function != NOT_IN_PROGRAM && search->leads_there[place->function]))
             return true;
     return false;
 }
 
-static void find_functions(struct quest *quest, const struct program *program)
+static void find_functions(struct goal_search *search, const struct program *program)
 {
     for (bool grew = true; grew;) {
         grew = false;
         for (size_t i = 0; i < program->functions.count; i++)
-            if (!quest->leads_there[i] && reaches(quest, quest->atlas->entries[i]))
-                grew = quest->leads_there[i] = true;
+            if (!search->leads_there[i] && reaches(search, search->sources->entries[i]))
+                grew = search->leads_there[i] = true;
     }
 }
 
-bool goal_locate(index_array *branches, const struct program *program, const struct atlas *atlas,
-                 const char *file, uint32_t line, struct error *err)
+bool goal_locate(index_array *branches, const struct program *program,
+                 const struct source_map *sources, const char *file, uint32_t line,
+                 struct error *err)
 {
-    struct quest quest = {.atlas = atlas, .line = line};
-    if (!find_file(&quest, file, err))
+    struct goal_search search = {.sources = sources, .line = line};
+    if (!find_file(&search, file, err))
         return false;
-    quest.leads_there = memory_new(program->functions.count, sizeof *quest.leads_there);
-    find_functions(&quest, program);
+    search.leads_there = memory_new(program->functions.count, sizeof *search.leads_there);
+    find_functions(&search, program);
     const uint32_t start = program_find_main(program);
-    const bool is_certain = start != NOT_IN_PROGRAM && quest.leads_there[start];
+    const bool is_certain = start != NOT_IN_PROGRAM && search.leads_there[start];
     branches->count = 0;
     for (uint32_t branch = 0; branch < program->branch_count; branch++) {
         const struct decision *decision = program_decision(program, branch);
-        if (is_certain || quest.leads_there[decision->function] ||
-            reaches(&quest, atlas->stretches[branch]) ||
-            (atlas->decision_files[branch / 2] == quest.file && decision->line == line))
+        if (is_certain || search.leads_there[decision->function] ||
+            reaches(&search, sources->stretches[branch]) ||
+            (sources->decision_files[branch / 2] == search.file && decision->line == line))
             ARRAY_PUSH(*branches, branch);
     }
-    free(quest.leads_there);
+    free(search.leads_there);
     return branches->count ||
            FAIL(err,
                 "line %u of %s has no code that a branch leads to; name the line of a statement",

@@ -4,7 +4,7 @@
 #include "base/process.h"
 #include "exec/replay.h"
 #include "exec/scratch.h"
-#include "report/draft.h"
+#include "report/replace.h"
 #include "store/finding.h"
 
 #include <errno.h>
@@ -22,7 +22,7 @@ void behaviour_free(struct behaviour *behaviour)
 void stream_replace(struct stream *stream, const char *from, const char *to)
 {
     size_t size = stream->bytes.count;
-    char *text = draft_replace(size ? (const char *)stream->bytes.items : "", &size, from, to);
+    char *text = replace_all(size ? (const char *)stream->bytes.items : "", &size, from, to);
     ARRAY_ASSIGN(stream->bytes, text, size);
     free(text);
 }
@@ -38,22 +38,23 @@ static char *find_program(const char *name, const char *folder)
     return name[0] != '/' && strchr(name, '/') ? folder_join(folder, name) : process_locate(name);
 }
 
-void actor_init(struct actor *actor, const struct command *command, const char *folder)
+void portable_command_init(struct portable_command *portable, const struct command *command,
+                           const char *folder)
 {
-    *actor = (struct actor){.command = *command};
-    ARRAY_PUSH(actor->argv, find_program(command->argv[0], folder));
+    *portable = (struct portable_command){.command = *command};
+    ARRAY_PUSH(portable->argv, find_program(command->argv[0], folder));
     for (const char *const *word = command->argv + 1; *word; word++) {
         size_t size = strlen(*word);
-        ARRAY_PUSH(actor->argv, draft_replace(*word, &size, FILE_MARK, SCRATCH_FILE));
+        ARRAY_PUSH(portable->argv, replace_all(*word, &size, FILE_MARK, SCRATCH_FILE));
     }
-    ARRAY_PUSH(actor->argv, NULL);
-    actor->command.needs_view = layout_find(&command->layout, SOURCE_FILE) != NULL;
-    actor->command.argv = (const char *const *)actor->argv.items;
+    ARRAY_PUSH(portable->argv, NULL);
+    portable->command.needs_view = layout_find(&command->layout, SOURCE_FILE) != NULL;
+    portable->command.argv = (const char *const *)portable->argv.items;
 }
 
-void actor_free(struct actor *actor)
+void portable_command_free(struct portable_command *portable)
 {
-    strings_free(&actor->argv);
+    strings_free(&portable->argv);
 }
 
 static struct label ending_of(const struct replay_result *result)
@@ -81,26 +82,26 @@ static void take_stream(struct stream *stream, int fd, const char *program)
 }
 
 /* What a run that is cut off has written so far is chance. */
-bool behaviour_observe(struct behaviour *behaviour, const struct dossier *dossier, uint32_t exhibit,
-                       const struct actor *actor, struct error *err)
+bool behaviour_observe(struct behaviour *behaviour, const struct report_model *report,
+                       uint32_t kept, const struct portable_command *portable, struct error *err)
 {
-    if (dossier->commission.is_interrupted())
+    if (report->request.is_interrupted())
         return FAIL(err, "interrupted");
-    const struct input *input = &dossier->exhibits.items[exhibit].input;
+    const struct input *input = &report->inputs.items[kept].input;
     const int fds[STREAM_COUNT] = {memfd_create("stdout", MFD_CLOEXEC),
                                    memfd_create("stderr", MFD_CLOEXEC)};
     struct replay_result result = {0};
     const bool ok =
         ((fds[0] >= 0 && fds[1] >= 0) || FAIL(err, "cannot keep output: %s", strerror(errno))) &&
-        replay_run(&actor->command, input, (struct replay_setting){.out = fds[0], .errors = fds[1]},
-                   &result, err);
+        replay_run(&portable->command, input,
+                   (struct replay_setting){.out = fds[0], .errors = fds[1]}, &result, err);
     behaviour->ending = ending_of(&result);
     for (size_t i = 0; i < STREAM_COUNT; i++) {
         if (fds[i] < 0)
             continue;
         behaviour->streams[i].is_steady =
-            result.outcome == OUTCOME_EXIT && !result.is_output_cut && !actor->command.tty;
-        take_stream(&behaviour->streams[i], fds[i], actor->argv.items[0]);
+            result.outcome == OUTCOME_EXIT && !result.is_output_cut && !portable->command.tty;
+        take_stream(&behaviour->streams[i], fds[i], portable->argv.items[0]);
         close(fds[i]);
     }
     return ok;
@@ -117,22 +118,23 @@ static void keep_steady(struct behaviour *behaviour, const struct behaviour *aga
 
 /* The second run of each starts a second after the first at the least, so that the time of day
  * shows as unsteady. */
-bool behaviour_establish(struct behaviour *behaviours, const struct dossier *dossier,
-                         const index_array *chosen, const struct actor *actor, struct error *err)
+bool behaviour_establish(struct behaviour *behaviours, const struct report_model *report,
+                         const index_array *chosen, const struct portable_command *portable,
+                         struct error *err)
 {
     double *starts = memory_new(chosen->count, sizeof *starts);
     struct behaviour again = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < chosen->count; i++) {
-        ok =
-            behaviour_observe(&behaviours[chosen->items[i]], dossier, chosen->items[i], actor, err);
+        ok = behaviour_observe(&behaviours[chosen->items[i]], report, chosen->items[i], portable,
+                               err);
         starts[i] = clock_now();
     }
     for (size_t i = 0; ok && i < chosen->count; i++) {
         const double wait = starts[i] + 1 - clock_now();
         if (wait > 0)
             usleep((useconds_t)(wait * 1e6));
-        ok = behaviour_observe(&again, dossier, chosen->items[i], actor, err);
+        ok = behaviour_observe(&again, report, chosen->items[i], portable, err);
         if (ok)
             keep_steady(&behaviours[chosen->items[i]], &again);
     }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/label.h"
-#include "report/dossier.h"
+#include "report/model.h"
 
 enum { STREAM_COUNT = 2 };
 extern const char *const stream_names[STREAM_COUNT]; /* "stdout" and "stderr" */
@@ -22,22 +22,24 @@ void behaviour_free(struct behaviour *behaviour);
 
 /* A command, made to run alike in any folder. The symbolic file goes by its bare name, and where
  * the program prints its own path, that reads as "../NAME". */
-struct actor {
+struct portable_command {
     struct command command;
     string_array argv;
 };
 
 /* `folder` is the one that `command` was meant for. */
-void actor_init(struct actor *actor, const struct command *command, const char *folder);
-void actor_free(struct actor *actor);
+void portable_command_init(struct portable_command *portable, const struct command *command,
+                           const char *folder);
+void portable_command_free(struct portable_command *portable);
 
-/* Runs an exhibit once, confined, in the current folder. */
-bool behaviour_observe(struct behaviour *behaviour, const struct dossier *dossier, uint32_t exhibit,
-                       const struct actor *actor, struct error *err);
-/* Runs each of the `chosen` exhibits twice, to see what is steady. `behaviours` has room for every
- * exhibit. */
-bool behaviour_establish(struct behaviour *behaviours, const struct dossier *dossier,
-                         const index_array *chosen, const struct actor *actor, struct error *err);
+/* Runs a kept input once, confined, in the current folder. */
+bool behaviour_observe(struct behaviour *behaviour, const struct report_model *report,
+                       uint32_t kept, const struct portable_command *portable, struct error *err);
+/* Runs each of the `chosen` kept inputs twice, to see what is steady. `behaviours` has room for
+ * every kept input. */
+bool behaviour_establish(struct behaviour *behaviours, const struct report_model *report,
+                         const index_array *chosen, const struct portable_command *portable,
+                         struct error *err);
 
 bool stream_equals(const struct stream *a, const struct stream *b);
 /* Replaces each `from` in the stream with `to`. */

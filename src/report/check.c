@@ -3,11 +3,11 @@
  * If the build went before that, the exit status that the campaign saw is all there is. */
 #include "report/check.h"
 
-#include "input/image.h"
 #include "base/dump.h"
 #include "base/hash.h"
+#include "input/image.h"
 #include "report/behaviour.h"
-#include "report/draft.h"
+#include "report/memstream.h"
 #include "report/rebuild.h"
 
 #include <errno.h>
@@ -17,9 +17,9 @@
 enum { EXPECTED_FORMAT = 1, MOST_QUOTED_BYTES = 60 };
 
 struct check {
-    struct dossier *dossier;
+    struct report_model *report;
     char *folder;               /* Of the records. */
-    struct behaviour *expected; /* For each exhibit. */
+    struct behaviour *expected; /* For each kept input. */
     index_array chosen, unrecorded;
     struct error *err;
 };
@@ -27,29 +27,30 @@ struct check {
 /* Records */
 
 /* A record is named by its input, so that an edited test gets a new one. */
-static struct label record_name(const struct check *check, uint32_t exhibit)
+static struct label record_name(const struct check *check, uint32_t kept)
 {
-    const struct input *input = &check->dossier->exhibits.items[exhibit].input;
+    const struct input *input = &check->report->inputs.items[kept].input;
     struct label name;
-    snprintf(name.text, sizeof name.text, "%016" PRIx64, image_hash(input, &check->dossier->commission.command->layout));
+    snprintf(name.text, sizeof name.text, "%016" PRIx64,
+             image_hash(input, &check->report->request.command->layout));
     return name;
 }
 
 /* A line with the format, the sizes of the streams and the ending; then the streams. The size of an
  * unsteady one is -1. */
-static bool save_record(const struct check *check, uint32_t exhibit)
+static bool save_record(const struct check *check, uint32_t kept)
 {
-    const struct behaviour *behaviour = &check->expected[exhibit];
+    const struct behaviour *behaviour = &check->expected[kept];
     const struct stream *streams = behaviour->streams;
-    struct draft draft;
-    fprintf(draft_open(&draft), "%d", EXPECTED_FORMAT);
+    struct memstream buffer;
+    fprintf(memstream_open(&buffer), "%d", EXPECTED_FORMAT);
     for (size_t i = 0; i < STREAM_COUNT; i++)
-        fprintf(draft.out, " %zd", streams[i].is_steady ? (ssize_t)streams[i].bytes.count : -1);
-    fprintf(draft.out, " %s\n", behaviour->ending.text);
+        fprintf(buffer.out, " %zd", streams[i].is_steady ? (ssize_t)streams[i].bytes.count : -1);
+    fprintf(buffer.out, " %s\n", behaviour->ending.text);
     for (size_t i = 0; i < STREAM_COUNT; i++)
         if (streams[i].is_steady)
-            fwrite(streams[i].bytes.items, 1, streams[i].bytes.count, draft.out);
-    return draft_save(&draft, check->folder, record_name(check, exhibit).text, check->err);
+            fwrite(streams[i].bytes.items, 1, streams[i].bytes.count, buffer.out);
+    return memstream_save(&buffer, check->folder, record_name(check, kept).text, check->err);
 }
 
 static bool parse_record(struct behaviour *behaviour, const byte_array *record)
@@ -60,25 +61,25 @@ static bool parse_record(struct behaviour *behaviour, const byte_array *record)
         return false;
     for (size_t i = 0; i < STREAM_COUNT; i++) {
         const long size = strtol(field, &field, 10);
-        const size_t kept = (size_t)MAX(size, 0);
+        const size_t length = (size_t)MAX(size, 0);
         if (*field != ' ' || size > end - rest)
             return false;
         behaviour->streams[i].is_steady = size >= 0;
-        ARRAY_ASSIGN(behaviour->streams[i].bytes, rest, kept);
-        rest += kept;
+        ARRAY_ASSIGN(behaviour->streams[i].bytes, rest, length);
+        rest += length;
     }
     snprintf(behaviour->ending.text, sizeof behaviour->ending.text, "%.*s",
              (int)strcspn(field + 1, "\n"), field + 1);
     return true;
 }
 
-static bool load_record(const struct check *check, uint32_t exhibit)
+static bool load_record(const struct check *check, uint32_t kept)
 {
-    char *path = folder_join(check->folder, record_name(check, exhibit).text);
+    char *path = folder_join(check->folder, record_name(check, kept).text);
     byte_array record = {0};
     struct error absent;
     const bool ok =
-        file_read(path, &record, &absent) && parse_record(&check->expected[exhibit], &record);
+        file_read(path, &record, &absent) && parse_record(&check->expected[kept], &record);
     ARRAY_FREE(record);
     free(path);
     return ok;
@@ -88,14 +89,14 @@ static bool load_record(const struct check *check, uint32_t exhibit)
 
 static void recall_ending(const struct check *check, uint32_t index)
 {
-    const struct exhibit *exhibit = &check->dossier->exhibits.items[index];
+    const struct kept_input *kept = &check->report->inputs.items[index];
     struct behaviour *behaviour = &check->expected[index];
-    struct database *db = &check->dossier->store.db;
+    struct database *db = &check->report->store.db;
     sqlite3_stmt *rows = database_query(
         db,
         "SELECT 'exit ' || status FROM tests WHERE printf('" STORE_TEST "', id) = ?1 UNION"
         " SELECT kind || ifnull(' by ' || signal, '') FROM findings WHERE ?1 LIKE name || '%'",
-        VALUES(TEXT(exhibit->name)));
+        VALUES(TEXT(kept->name)));
     behaviour_free(behaviour);
     *behaviour = (struct behaviour){0};
     while (database_next(db, rows))
@@ -105,27 +106,28 @@ static void recall_ending(const struct check *check, uint32_t index)
 
 static bool record_missing(struct check *check)
 {
-    struct dossier *dossier = check->dossier;
-    const struct commission *commission = &dossier->commission;
+    struct report_model *report = check->report;
+    const struct report_request *request = &report->request;
     struct error cause;
-    if (!rebuild_check(dossier, NULL, &cause)) {
-        DOSSIER_LACKS(dossier,
-                      "only exit statuses are compared, since no output was recorded by an earlier "
-                      "--check and now cannot be: %s",
-                      cause.message);
-        ARRAY_EACH(exhibit, check->unrecorded)
-            recall_ending(check, *exhibit);
+    if (!rebuild_check(report, NULL, &cause)) {
+        REPORT_LACKS(report,
+                     "only exit statuses are compared, since no output was recorded by an earlier "
+                     "--check and now cannot be: %s",
+                     cause.message);
+        ARRAY_EACH(kept, check->unrecorded)
+            recall_ending(check, *kept);
         return true;
     }
-    struct actor actor;
-    actor_init(&actor, commission->command, commission->folder);
-    bool ok = behaviour_establish(check->expected, dossier, &check->unrecorded, &actor, check->err);
-    actor_free(&actor);
+    struct portable_command portable;
+    portable_command_init(&portable, request->command, request->folder);
+    bool ok =
+        behaviour_establish(check->expected, report, &check->unrecorded, &portable, check->err);
+    portable_command_free(&portable);
     bool is_kept = ok && folder_make(check->folder, check->err);
-    ARRAY_EACH(exhibit, check->unrecorded)
-        is_kept = is_kept && save_record(check, *exhibit);
+    ARRAY_EACH(kept, check->unrecorded)
+        is_kept = is_kept && save_record(check, *kept);
     if (ok && !is_kept)
-        DOSSIER_LACKS(dossier, "what is expected could not be kept: %s", check->err->message);
+        REPORT_LACKS(report, "what is expected could not be kept: %s", check->err->message);
     return ok;
 }
 
@@ -177,29 +179,29 @@ static char *difference(const struct behaviour *was, struct behaviour *is, const
 
 static bool compare_all(const struct check *check, json_t *runs)
 {
-    const struct commission *commission = &check->dossier->commission;
-    const char *folder = commission->other ? commission->here : commission->folder;
+    const struct report_request *request = &check->report->request;
+    const char *folder = request->other ? request->here : request->folder;
     if (chdir(folder) != 0)
         return FAIL(check->err, "cannot enter %s: %s; name the program after `--`", folder,
                     strerror(errno));
-    struct actor actor;
+    struct portable_command portable;
     struct behaviour now = {0};
     bool ok = true;
-    actor_init(&actor, commission->other ? commission->other : commission->command, folder);
+    portable_command_init(&portable, request->other ? request->other : request->command, folder);
     for (size_t i = 0; ok && i < check->chosen.count; i++) {
         const uint32_t index = check->chosen.items[i];
-        ok = behaviour_observe(&now, check->dossier, index, &actor, check->err);
-        char *path =
-            folder_join(commission->out_as_given, check->dossier->exhibits.items[index].name);
-        char *text = difference(&check->expected[index], &now, dossier_program_name(check->dossier),
-                                basename(actor.argv.items[0]));
+        ok = behaviour_observe(&now, check->report, index, &portable, check->err);
+        char *path = folder_join(request->out_as_given, check->report->inputs.items[index].name);
+        char *text =
+            difference(&check->expected[index], &now, report_model_program_name(check->report),
+                       basename(portable.argv.items[0]));
         json_array_append_new(
             runs, json_pack("{so so}", "test", json_text(path), "difference", json_text(text)));
         free(text);
         free(path);
     }
     behaviour_free(&now);
-    actor_free(&actor);
+    portable_command_free(&portable);
     return ok;
 }
 
@@ -209,13 +211,13 @@ static bool is_within(const char *name, const char *part)
     return !length || (strncmp(name, part, length) == 0 && (!name[length] || name[length] == '/'));
 }
 
-bool check_run(struct dossier *dossier, const char *part, json_t *runs, struct error *err)
+bool check_run(struct report_model *report, const char *part, json_t *runs, struct error *err)
 {
-    const size_t count = dossier->exhibits.count;
-    struct check check = {dossier, store_path(&dossier->store, STORE_EXPECTED),
+    const size_t count = report->inputs.count;
+    struct check check = {report, store_path(&report->store, STORE_EXPECTED),
                           memory_new(count, sizeof *check.expected), .err = err};
     for (uint32_t i = 0; i < count; i++) {
-        if (!is_within(dossier->exhibits.items[i].name, part))
+        if (!is_within(report->inputs.items[i].name, part))
             continue;
         ARRAY_PUSH(check.chosen, i);
         if (!load_record(&check, i))
@@ -223,7 +225,7 @@ bool check_run(struct dossier *dossier, const char *part, json_t *runs, struct e
     }
     const bool ok =
         (check.chosen.count || FAIL(err, "%s/%s holds no test of the campaign; name one that does",
-                                    dossier->commission.out_as_given, part)) &&
+                                    report->request.out_as_given, part)) &&
         (!check.unrecorded.count || record_missing(&check)) && compare_all(&check, runs);
     for (size_t i = 0; i < count; i++)
         behaviour_free(&check.expected[i]);

@@ -9,7 +9,7 @@
 #include "base/hash.h"
 
 struct deduction {
-    const struct dossier *dossier;
+    const struct report_model *report;
     struct listing *listing;
     index_array pending; /* Functions whose state has risen, and whose callees have yet to hear. */
 };
@@ -44,12 +44,12 @@ static bool is_address_taken(const struct cfg *cfg, uint32_t function)
 static bool is_ruled_out(const struct deduction *deduction, uint32_t function)
 {
     return function != NOT_IN_PROGRAM && deduction->listing->entered[function] == LINE_MISSED &&
-           starts_with_decision(&deduction->dossier->program.cfg, function);
+           starts_with_decision(&deduction->report->program.cfg, function);
 }
 
 static bool may_have_run(const struct deduction *deduction, uint32_t function)
 {
-    const struct place_span entry = deduction->dossier->atlas.entries[function];
+    const struct place_span entry = deduction->report->sources.entries[function];
     for (size_t i = 0; i < entry.count; i++)
         if (is_ruled_out(deduction, entry.items[i].function))
             return false;
@@ -67,22 +67,22 @@ static void spread(struct deduction *deduction)
 {
     while (deduction->pending.count) {
         const uint32_t function = deduction->pending.items[--deduction->pending.count];
-        raise_callees(deduction, deduction->dossier->atlas.entries[function],
+        raise_callees(deduction, deduction->report->sources.entries[function],
                       deduction->listing->entered[function]);
     }
 }
 
-static void deduce_entries(const struct dossier *dossier, struct listing *listing)
+static void deduce_entries(const struct report_model *report, struct listing *listing)
 {
-    const struct program *program = &dossier->program;
-    struct deduction deduction = {.dossier = dossier, .listing = listing};
-    const uint32_t start = program_find_main(&dossier->program);
-    raise_function(&deduction, start, dossier->exhibits.count ? LINE_RUN : LINE_MISSED);
+    const struct program *program = &report->program;
+    struct deduction deduction = {.report = report, .listing = listing};
+    const uint32_t start = program_find_main(&report->program);
+    raise_function(&deduction, start, report->inputs.count ? LINE_RUN : LINE_MISSED);
     for (uint32_t branch = 0; branch < program->branch_count; branch++) {
-        if (!bitset_has(dossier->covered, branch))
+        if (!bitset_has(report->covered, branch))
             continue;
         raise_function(&deduction, program_decision(program, branch)->function, LINE_RUN);
-        raise_callees(&deduction, dossier->atlas.stretches[branch], LINE_RUN);
+        raise_callees(&deduction, report->sources.stretches[branch], LINE_RUN);
     }
     spread(&deduction);
     for (uint32_t function = 0; function < program->functions.count; function++)
@@ -96,22 +96,22 @@ static void deduce_entries(const struct dossier *dossier, struct listing *listin
 static void mark_span(struct listing *listing, struct place_span span, enum line_state state)
 {
     for (const struct place *place = span.items; place < span.items + span.count; place++)
-        ARRAY_PUSH(listing->sheets[place->file].lines, (struct line){place->line, state});
+        ARRAY_PUSH(listing->files[place->file].lines, (struct line){place->line, state});
 }
 
-static void mark_branch(struct listing *listing, const struct dossier *dossier, uint32_t branch)
+static void mark_branch(struct listing *listing, const struct report_model *report, uint32_t branch)
 {
-    const bool is_covered = bitset_has(dossier->covered, branch);
+    const bool is_covered = bitset_has(report->covered, branch);
     const enum line_state state = is_covered ? LINE_RUN : LINE_MISSED;
-    const uint32_t line = program_decision(&dossier->program, branch)->line;
-    struct sheet *sheet = &listing->sheets[dossier->atlas.decision_files[branch / 2]];
-    mark_span(listing, dossier->atlas.stretches[branch], state);
+    const uint32_t line = program_decision(&report->program, branch)->line;
+    struct listed_file *listed = &listing->files[report->sources.decision_files[branch / 2]];
+    mark_span(listing, report->sources.stretches[branch], state);
     if (line)
-        ARRAY_PUSH(sheet->lines, (struct line){line, state});
+        ARRAY_PUSH(listed->lines, (struct line){line, state});
     if (branch % 2 == 0)
-        ARRAY_PUSH(sheet->decisions, branch / 2);
-    sheet->branch_share.covered += is_covered;
-    sheet->branch_share.total++;
+        ARRAY_PUSH(listed->decisions, branch / 2);
+    listed->branch_share.covered += is_covered;
+    listed->branch_share.total++;
 }
 
 static int order(uint32_t a, uint32_t b)
@@ -135,23 +135,23 @@ static int by_position(const void *a, const void *b, void *decisions)
     return x->column != y->column ? order(x->column, y->column) : order(i, j);
 }
 
-static void tidy_sheet(struct sheet *sheet, const struct program *program)
+static void tidy_file(struct listed_file *listed, const struct program *program)
 {
-    if (sheet->decisions.count)
-        qsort_r(sheet->decisions.items, sheet->decisions.count, sizeof *sheet->decisions.items,
+    if (listed->decisions.count)
+        qsort_r(listed->decisions.items, listed->decisions.count, sizeof *listed->decisions.items,
                 by_position, program->decisions.items);
-    if (sheet->lines.count)
-        qsort(sheet->lines.items, sheet->lines.count, sizeof *sheet->lines.items,
+    if (listed->lines.count)
+        qsort(listed->lines.items, listed->lines.count, sizeof *listed->lines.items,
               by_number_then_greatest_state);
     size_t kept = 0;
-    ARRAY_EACH(line, sheet->lines) {
-        if (kept && sheet->lines.items[kept - 1].number == line->number)
+    ARRAY_EACH(line, listed->lines) {
+        if (kept && listed->lines.items[kept - 1].number == line->number)
             continue;
-        sheet->lines.items[kept++] = *line;
-        sheet->line_share.covered += line->state == LINE_RUN;
-        sheet->line_share.total += line->state != LINE_UNKNOWN;
+        listed->lines.items[kept++] = *line;
+        listed->line_share.covered += line->state == LINE_RUN;
+        listed->line_share.total += line->state != LINE_UNKNOWN;
     }
-    sheet->lines.count = kept;
+    listed->lines.count = kept;
 }
 
 static bool is_system_header(const char *path)
@@ -159,16 +159,16 @@ static bool is_system_header(const char *path)
     return strncmp(path, "/usr/include/", 13) == 0 || strncmp(path, "/usr/lib/", 9) == 0;
 }
 
-static bool has_own_path(const struct atlas_file *file)
+static bool has_own_path(const struct source_file *file)
 {
     return file->path[0] == '/' && !is_system_header(file->path);
 }
 
-static void name_sheets(struct listing *listing, const struct atlas *atlas)
+static void name_sheets(struct listing *listing, const struct source_map *sources)
 {
     const char *first = NULL;
     size_t shared = SIZE_MAX;
-    ARRAY_EACH(file, atlas->files) {
+    ARRAY_EACH(file, sources->files) {
         if (!has_own_path(file))
             continue;
         first = first ? first : file->path;
@@ -178,9 +178,9 @@ static void name_sheets(struct listing *listing, const struct atlas *atlas)
         shared = MIN(shared, folder);
     }
     for (size_t i = 0; i < listing->count; i++) {
-        const struct atlas_file *file = &atlas->files.items[i];
-        listing->sheets[i].file = file;
-        listing->sheets[i].name = file->path + (has_own_path(file) ? shared : 0);
+        const struct source_file *file = &sources->files.items[i];
+        listing->files[i].file = file;
+        listing->files[i].name = file->path + (has_own_path(file) ? shared : 0);
     }
 }
 
@@ -190,52 +190,52 @@ static void add_share(struct share *sum, struct share more)
     sum->total += more.total;
 }
 
-void listing_init(struct listing *listing, const struct dossier *dossier)
+void listing_init(struct listing *listing, const struct report_model *report)
 {
-    const struct program *program = &dossier->program;
-    const struct atlas *atlas = &dossier->atlas;
+    const struct program *program = &report->program;
+    const struct source_map *sources = &report->sources;
     *listing = (struct listing){
-        .sheets = memory_new(atlas->files.count, sizeof *listing->sheets),
-        .count = atlas->files.count,
+        .files = memory_new(sources->files.count, sizeof *listing->files),
+        .count = sources->files.count,
         .entered = memory_new(program->functions.count, sizeof *listing->entered),
     };
-    name_sheets(listing, atlas);
-    deduce_entries(dossier, listing);
+    name_sheets(listing, sources);
+    deduce_entries(report, listing);
     for (uint32_t function = 0; function < program->functions.count; function++) {
-        const struct place_span entry = atlas->entries[function];
+        const struct place_span entry = sources->entries[function];
         mark_span(listing, entry, listing->entered[function]);
         if (entry.count)
-            ARRAY_PUSH(listing->sheets[entry.items[0].file].functions, function);
+            ARRAY_PUSH(listing->files[entry.items[0].file].functions, function);
     }
     for (uint32_t branch = 0; branch < program->branch_count; branch++)
-        mark_branch(listing, dossier, branch);
+        mark_branch(listing, report, branch);
     for (size_t i = 0; i < listing->count; i++) {
-        tidy_sheet(&listing->sheets[i], program);
-        add_share(&listing->branch_share, listing->sheets[i].branch_share);
-        add_share(&listing->line_share, listing->sheets[i].line_share);
+        tidy_file(&listing->files[i], program);
+        add_share(&listing->branch_share, listing->files[i].branch_share);
+        add_share(&listing->line_share, listing->files[i].line_share);
     }
 }
 
 void listing_free(struct listing *listing)
 {
     for (size_t i = 0; i < listing->count; i++) {
-        ARRAY_FREE(listing->sheets[i].lines);
-        ARRAY_FREE(listing->sheets[i].decisions);
-        ARRAY_FREE(listing->sheets[i].functions);
+        ARRAY_FREE(listing->files[i].lines);
+        ARRAY_FREE(listing->files[i].decisions);
+        ARRAY_FREE(listing->files[i].functions);
     }
-    free(listing->sheets);
+    free(listing->files);
     free(listing->entered);
 }
 
 /* The hash tells the right file, so it is safe to look where the tree may have moved to. */
-const char *listing_read(const struct sheet *sheet, const char *here, byte_array *text)
+const char *listing_read(const struct listed_file *listed, const char *here, byte_array *text)
 {
     const char *trouble = "cannot be read";
-    char *paths[] = {memory_format("%s", sheet->file->path), folder_join(here, sheet->name),
-                     folder_join(here, sheet->file->name)};
+    char *paths[] = {memory_format("%s", listed->file->path), folder_join(here, listed->name),
+                     folder_join(here, listed->file->name)};
     for (size_t i = 0; i < LENGTH(paths); i++) {
         if (trouble && file_read_regular(paths[i], text))
-            trouble = hash_bytes(text->items, text->count) == sheet->file->hash
+            trouble = hash_bytes(text->items, text->count) == listed->file->hash
                           ? NULL
                           : "has changed since it was compiled";
         free(paths[i]);

@@ -1,7 +1,7 @@
 /* The program's source files, with the coverage of their lines and branches. */
 #pragma once
 
-#include "report/dossier.h"
+#include "report/model.h"
 
 /* A line with several pieces of code has the greatest state of any. */
 enum line_state {
@@ -20,8 +20,8 @@ struct share {
     size_t covered, total;
 };
 
-struct sheet {
-    const struct atlas_file *file;
+struct listed_file {
+    const struct source_file *file;
     const char *name; /* Its path from the folder that the program's files have in common. */
     ARRAY(struct line) lines; /* Those that have code, in order. */
     index_array decisions;    /* In the order of the text. */
@@ -30,14 +30,14 @@ struct sheet {
 };
 
 struct listing {
-    struct sheet *sheets; /* For each file of the atlas. */
+    struct listed_file *files; /* For each file of the source map. */
     size_t count;
     enum line_state *entered; /* For each function. */
     struct share branch_share, line_share;
 };
 
-void listing_init(struct listing *listing, const struct dossier *dossier);
+void listing_init(struct listing *listing, const struct report_model *report);
 void listing_free(struct listing *listing);
 
 /* Reads a file's text. Gives NULL, or why it cannot: the end of a sentence about the file. */
-const char *listing_read(const struct sheet *sheet, const char *here, byte_array *text);
+const char *listing_read(const struct listed_file *listed, const char *here, byte_array *text);

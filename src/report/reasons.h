@@ -1,7 +1,7 @@
 /* Why each uncovered branch is uncovered. */
 #pragma once
 
-#include "report/dossier.h"
+#include "report/model.h"
 
 /* Where the evidence differs from path to path, the later row wins. X(name, label, meaning) */
 #define REASONS(X)                                                                                 \
@@ -14,7 +14,7 @@
       "The condition comes from a call that was given input and that has no model.")               \
     X(unsatisfiable, "unsatisfiable",                                                              \
       "On the paths tried, no input can turn this way. Another path, or a longer input, might.")   \
-    X(gave_up, "solver gave up", "The condition was too hard for the solver's allowance.")         \
+    X(gave_up, "solver gave up", "The condition was too hard for the solver's budget.")            \
     X(diverges, "solution diverges",                                                               \
       "The solver found an input, but the program went another way on it.")                        \
     X(within_reach, "within reach", "An input exists and was checked. Search for longer.")
@@ -34,8 +34,8 @@ extern const struct reason_info reason_infos[REASON_COUNT];
 
 struct explanation {
     enum reason reason;
-    uint32_t exhibit; /* One that comes to the condition, or NO_EXHIBIT. */
-    uint32_t loss;    /* For REASON_lost: an index into the losses. */
+    uint32_t kept; /* One that comes to the condition, or NO_INPUT. */
+    uint32_t loss; /* For REASON_lost: an index into the losses. */
 };
 
 struct reasons {
@@ -44,7 +44,7 @@ struct reasons {
     size_t counts[REASON_COUNT];
 };
 
-/* Reruns the exhibits for about `seconds` at most. What cannot be done goes into the dossier's
- * gaps. It also finds witnesses for the branches that only findings take. */
-void reasons_find(struct reasons *reasons, struct dossier *dossier, double seconds);
+/* Reruns the kept inputs for about `seconds` at most. What cannot be done goes into the report
+ * model's gaps. It also finds witnesses for the branches that only findings take. */
+void reasons_find(struct reasons *reasons, struct report_model *report, double seconds);
 void reasons_free(struct reasons *reasons);

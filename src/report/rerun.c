@@ -2,12 +2,12 @@
 
 #include "report/rebuild.h"
 
-bool rerun_open(struct rerun *rerun, const struct dossier *dossier, struct error *err)
+bool rerun_open(struct rerun *rerun, const struct report_model *report, struct error *err)
 {
     byte_array maps = {0};
-    *rerun = (struct rerun){.dossier = dossier};
-    if (rebuild_check(dossier, &maps, err))
-        rerun->target = target_open(dossier->commission.command, &maps, err);
+    *rerun = (struct rerun){.report = report};
+    if (rebuild_check(report, &maps, err))
+        rerun->target = target_open(report->request.command, &maps, err);
     ARRAY_FREE(maps);
     return rerun->target != NULL;
 }
@@ -22,12 +22,12 @@ bool rerun_input(struct rerun *rerun, const struct input *input, struct trace *t
                  struct error *err)
 {
     rerun->taken.count = 0;
-    if (rerun->dossier->commission.is_interrupted())
+    if (rerun->report->request.is_interrupted())
         return FAIL(err, "interrupted");
     if (!target_run(rerun->target, input, 0, trace, err))
         return false;
     ARRAY_EACH(last, trace->covered)
-        for (uint32_t test = program_first_test(&rerun->dossier->program, *last);
+        for (uint32_t test = program_first_test(&rerun->report->program, *last);
              test <= (*last | 1); test += 2)
             ARRAY_PUSH(rerun->taken, MIN(test, *last));
     return true;

@@ -2,17 +2,17 @@
 #pragma once
 
 #include "exec/target.h"
-#include "report/dossier.h"
+#include "report/model.h"
 
 struct rerun {
-    const struct dossier *dossier;
+    const struct report_model *report;
     struct target *target;
     index_array taken; /* The branches of the latest run, with those that its switches imply. */
 };
 
 /* False if the program is gone or has been rebuilt with other code. On failure there is nothing to
  * close. */
-bool rerun_open(struct rerun *rerun, const struct dossier *dossier, struct error *err);
+bool rerun_open(struct rerun *rerun, const struct report_model *report, struct error *err);
 void rerun_close(struct rerun *rerun);
 
 bool rerun_input(struct rerun *rerun, const struct input *input, struct trace *trace,

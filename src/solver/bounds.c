@@ -2,7 +2,7 @@
  * 1,000, or that a sum known to be below 10 is not above 20: proofs that would take Z3 long. */
 #include "solver/bounds.h"
 
-#include "solver/allowance.h"
+#include "solver/budget.h"
 
 /* An arc that has all that is in both. */
 static struct arc meet(struct arc a, struct arc b)

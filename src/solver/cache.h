@@ -1,4 +1,4 @@
-/* What the costly stages have made of each slice in this trial. */
+/* What the costly tiers have made of each slice in this trial. */
 #pragma once
 
 #include "solver/slice.h"

@@ -1,4 +1,4 @@
-/* The check relies on nothing that the stages derive, except for the range of bytes that an
+/* The check relies on nothing that the tiers derive, except for the range of bytes that an
  * expression reads: a constraint that reads no changed byte holds as it did. */
 #include "solver/check.h"
 

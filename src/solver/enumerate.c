@@ -3,7 +3,7 @@
  * only the varied bytes, then the other bytes cannot help. */
 #include "solver/enumerate.h"
 
-#include "solver/allowance.h"
+#include "solver/budget.h"
 #include "solver/choice.h"
 
 enum {

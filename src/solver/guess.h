@@ -1,4 +1,4 @@
-/* The stage between the exact sets and Z3: bounds and checked guesses, the cheapest first. */
+/* The tier between the exact sets and Z3: bounds and checked guesses, the cheapest first. */
 #pragma once
 
 #include "solver/bounds.h"

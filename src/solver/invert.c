@@ -4,7 +4,7 @@
 #include "solver/invert.h"
 
 #include "base/random.h"
-#include "solver/allowance.h"
+#include "solver/budget.h"
 #include "solver/choice.h"
 
 enum { MOST_REPAIRS = 12, MOST_PUSHES = 512 };

@@ -115,7 +115,7 @@ static bool peel_once(const struct node *nodes, struct literal *literal)
     case OP_ITE:
         return peel_choice(nodes, node, literal);
     case OP_FCMP:
-        return monotone_peel(nodes, literal);
+        return monotone_peel(nodes, &literal->expr, &literal->arc);
     default:
         return node->op < OP_FADD && op_infos[node->op].operands == 2 &&
                peel_binary(nodes, node, literal);

@@ -97,10 +97,10 @@ static struct arc both_sides(struct arc a, struct arc b)
                  : arc_between(b.low, arc_high(a), a.width);
 }
 
-bool monotone_peel(const struct node *nodes, struct literal *literal)
+bool monotone_peel(const struct node *nodes, expr_id *expr, struct arc *arc)
 {
     struct chain chain = {.nodes = nodes};
-    if (!find_chain(&chain, literal->expr))
+    if (!find_chain(&chain, *expr))
         return false;
     const uint16_t mask = chain.steps[0]->detail;
     const bool if_equal = mask & FLOAT_EQUAL;
@@ -108,9 +108,8 @@ bool monotone_peel(const struct node *nodes, struct literal *literal)
     for (uint32_t order = FLOAT_GREATER; order <= FLOAT_LESS; order *= 2)
         if (!(mask & order) == if_equal)
             unlike_equal = both_sides(unlike_equal, side_of(&chain, (uint16_t)order));
-    const bool wants_like_equal = if_equal == literal->arc.low;
-    literal->arc =
-        arc_add(wants_like_equal ? arc_complement(unlike_equal) : unlike_equal, chain.least);
-    literal->expr = chain.steps[chain.count - 1]->a;
+    const bool wants_like_equal = if_equal == arc->low;
+    *arc = arc_add(wants_like_equal ? arc_complement(unlike_equal) : unlike_equal, chain.least);
+    *expr = chain.steps[chain.count - 1]->a;
     return true;
 }

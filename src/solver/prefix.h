@@ -3,6 +3,7 @@
 
 #include "solver/byte_memo.h"
 #include "solver/intervals.h"
+#include "solver/tiers.h"
 
 /* The values that are left for a byte after one constraint has taken some away. */
 struct narrowing {

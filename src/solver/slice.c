@@ -3,7 +3,7 @@
 #include "solver/slice.h"
 
 #include "base/hash.h"
-#include "solver/allowance.h"
+#include "solver/budget.h"
 #include "solver/choice.h"
 #include "solver/split.h"
 

@@ -30,7 +30,7 @@ struct slice {
     ARRAY(struct requirement) requirements; /* Likewise; their slots are on `tape`. */
     size_t goal_variables;
     struct tape tape;
-    int64_t fuel; /* The work that the guesses may still do, in the units of allowance.h. */
+    int64_t fuel; /* The work that the guesses may still do, in the units of budget.h. */
 
     ARRAY(uint32_t) places; /* By offset: 1 + the index of its variable, or 0. */
     literal_array atoms;

@@ -3,7 +3,7 @@
  * fast one. A context takes long to make, and is made only when a query needs it. */
 #include "solver/smt.h"
 
-#include "solver/allowance.h"
+#include "solver/budget.h"
 #include "solver/encode.h"
 
 /* A context keeps every term that it has made, so it is replaced after this many. */

@@ -1,8 +1,8 @@
-/* A query goes through the stages, cheapest first, until one settles it: the pass over the path
+/* A query goes through the tiers, cheapest first, until one settles it: the pass over the path
  * (prefix.c), the goal's byte sets and intervals (slice.c, words.c), the cache, the guesses, Z3. */
 #include "solver/solver.h"
 
-#include "solver/allowance.h"
+#include "solver/budget.h"
 #include "solver/cache.h"
 #include "solver/check.h"
 #include "solver/guess.h"
@@ -22,7 +22,7 @@ struct solver {
     struct byte_memo memo;
     struct views *views;
 
-    struct allowance allowance;
+    struct solver_budget budget;
     struct cache cache;
     struct smt *smt;
     struct solver_stats stats;
@@ -71,7 +71,7 @@ void solver_destroy(struct solver *solver)
 void solver_reset(struct solver *solver)
 {
     solver->stats = (struct solver_stats){0};
-    allowance_reset(&solver->allowance);
+    budget_reset(&solver->budget);
     cache_clear(&solver->cache);
     smt_reset(solver->smt);
 }
@@ -79,12 +79,12 @@ void solver_reset(struct solver *solver)
 void solver_economise(struct solver *solver, uint32_t divisor)
 {
     for (size_t i = 0; i < ACCOUNT_COUNT; i++)
-        solver->allowance.balances[i] /= divisor;
+        solver->budget.balances[i] /= divisor;
 }
 
 void solver_earn(struct solver *solver)
 {
-    allowance_earn(&solver->allowance);
+    budget_earn(&solver->budget);
 }
 
 void solver_load(struct solver *solver, const struct formula *formula)
@@ -152,7 +152,7 @@ bool solver_accepts(struct solver *solver, size_t negated, const uint8_t *input)
     return check_model(&solver->checker, &solver->structure, &query, input, first, last);
 }
 
-/* A stage that has failed on a slice tries it again only with a good deal more to spend. */
+/* A tier that has failed on a slice tries it again only with a good deal more to spend. */
 static bool is_worth_trying(int64_t *most_given, int64_t grant)
 {
     if (grant <= 2 * *most_given)
@@ -163,22 +163,22 @@ static bool is_worth_trying(int64_t *most_given, int64_t grant)
 
 static enum verdict ask_z3(struct solver *solver, struct answer *answer)
 {
-    struct allowance *allowance = &solver->allowance;
+    struct solver_budget *budget = &solver->budget;
     enum account account = ACCOUNT_z3;
     if (solver->slice.query.important &&
-        allowance_grant(allowance, ACCOUNT_important) > allowance_grant(allowance, account))
+        budget_grant(budget, ACCOUNT_important) > budget_grant(budget, account))
         account = ACCOUNT_important;
-    const int64_t grant = allowance_grant(allowance, account);
+    const int64_t grant = budget_grant(budget, account);
     if (!is_worth_trying(&answer->proving, grant))
         return VERDICT_UNKNOWN;
     slice_restart(&solver->slice);
-    int64_t *balance = &allowance->balances[account];
+    int64_t *balance = &budget->balances[account];
     const int64_t before = *balance;
     const enum verdict verdict = smt_solve(solver->smt, &solver->slice, grant, balance);
     if (verdict == VERDICT_SAT)
-        allowance->misses = 0;
+        budget->misses = 0;
     else if (*balance < before)
-        allowance->misses += verdict == VERDICT_UNSAT ? 1 : MISSES_OF_GIVING_UP;
+        budget->misses += verdict == VERDICT_UNSAT ? 1 : MISSES_OF_GIVING_UP;
     return verdict;
 }
 
@@ -203,8 +203,7 @@ static struct ruling solve_widened(struct solver *solver, int64_t grant)
     answer->verdict = ask_z3(solver, answer);
     if (answer->verdict == VERDICT_SAT)
         cache_keep_model(&solver->cache, answer, slice);
-    return answer->verdict == VERDICT_UNKNOWN ? gave_up
-                                              : (struct ruling){answer->verdict, TIER_z3};
+    return answer->verdict == VERDICT_UNKNOWN ? gave_up : (struct ruling){answer->verdict, TIER_z3};
 }
 
 static struct ruling solve_with_links(struct solver *solver, int64_t grant, uint8_t *model)
@@ -229,16 +228,16 @@ static struct ruling solve_with_links(struct solver *solver, int64_t grant, uint
 static struct ruling solve_rationed(struct solver *solver, uint8_t *model)
 {
     struct slice *slice = &solver->slice;
-    int64_t *balance = &solver->allowance.balances[ACCOUNT_guesses];
+    int64_t *balance = &solver->budget.balances[ACCOUNT_guesses];
     if (*balance < -MOST_DEBT) {
-        balance = &solver->allowance.balances[ACCOUNT_important];
+        balance = &solver->budget.balances[ACCOUNT_important];
         if (!slice->query.important || *balance <= 0)
             return gave_up;
     }
-    int64_t drawn = allowance_grant(&solver->allowance, ACCOUNT_guesses);
+    int64_t drawn = budget_grant(&solver->budget, ACCOUNT_guesses);
     if (slice->query.important && !drawn) {
-        balance = &solver->allowance.balances[ACCOUNT_important];
-        drawn = allowance_grant(&solver->allowance, ACCOUNT_important) / 100;
+        balance = &solver->budget.balances[ACCOUNT_important];
+        drawn = budget_grant(&solver->budget, ACCOUNT_important) / 100;
     }
     slice->fuel = FREE_FUEL + drawn;
     const struct ruling ruling = solve_with_links(solver, slice->fuel, model);

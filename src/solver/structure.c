@@ -30,12 +30,12 @@ static inline void set_leaf(struct fact *fact, uint64_t shape, uint32_t first, u
     fact->is_word = first == last;
 }
 
-/* For a node with the label `seed` and the operands `a` and `b`, of which `fact` may be one. */
-static inline void join(struct fact *fact, uint64_t random_seed, const struct fact *a,
+/* For a node with `own_label` and the operands `a` and `b`, of which `fact` may be one. */
+static inline void join(struct fact *fact, uint64_t own_label, const struct fact *a,
                         const struct fact *b)
 {
     const uint32_t first = MIN(a->first, b->first);
-    fact->shape = quick_hash(fact_identity(a, first) + random_seed, fact_identity(b, first));
+    fact->shape = quick_hash(fact_identity(a, first) + own_label, fact_identity(b, first));
     fact->depth = MAX(a->depth, b->depth) + 1;
     fact->last = MAX(a->last, b->last);
     fact->first = first;

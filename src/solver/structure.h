@@ -3,7 +3,7 @@
 
 #include "base/map.h"
 #include "base/memory.h"
-#include "solver/solver.h"
+#include "solver/formula.h"
 
 struct fact {
     /* A hash of the expression with offsets counted from `first`, so that the same test at another

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/memory.h"
-#include "solver/solver.h"
+#include "solver/formula.h"
 
 /* All zeros is ready for walk_begin. */
 struct walk {

@@ -2,10 +2,10 @@
  * them, and then it is still a good start for the guesses. */
 #include "solver/words.h"
 
-#include "solver/allowance.h"
+#include "solver/budget.h"
 #include "solver/choice.h"
 
-/* Beyond these, conditions are left to the later stages, so that the cost stays linear. */
+/* Beyond these, conditions are left to the later tiers, so that the cost stays linear. */
 enum { MOST_WORDS = 32, MOST_INTERVALS = 4096 };
 
 struct word {

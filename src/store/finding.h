@@ -2,16 +2,15 @@
 #pragma once
 
 #include "store/json.h"
+#include "store/names.h"
 #include "triage/diagnosis.h"
 
-#define FINDING_FILE "finding.json"
-#define FINDING_REPORT "sanitizer.txt"
 #define FINDING_UNKNOWN "unknown"
 enum { FINDING_FORMAT = 1 };
 
 enum confirmation {
     CONFIRMATION_GIVEN,
-    CONFIRMATION_PENDING, /* There was no time to run it again, or the examiner failed. */
+    CONFIRMATION_PENDING, /* There was no time to run it again, or the triage worker failed. */
     CONFIRMATION_FAILED,  /* It crashed, and then did not when it was run again. */
 };
 

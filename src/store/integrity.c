@@ -2,7 +2,9 @@
  * behind, it would write over those that it has, and report none of them. */
 #include "store/integrity.h"
 
-#include "store/store.h"
+#include "store/database.h"
+#include "store/folder.h"
+#include "store/names.h"
 
 #include <sys/stat.h>
 
@@ -77,7 +79,7 @@ bool integrity_check(const char *path, struct error *err)
     enum { PAGE_SIZE = 4096 };
     if (!has_results(path))
         return true;
-    if (!store_exists(path))
+    if (!folder_has(path, STORE_DATABASE))
         return fail_orphaned(path, "missing", err);
     struct database db = {0};
     struct stat status = {0};

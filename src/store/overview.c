@@ -7,7 +7,7 @@
 
 static const char FIGURES[] =
     "SELECT"
-    " (SELECT CAST(value AS INTEGER) FROM settings WHERE name = '" SETTING_SEED "') AS seed,"
+    " (SELECT CAST(value AS INTEGER) FROM settings WHERE name = '" SETTING_RANDOM_SEED "') AS seed,"
     " ifnull(sum(executions), 0) AS executions,"
     " (SELECT ifnull(sum(fast_executions), 0) FROM stages) AS fast_executions,"
     " (SELECT count(*) FROM coverage) AS branches_covered,"
@@ -35,7 +35,8 @@ static const char NOTICES[] = "SELECT site, sum(count) AS count FROM notices WHE
 /* `other` has what no stage accounts for, such as the examination of findings. */
 static const char STAGE_FIGURES[] =
     "WITH counted AS (SELECT stage, sum(executions) AS executions,"
-    "  sum(fast_executions) AS fast_executions, sum(gains) AS gains, total(cpu_seconds) AS cpu_seconds"
+    "  sum(fast_executions) AS fast_executions, sum(gains) AS gains, total(cpu_seconds) AS "
+    "cpu_seconds"
     " FROM (SELECT stage, executions, fast_executions, 0 AS gains, cpu_seconds FROM stages"
     "  UNION ALL SELECT stage, 0, 0, branches, 0 FROM gains) GROUP BY stage ORDER BY 2 DESC, 1)"
     "SELECT * FROM counted UNION ALL SELECT 'other',"

@@ -8,7 +8,7 @@
 enum { OVERVIEW_FORMAT = 1 };
 
 /* Settings that the overview shows. The last three are there only if they hold. */
-#define SETTING_SEED "seed"
+#define SETTING_RANDOM_SEED "seed"
 #define SETTING_BRANCHES "branches"
 #define SETTING_EXHAUSTED "exhausted"
 #define SETTING_VARIES "varies"

@@ -12,14 +12,14 @@ static bool exists(const char *path)
 }
 
 /* Tries each tail of the file's path below `folder`, and then below each folder above that. */
-static char *search_upwards(const struct atlas_file *file, const char *folder)
+static char *search_upwards(const struct source_file *file, const char *folder)
 {
     char *base = memory_format("%s/", folder), *found = NULL;
     for (char *slash; !found && (slash = strrchr(base, '/'));) {
         *slash = '\0';
         for (const char *tail = file->built_path; !found && tail; tail = strchr(tail + 1, '/')) {
             char *path = memory_format("%s/%s", base, tail);
-            found = atlas_file_is_at(file, path) ? realpath(path, NULL) : NULL;
+            found = source_file_is_at(file, path) ? realpath(path, NULL) : NULL;
             free(path);
         }
     }
@@ -28,7 +28,7 @@ static char *search_upwards(const struct atlas_file *file, const char *folder)
 }
 
 /* A file that is gone from its place, or NULL. */
-static char *search(const struct atlas_file *file, const struct store *store, const char *here)
+static char *search(const struct source_file *file, const struct store *store, const char *here)
 {
     if (!file->hash || exists(file->built_path))
         return NULL;
@@ -36,13 +36,13 @@ static char *search(const struct atlas_file *file, const struct store *store, co
     return found ? found : search_upwards(file, here);
 }
 
-static bool carries_a_source(const struct relocation *relocation, const struct atlas *atlas)
+static bool carries_a_source(const struct relocation *relocation, const struct source_map *sources)
 {
     bool is_carried = false;
-    for (size_t i = 0; !is_carried && i < atlas->files.count; i++) {
-        const struct atlas_file *file = &atlas->files.items[i];
+    for (size_t i = 0; !is_carried && i < sources->files.count; i++) {
+        const struct source_file *file = &sources->files.items[i];
         char *path = relocation_apply(relocation, file->built_path);
-        is_carried = strcmp(path, file->built_path) != 0 && atlas_file_is_at(file, path);
+        is_carried = strcmp(path, file->built_path) != 0 && source_file_is_at(file, path);
         free(path);
     }
     return is_carried;
@@ -54,17 +54,17 @@ static bool follow_sources(struct relocation *relocation, struct store *store, b
 {
     byte_array maps = {0};
     struct program program;
-    struct atlas atlas;
+    struct source_map sources;
     struct error ignored;
     store_maps(store, &maps);
     const bool is_loaded = program_load(&program, &maps, &ignored);
     ARRAY_FREE(maps);
     if (!is_loaded)
         return false;
-    atlas_init(&atlas, &program);
-    bool is_found = carries_a_source(relocation, &atlas);
-    for (size_t i = 0; may_search && !is_found && i < atlas.files.count; i++) {
-        const struct atlas_file *file = &atlas.files.items[i];
+    source_map_init(&sources, &program);
+    bool is_found = carries_a_source(relocation, &sources);
+    for (size_t i = 0; may_search && !is_found && i < sources.files.count; i++) {
+        const struct source_file *file = &sources.files.items[i];
         char *path = file->built_path[0] == '/' ? search(file, store, here) : NULL;
         is_found = path != NULL;
         if (!is_found)
@@ -72,7 +72,7 @@ static bool follow_sources(struct relocation *relocation, struct store *store, b
         relocation_free(relocation);
         *relocation = (struct relocation){memory_format("%s", file->built_path), path};
     }
-    atlas_free(&atlas);
+    source_map_free(&sources);
     program_free(&program);
     return is_found;
 }
@@ -115,15 +115,15 @@ char *relocation_apply(const struct relocation *relocation, const char *path)
 }
 
 /* A file that was edited after the move is known only by its place. */
-static char *locate(const struct atlas_file *file, const struct relocation *relocation,
+static char *locate(const struct source_file *file, const struct relocation *relocation,
                     const struct store *store, const char *here)
 {
     char *carried = relocation_apply(relocation, file->built_path);
     char *better = NULL;
     if (!exists(carried))
         better = search(file, store, here);
-    else if (strcmp(carried, file->built_path) != 0 && !atlas_file_is_at(file, carried) &&
-             atlas_file_is_at(file, file->built_path))
+    else if (strcmp(carried, file->built_path) != 0 && !source_file_is_at(file, carried) &&
+             source_file_is_at(file, file->built_path))
         better = memory_format("%s", file->built_path);
     if (!better)
         return carried;
@@ -131,12 +131,12 @@ static char *locate(const struct atlas_file *file, const struct relocation *relo
     return better;
 }
 
-void relocation_update_atlas(struct atlas *atlas, struct store *store, const char *folder,
-                             const char *here)
+void relocation_update_sources(struct source_map *sources, struct store *store, const char *folder,
+                               const char *here)
 {
     struct relocation relocation = {store_setting(store, SETTING_FOLDER),
                                     memory_format("%s", folder)};
-    ARRAY_EACH(file, atlas->files) {
+    ARRAY_EACH(file, sources->files) {
         free(file->path);
         file->path = locate(file, &relocation, store, here);
     }

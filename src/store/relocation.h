@@ -2,7 +2,7 @@
  * The store must have been opened by its real path, and `here` is where the user is. */
 #pragma once
 
-#include "program/atlas.h"
+#include "program/source_map.h"
 #include "store/store.h"
 
 #define SETTING_FOLDER "working folder"
@@ -19,6 +19,7 @@ void relocation_free(struct relocation *relocation);
 /* The new place of an absolute path if something is there, else a copy. The caller frees it. */
 char *relocation_apply(const struct relocation *relocation, const char *path);
 
-/* Gives each file of the atlas the path that it has now. So must `folder`, the working folder. */
-void relocation_update_atlas(struct atlas *atlas, struct store *store, const char *folder,
-                             const char *here);
+/* Gives each file of the source map the path that it has now. So must `folder`, the working folder.
+ */
+void relocation_update_sources(struct source_map *sources, struct store *store, const char *folder,
+                               const char *here);

@@ -3,15 +3,9 @@
 
 #include "store/database.h"
 #include "store/folder.h"
+#include "store/names.h"
 
-#define STORE_DATABASE "campaign.db"
-#define STORE_TESTS "tests"
 #define STORE_TEST STORE_TESTS "/%06u" /* For printf, also SQLite's, with a test's number. */
-#define STORE_FINDINGS "findings"
-#define STORE_UNCONFIRMED "unconfirmed"
-#define STORE_EXPECTED "expected"
-#define STORE_HEURISTIC "heuristic.json"
-#define STORE_COMPARISON "comparison.csv"
 
 struct store {
     char *path;

@@ -1,7 +1,7 @@
 /* Reads and writes test folders. A file's name says which source it is for. */
 #include "store/test.h"
 
-#include "store/finding.h"
+#include "store/names.h"
 
 #include <sys/stat.h>
 

@@ -3,22 +3,12 @@
 #include "store/text.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <uniconv.h>
 
 #define SPACES " \t\n\v\f"
-
-/* Our formats need ASCII alone, so any other character of UTF-16 becomes '?'. */
-static size_t narrow(char *to, const uint8_t *bytes, size_t size)
-{
-    const size_t low = bytes[0] == 0xff ? 0 : 1;
-    size_t length = 0;
-    for (size_t i = 2; i + 1 < size; i += 2) {
-        const uint32_t code = bytes[i + low] | (uint32_t)bytes[i + 1 - low] << 8;
-        to[length++] = (char)(code < 0x80 ? code : code == 0xa0 ? ' ' : '?');
-    }
-    return length;
-}
 
 static void tidy(char *characters)
 {
@@ -38,19 +28,36 @@ static void tidy(char *characters)
     *to = '\0';
 }
 
-bool text_open(struct text *text, const char *name, const uint8_t *bytes, size_t size,
-               struct error *err)
+static bool open_utf8(struct text *text, const uint8_t *bytes, size_t size, struct error *err)
 {
     char *characters = memory_new(size + 1, 1);
-    *text = (struct text){.name = name, .characters = characters, .next = characters, .line = 1};
-    if (size >= 2 && (memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0))
-        size = narrow(characters, bytes, size);
-    else if (size)
+    text->next = text->characters = characters;
+    if (size)
         memcpy(characters, bytes, size);
     const bool binary = strlen(characters) < size;
     tidy(characters);
     return !binary || text_fail(text, text_line_of(text, strchr(characters, '\0')), err,
                                 "this is binary data; give a text file");
+}
+
+static bool open_utf16(struct text *text, const uint8_t *bytes, size_t size, struct error *err)
+{
+    size_t length = 0;
+    uint8_t *utf8 = u8_conv_from_encoding("UTF-16", iconveh_question_mark, (const char *)bytes,
+                                          size - size % 2, NULL, NULL, &length);
+    const bool ok = utf8 ? open_utf8(text, utf8, length, err)
+                         : FAIL(err, "cannot read %s as UTF-16: %s", text->name, strerror(errno));
+    free(utf8);
+    return ok;
+}
+
+bool text_open(struct text *text, const char *name, const uint8_t *bytes, size_t size,
+               struct error *err)
+{
+    *text = (struct text){.name = name, .line = 1};
+    const bool is_utf16 =
+        size >= 2 && (memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0);
+    return (is_utf16 ? open_utf16 : open_utf8)(text, bytes, size, err);
 }
 
 void text_close(struct text *text)

@@ -98,41 +98,42 @@ static uint64_t hash_place(char *text, const struct frame *culprit)
     return hash_combine(hash, earlier);
 }
 
-/* The tree may have moved to here, so each end of the path is tried too. The atlas does not have a
- * module that was loaded late. */
-static bool read_source(byte_array *text, const struct frame *culprit, const struct atlas *atlas)
+/* The tree may have moved to here, so each end of the path is tried too. The source map does not
+ * have a module that was loaded late. */
+static bool read_source(byte_array *text, const struct frame *culprit,
+                        const struct source_map *sources)
 {
     uint32_t index;
-    if (!atlas_find(atlas, culprit->file, &index)) {
+    if (!source_map_find(sources, culprit->file, &index)) {
         char *path =
             memory_format("%s/%s", *culprit->file == '/' ? "" : culprit->folder, culprit->file);
         const bool is_read = file_read_regular(path, text);
         free(path);
         return is_read;
     }
-    const struct atlas_file *file = &atlas->files.items[index];
+    const struct source_file *file = &sources->files.items[index];
     for (const char *end = file->path; end; end = strchr(end, '/'), end += end != NULL)
-        if (atlas_file_is_at(file, end))
+        if (source_file_is_at(file, end))
             return file_read_regular(end, text);
     return false;
 }
 
 /* Without the source, this at least survives lines that are added outside the function. */
 static uint32_t line_in_function(const struct frame *culprit, const struct program *program,
-                                 const struct atlas *atlas)
+                                 const struct source_map *sources)
 {
     for (size_t i = 0; i < program->functions.count; i++) {
-        const struct place *entry = atlas->entries[i].items;
-        if (atlas->entries[i].count &&
+        const struct place *entry = sources->entries[i].items;
+        if (sources->entries[i].count &&
             strcmp(program->functions.items[i].name, culprit->function) == 0 &&
-            strcmp(basename(atlas->files.items[entry->file].name), basename(culprit->file)) == 0)
+            strcmp(basename(sources->files.items[entry->file].name), basename(culprit->file)) == 0)
             return culprit->line - entry->line;
     }
     return culprit->line;
 }
 
 void fingerprint_take(struct diagnosis *diagnosis, const struct program *program,
-                      const struct atlas *atlas)
+                      const struct source_map *sources)
 {
     const struct frame *culprit = &diagnosis->culprit;
     const char *const parts[] = {outcome_name(diagnosis->outcome), diagnosis->fault,
@@ -142,9 +143,9 @@ void fingerprint_take(struct diagnosis *diagnosis, const struct program *program
         hash = mix_text(hash, parts[i]);
     byte_array text = {0};
     if (culprit->line && !diagnosis->is_line_chance)
-        hash = hash_combine(hash, read_source(&text, culprit, atlas)
+        hash = hash_combine(hash, read_source(&text, culprit, sources)
                                       ? hash_place((char *)text.items, culprit)
-                                      : line_in_function(culprit, program, atlas));
+                                      : line_in_function(culprit, program, sources));
     ARRAY_FREE(text);
     snprintf(diagnosis->fingerprint, sizeof diagnosis->fingerprint, "%016" PRIx64, hash);
 }

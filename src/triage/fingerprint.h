@@ -2,9 +2,9 @@
  * in another folder, or at another level of optimisation. */
 #pragma once
 
-#include "program/atlas.h"
+#include "program/source_map.h"
 #include "triage/diagnosis.h"
 
 /* Sets the fingerprint of a diagnosis that has all else. It reads the culprit's source file. */
 void fingerprint_take(struct diagnosis *diagnosis, const struct program *program,
-                      const struct atlas *atlas);
+                      const struct source_map *sources);

@@ -1,7 +1,7 @@
 /* Minimising takes hundreds of runs, and a run to the full limits may take a second. So candidates
- * are rehearsed under much lower limits, and only the last must pass under the full ones. They also
- * run with garbage in unused memory: one that fails only because a buffer happened to hold zeros
- * would not fail in another build. The effort is counted in runs, so that the result repeats. */
+ * are tried under much lower limits, and only the last must pass under the full ones. They also run
+ * with garbage in unused memory: one that fails only because a buffer happened to hold zeros would
+ * not fail in another build. The effort is counted in runs, so that the result repeats. */
 #include "triage/triage.h"
 
 #include "base/hash.h"
@@ -13,7 +13,7 @@
 
 #include <stdio.h>
 
-enum { REHEARSAL_SHARE = 32, LEAST_BRANCHES = 100000, LEAST_MEMORY = 16 << 20, GARBAGE = 0xa5 };
+enum { ATTEMPT_SHARE = 32, LEAST_BRANCHES = 100000, LEAST_MEMORY = 16 << 20, GARBAGE = 0xa5 };
 
 /* How many candidates are tried for a crash, and for a finding that meets a limit. */
 enum { CRASH_ATTEMPTS = 1000, LIMIT_ATTEMPTS = 200, LAST_EFFORT_FACTOR = 20 };
@@ -26,14 +26,14 @@ struct triage {
     const struct program *program;
     struct target *target;
     struct symbols symbols;
-    struct atlas atlas;
+    struct source_map sources;
     struct trace trace;     /* Of the latest run. */
     struct map hang_causes; /* The hashes of those that have outlasted the longer limits. */
     enum limit met;         /* By the input that was examined last, under the full limits. */
     bool has_waited;        /* Some input has met the clock. */
 };
 
-struct rehearsal {
+struct minimiser {
     struct triage *triage;
     struct examination examination;
     const struct diagnosis *wanted;
@@ -50,7 +50,7 @@ struct triage *triage_open(const struct command *command, const struct program *
     if (!triage.target)
         return NULL;
     symbols_open(&triage.symbols, program);
-    atlas_init(&triage.atlas, program);
+    source_map_init(&triage.sources, program);
     return memory_copy(&triage, sizeof triage);
 }
 
@@ -58,7 +58,7 @@ void triage_close(struct triage *triage)
 {
     target_close(triage->target);
     symbols_close(&triage->symbols);
-    atlas_free(&triage->atlas);
+    source_map_free(&triage->sources);
     trace_free(&triage->trace);
     map_free(&triage->hang_causes);
     free(triage);
@@ -107,7 +107,7 @@ static bool examine_in_full(struct triage *triage, const struct input *input,
                             struct diagnosis *diagnosis, struct error *err)
 {
     struct examination brief = {.limits = triage->command->limits}, full = brief;
-    brief.limits.seconds /= REHEARSAL_SHARE;
+    brief.limits.seconds /= ATTEMPT_SHARE;
     full.limits.seconds *= LONGER_SECONDS;
     if (!triage->has_waited)
         return examine(triage, input, &full, diagnosis, err);
@@ -136,7 +136,7 @@ static bool complete(struct triage *triage, const struct input *input, struct di
                      struct error *err)
 {
     if (outcome_is_finding(diagnosis->outcome))
-        fingerprint_take(diagnosis, triage->program, &triage->atlas);
+        fingerprint_take(diagnosis, triage->program, &triage->sources);
     return diagnosis->outcome != OUTCOME_CRASH || triage->command->unconfined ||
            name_refusal(triage, input, diagnosis, err);
 }
@@ -156,53 +156,53 @@ bool triage_examine(struct triage *triage, const struct input *input, struct dia
 }
 
 /* A candidate that needs marked variables beyond its own is no whole test. */
-static bool goes_as_wanted(struct rehearsal *rehearsal, const struct input *input)
+static bool goes_as_wanted(struct minimiser *minimiser, const struct input *input)
 {
-    const struct trace *trace = &rehearsal->triage->trace;
-    rehearsal->ok = rehearsal->ok && examine(rehearsal->triage, input, &rehearsal->examination,
-                                             &rehearsal->found, rehearsal->err);
-    return rehearsal->ok && trace->input.count == input->count &&
-           rehearsal->found.signal == rehearsal->wanted->signal &&
-           strcmp(rehearsal->found.cause, rehearsal->wanted->cause) == 0;
+    const struct trace *trace = &minimiser->triage->trace;
+    minimiser->ok = minimiser->ok && examine(minimiser->triage, input, &minimiser->examination,
+                                             &minimiser->found, minimiser->err);
+    return minimiser->ok && trace->input.count == input->count &&
+           minimiser->found.signal == minimiser->wanted->signal &&
+           strcmp(minimiser->found.cause, minimiser->wanted->cause) == 0;
 }
 
-static bool rehearse(void *context, const struct input *input)
+static bool keeps_cause(void *context, const struct input *input)
 {
-    struct rehearsal *rehearsal = context;
-    if (!rehearsal->patience)
+    struct minimiser *minimiser = context;
+    if (!minimiser->patience)
         return false;
-    const bool holds = goes_as_wanted(rehearsal, input);
-    const enum limit limit = rehearsal->triage->trace.limit;
-    rehearsal->patience -= limit == LIMIT_TIME || limit > LIMIT_MEMORY;
+    const bool holds = goes_as_wanted(minimiser, input);
+    const enum limit limit = minimiser->triage->trace.limit;
+    minimiser->patience -= limit == LIMIT_TIME || limit > LIMIT_MEMORY;
     return holds;
 }
 
 /* Shrinking can turn an endless loop into a long one. */
-static bool passes_in_full(struct rehearsal *rehearsal, const struct input *input)
+static bool passes_in_full(struct minimiser *minimiser, const struct input *input)
 {
-    struct triage *triage = rehearsal->triage;
-    rehearsal->examination = (struct examination){.limits = triage->command->limits};
-    if (!goes_as_wanted(rehearsal, input))
+    struct triage *triage = minimiser->triage;
+    minimiser->examination = (struct examination){.limits = triage->command->limits};
+    if (!goes_as_wanted(minimiser, input))
         return false;
     if (triage->met == LIMIT_BRANCHES)
-        rehearsal->ok = prolong(triage, input, &rehearsal->found, rehearsal->err);
-    return rehearsal->ok && rehearsal->found.outcome == rehearsal->wanted->outcome;
+        minimiser->ok = prolong(triage, input, &minimiser->found, minimiser->err);
+    return minimiser->ok && minimiser->found.outcome == minimiser->wanted->outcome;
 }
 
 static uint64_t lowered(uint64_t limit, uint64_t least)
 {
-    return MIN(limit, MAX(limit / REHEARSAL_SHARE, least));
+    return MIN(limit, MAX(limit / ATTEMPT_SHARE, least));
 }
 
 /* Only the limit that the finding met is lowered: a crash may come late. */
-static struct limits rehearsal_limits(struct limits limits, enum limit met)
+static struct limits attempt_limits(struct limits limits, enum limit met)
 {
     if (met == LIMIT_BRANCHES)
         limits.branches = lowered(limits.branches, LEAST_BRANCHES);
     else if (met == LIMIT_MEMORY)
         limits.memory = lowered(limits.memory, LEAST_MEMORY);
     else if (met == LIMIT_TIME)
-        limits.seconds /= REHEARSAL_SHARE;
+        limits.seconds /= ATTEMPT_SHARE;
     return limits;
 }
 
@@ -213,9 +213,9 @@ bool triage_minimise(struct triage *triage, struct input *input, struct diagnosi
     const enum limit met = triage->met;
     if (met != LIMIT_NONE && outcome_of_limit(met) != diagnosis->outcome)
         return true; /* It crashes only after the limits, so each candidate would take that long. */
-    struct rehearsal rehearsal = {
+    struct minimiser minimiser = {
         .triage = triage,
-        .examination = {rehearsal_limits(triage->command->limits, met), .garbage = GARBAGE},
+        .examination = {attempt_limits(triage->command->limits, met), .garbage = GARBAGE},
         .wanted = diagnosis,
         .patience = met == LIMIT_TIME ? 12 : 3,
         .ok = true,
@@ -226,14 +226,14 @@ bool triage_minimise(struct triage *triage, struct input *input, struct diagnosi
     const uint32_t attempts = met == LIMIT_NONE ? CRASH_ATTEMPTS : LIMIT_ATTEMPTS;
     const uint32_t factor = effort == EFFORT_LAST ? LAST_EFFORT_FACTOR : 1;
     const bool is_finished = shrink(&smaller, &triage->command->layout,
-                                    (struct property){rehearse, &rehearsal}, attempts * factor);
+                                    (struct property){keeps_cause, &minimiser}, attempts * factor);
 
-    if (!input_equals(&smaller, input) && passes_in_full(&rehearsal, &smaller)) {
+    if (!input_equals(&smaller, input) && passes_in_full(&minimiser, &smaller)) {
         ARRAY_ASSIGN(*input, smaller.items, smaller.count);
-        *diagnosis = rehearsal.found;
-        rehearsal.ok = complete(triage, input, diagnosis, err);
+        *diagnosis = minimiser.found;
+        minimiser.ok = complete(triage, input, diagnosis, err);
     }
     diagnosis->is_minimal = is_finished || effort == EFFORT_LAST;
     ARRAY_FREE(smaller);
-    return rehearsal.ok;
+    return minimiser.ok;
 }

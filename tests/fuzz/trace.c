@@ -4,7 +4,7 @@
  * The channel is too large to be the input itself. The bytes are a list of records to write there,
  * with small numbers, so that many pass the checks; and of scribbles, which may be anything. */
 #include "../unit/program/map_builder.h"
-#include "exec/harvest.h"
+#include "exec/trace_reader.h"
 #include "fuzz.h"
 #include "search/loop.h"
 
@@ -61,8 +61,8 @@ static void add_condition(struct reader *reader)
 static void scribble(struct reader *reader)
 {
     void *const places[] = {&channel->tally, channel->notices, channel->hits,
-                            channel->input,  channel->nodes,  channel->conditions,
-                            channel->path,   channel->tables, channel->tail};
+                            channel->input,  channel->nodes,   channel->conditions,
+                            channel->path,   channel->tables,  channel->tail};
     uint8_t *place = places[take_byte(reader) % LENGTH(places)];
     place += take_byte(reader);
     *place = take_byte(reader);
@@ -102,7 +102,7 @@ static bool run(void *context, const struct input *input, uint64_t random_seed, 
     trace->outcome = trace->limit ? outcome_of_limit(trace->limit) : OUTCOME_EXIT;
     fill_channel(reader);
     ARRAY_ASSIGN(trace->input, input->items, input->count);
-    harvest(channel, &subject.command.layout, subject.program.branch_count, trace);
+    trace_reader_read(channel, &subject.command.layout, subject.program.branch_count, trace);
     check_trace(trace);
     return true;
 }
@@ -159,8 +159,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const struct trial_observer observer = {NULL, on_discovery, on_progress, on_loss};
     struct trial_totals totals;
     struct error err;
-    const bool ok = loop_run(&subject, &(struct apparatus){{&reader, run}, solver}, &trial, &observer,
-                               &totals, &err);
+    const bool ok = loop_run(&subject, &(struct apparatus){{&reader, run}, solver}, &trial,
+                             &observer, &totals, &err);
     assert(ok);
     return 0;
 }

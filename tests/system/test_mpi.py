@@ -11,8 +11,8 @@ from pathlib import Path
 from campaigns import MACHINE, CampaignCase
 from support import BIN
 
-COURIER = BIN.parent / "lib/pathsmith/pathsmith-mpi"
-HAS_MPI = COURIER.exists() and shutil.which("mpirun")
+PROXY = BIN.parent / "lib/pathsmith/pathsmith-mpi"
+HAS_MPI = PROXY.exists() and shutil.which("mpirun")
 ENVIRONMENT = {**os.environ, "OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
                "OMPI_MCA_rmaps_base_oversubscribe": "1", "OMPI_MCA_pml": "ob1",
                "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe"}
@@ -85,11 +85,11 @@ class Ranks(CampaignCase):
 
     def test_a_rank_that_stalls_does_not_stall_the_rounds(self):
         job, last = self.start_three()
-        courier, = (pid for pid in children(last)
-                    if Path(f"/proc/{pid}/exe").resolve() == COURIER)
-        os.kill(courier, signal.SIGSTOP)
+        proxy, = (pid for pid in children(last)
+                  if Path(f"/proc/{pid}/exe").resolve() == PROXY)
+        os.kill(proxy, signal.SIGSTOP)
         output = "".join(itertools.takewhile("}\n".__ne__, job.stdout)) + "}"
-        os.kill(courier, signal.SIGCONT)
+        os.kill(proxy, signal.SIGCONT)
         job.stdout.read()
         self.assertIn(job.wait(), (0, 1))
         self.assert_as_one_worker(output)

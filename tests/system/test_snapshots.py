@@ -42,17 +42,17 @@ class Snapshots(CampaignCase):
         done = self.call(BIN.parent / "tests/twins", "run", "--stdin", 1, "--", program, expect=1)
         self.assertIn("the traces differ", done.stderr)
 
-    def idle_resident(self, worker):
-        """Stops a worker, and gives its resident once that waits for it; None if there is none."""
+    def idle_child(self, worker):
+        """Stops a worker, and gives its persistent child once that waits for it, or None."""
         os.kill(worker, signal.SIGSTOP)
         time.sleep(0.05)
-        for server in (pid for keeper in children(worker) for pid in children(keeper)):
+        for server in (pid for supervisor in children(worker) for pid in children(supervisor)):
             for child in children(server):
                 if filters(child) > filters(server):
                     return child
         return None
 
-    def test_a_resident_that_dies_between_runs_changes_nothing(self):
+    def test_a_persistent_child_that_dies_between_runs_changes_nothing(self):
         command = ["--stdin", 10, "-n", 6000, "--seed", 3, "-j", 1, "--", self.machine()]
         self.report("run", "-o", "whole", *command)
         killed = 0
@@ -63,8 +63,8 @@ class Snapshots(CampaignCase):
             worker = children(process.pid)[0]
             while killed < 2:
                 try:
-                    if resident := self.idle_resident(worker):
-                        os.kill(resident, signal.SIGKILL)
+                    if child := self.idle_child(worker):
+                        os.kill(child, signal.SIGKILL)
                         killed += 1
                 finally:
                     os.kill(worker, signal.SIGCONT)

@@ -11,16 +11,16 @@ struct cover {
     bool *is_chosen;
 };
 
-static bool trace_tests(struct cover *cover, const struct dossier *dossier, struct error *err)
+static bool trace_tests(struct cover *cover, const struct report_model *report, struct error *err)
 {
     struct rerun rerun;
     struct trace trace = {0};
-    if (!rerun_open(&rerun, dossier, err))
+    if (!rerun_open(&rerun, report, err))
         return false;
-    uint32_t *seen_by = memory_new(dossier->program.branch_count, sizeof *seen_by);
+    uint32_t *seen_by = memory_new(report->program.branch_count, sizeof *seen_by);
     bool ok = true;
     for (uint32_t test = 0; ok && test < cover->test_count; test++) {
-        ok = rerun_input(&rerun, &dossier->exhibits.items[test].input, &trace, err);
+        ok = rerun_input(&rerun, &report->inputs.items[test].input, &trace, err);
         ARRAY_EACH(branch, rerun.taken) {
             if (seen_by[*branch] != test + 1)
                 ARRAY_PUSH(cover->branches[test], *branch);
@@ -70,20 +70,20 @@ static void choose_greedily(struct cover *cover)
     free(gains);
 }
 
-void cover_choose(index_array *chosen, struct dossier *dossier)
+void cover_choose(index_array *chosen, struct report_model *report)
 {
     struct cover cover = {0};
-    ARRAY_EACH(exhibit, dossier->exhibits)
-        cover.test_count += exhibit->is_test;
+    ARRAY_EACH(kept, report->inputs)
+        cover.test_count += kept->is_test;
     cover.branches = memory_new(cover.test_count, sizeof *cover.branches);
     cover.is_chosen = memory_new(cover.test_count, sizeof *cover.is_chosen);
-    cover.takers = memory_new(dossier->program.branch_count, sizeof *cover.takers);
+    cover.takers = memory_new(report->program.branch_count, sizeof *cover.takers);
     struct error cause;
-    const bool is_traced = trace_tests(&cover, dossier, &cause);
+    const bool is_traced = trace_tests(&cover, report, &cause);
     if (is_traced)
         choose_greedily(&cover);
     else
-        DOSSIER_LACKS(dossier, "the suite has every test, not the fewest: %s", cause.message);
+        REPORT_LACKS(report, "the suite has every test, not the fewest: %s", cause.message);
     for (uint32_t test = 0; test < cover.test_count; test++) {
         if (cover.is_chosen[test] && count_with(&cover, test, 1) == 0)
             set_chosen(&cover, test, false);

@@ -55,11 +55,11 @@ static bool is_file(const char *folder, const char *name, const struct stat *fil
     return is_same;
 }
 
-static bool is_source(const struct dossier *dossier, const char *path, const struct stat *file)
+static bool is_source(const struct report_model *report, const char *path, const struct stat *file)
 {
     bool found = matches(basename(path), of_sources);
-    ARRAY_EACH(source, dossier->atlas.files)
-        found = found || is_file(dossier->commission.folder, source->path, file);
+    ARRAY_EACH(source, report->sources.files)
+        found = found || is_file(report->request.folder, source->path, file);
     return found;
 }
 
@@ -73,13 +73,13 @@ static bool is_program(const char *path)
     return found;
 }
 
-static bool is_in_command(struct dossier *dossier, const struct stat *file)
+static bool is_in_command(struct report_model *report, const struct stat *file)
 {
     string_array words = {0};
-    store_arguments(&dossier->store, &words);
+    store_arguments(&report->store, &words);
     bool found = false;
     ARRAY_EACH(word, words) {
-        const char *folder = dossier->commission.folder, *equals = strchr(*word, '=');
+        const char *folder = report->request.folder, *equals = strchr(*word, '=');
         found =
             found || is_file(folder, *word, file) || (equals && is_file(folder, equals + 1, file));
     }
@@ -88,22 +88,22 @@ static bool is_in_command(struct dossier *dossier, const struct stat *file)
 }
 
 /* NULL if the path is free for an export. */
-static const char *what_is_at(struct dossier *dossier, const char *path)
+static const char *what_is_at(struct report_model *report, const char *path)
 {
     struct stat file;
     if (is_of_a_campaign(path))
         return "part of a campaign";
     if (stat(path, &file) != 0 || !S_ISREG(file.st_mode))
         return NULL;
-    if (is_source(dossier, path, &file))
+    if (is_source(report, path, &file))
         return "a source file";
     if (is_program(path))
         return "compiled code";
-    return is_in_command(dossier, &file) ? "named in the campaign's command" : NULL;
+    return is_in_command(report, &file) ? "named in the campaign's command" : NULL;
 }
 
-bool destination_check(struct dossier *dossier, const char *path, struct error *err)
+bool destination_check(struct report_model *report, const char *path, struct error *err)
 {
-    const char *what = what_is_at(dossier, path);
+    const char *what = what_is_at(report, path);
     return !what || FAIL(err, "%s is %s; name another place for the export", path, what);
 }

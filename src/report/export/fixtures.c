@@ -1,6 +1,7 @@
 #include "report/export/fixtures.h"
 
 #include "base/path.h"
+#include "report/shell.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -30,15 +31,13 @@ static bool is_same_file(const char *path, const struct stat *status)
 }
 
 /* Follows links, since a copy of one would lead out of the suite. Takes over `inner`. */
-static void list_tree(const struct shipment *shipment, struct tree *tree, char *inner,
-                      uint32_t depth)
+static void list_tree(const struct export_job *job, struct tree *tree, char *inner, uint32_t depth)
 {
     char *path = memory_format("%s%s", tree->top, inner);
     struct stat status;
     if (tree->room < 0 || depth > MOST_DEPTH || stat(path, &status) != 0 ||
         !(S_ISREG(status.st_mode) || S_ISDIR(status.st_mode)) ||
-        is_same_file(shipment->folder, &status) ||
-        is_same_file(shipment->dossier->commission.out, &status)) {
+        is_same_file(job->folder, &status) || is_same_file(job->report->request.out, &status)) {
         free(inner);
         free(path);
         return;
@@ -48,7 +47,7 @@ static void list_tree(const struct shipment *shipment, struct tree *tree, char *
     DIR *folder = S_ISDIR(status.st_mode) ? opendir(path) : NULL;
     for (const struct dirent *entry; folder && (entry = readdir(folder));)
         if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
-            list_tree(shipment, tree, memory_format("%s/%s", inner, entry->d_name), depth + 1);
+            list_tree(job, tree, memory_format("%s/%s", inner, entry->d_name), depth + 1);
     if (folder)
         closedir(folder);
     free(path);
@@ -57,7 +56,7 @@ static void list_tree(const struct shipment *shipment, struct tree *tree, char *
 static bool make_folder(struct fixtures *fixtures, const char *name)
 {
     char *path = folder_join(fixtures->files, name);
-    const bool is_new = !folder_exists(path), ok = folder_make(path, fixtures->shipment->err);
+    const bool is_new = !folder_exists(path), ok = folder_make(path, fixtures->job->err);
     if (is_new)
         ARRAY_PUSH(fixtures->folders, memory_format("%s", name));
     free(path);
@@ -106,21 +105,20 @@ static bool copy_item(struct fixtures *fixtures, const char *path, const char *n
         ARRAY_PUSH(fixtures->borrowed,
                    (struct borrowed){memory_format("%s", path), memory_format("%s", name)});
     if (is_borrowed && !is_told)
-        DOSSIER_LACKS(fixtures->shipment->dossier, "the suite refers to %s, and has no copy%s",
-                      path, is_private ? ", since not everyone may read it" : "");
+        REPORT_LACKS(fixtures->job->report, "the suite refers to %s, and has no copy%s", path,
+                     is_private ? ", since not everyone may read it" : "");
     char *to = folder_join(fixtures->files, name);
-    const bool ok =
-        make_parent(fixtures, name) && copy_file(path, to, mode, fixtures->shipment->err);
+    const bool ok = make_parent(fixtures, name) && copy_file(path, to, mode, fixtures->job->err);
     free(to);
     return ok;
 }
 
 static bool copy_tree(struct fixtures *fixtures, const char *top, const char *name, bool is_outside)
 {
-    struct dossier *dossier = fixtures->shipment->dossier;
+    struct report_model *report = fixtures->job->report;
     struct tree tree = {top, .room = MOST_BYTES};
-    const size_t gaps = dossier->gaps.count;
-    list_tree(fixtures->shipment, &tree, memory_format("%s", ""), 0);
+    const size_t gaps = report->gaps.count;
+    list_tree(fixtures->job, &tree, memory_format("%s", ""), 0);
     const size_t count = tree.room < 0 ? 1 : tree.items.count;
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
@@ -132,11 +130,11 @@ static bool copy_tree(struct fixtures *fixtures, const char *top, const char *na
         free(path);
     }
     if (tree.room < 0)
-        DOSSIER_LACKS(dossier, "%s is too large to copy, so the tests get an empty folder", top);
+        REPORT_LACKS(report, "%s is too large to copy, so the tests get an empty folder", top);
     else if (is_outside && count)
-        DOSSIER_LACKS(dossier, "the suite refers to %s, and has no copy", top);
-    else if (count > dossier->gaps.count - gaps)
-        DOSSIER_LACKS(dossier, "the suite has a copy of %s, as files/%s", top, name);
+        REPORT_LACKS(report, "the suite refers to %s, and has no copy", top);
+    else if (count > report->gaps.count - gaps)
+        REPORT_LACKS(report, "the suite has a copy of %s, as files/%s", top, name);
     ARRAY_EACH(item, tree.items)
         free(item->inner);
     ARRAY_FREE(tree.items);
@@ -223,14 +221,14 @@ void fixtures_put_function(const struct fixtures *fixtures, FILE *out)
     fputs("add_fixtures() {\n", out);
     ARRAY_EACH(folder, fixtures->folders) {
         fputs("    mkdir -p -- ", out);
-        draft_shell_word(out, *folder);
+        shell_put_word(out, *folder);
         fputs(" &&\n", out);
     }
     ARRAY_EACH(file, fixtures->borrowed) {
         fputs("    cp -f -- ", out);
-        draft_shell_word(out, file->path);
+        shell_put_word(out, file->path);
         fputc(' ', out);
-        draft_shell_word(out, file->name);
+        shell_put_word(out, file->name);
         fputs(" &&\n", out);
     }
     fputs("    true\n}\n", out);

@@ -2,7 +2,7 @@
  * test copies of them, and no way to the real ones. */
 #pragma once
 
-#include "report/export/shipment.h"
+#include "report/export/job.h"
 
 /* A file that the suite keeps no copy of, since it is private or lies outside the origin. run.sh
  * copies it from its real `path` for each test. */
@@ -12,7 +12,7 @@ struct borrowed {
 
 /* All zeros, but for the first three, is an empty set. */
 struct fixtures {
-    struct shipment *shipment;
+    struct export_job *job;
     const char *origin; /* The folder that ARGS were meant for, by its real path. */
     const char *files;  /* The suite's folder for the copies. */
     string_array folders;

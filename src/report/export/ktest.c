@@ -2,6 +2,8 @@
  * big-endian counts. Sources become the options and objects of KLEE's POSIX runtime, in the order
  * in which that makes them: arguments, the file, standard input, its own version. */
 #include "report/export/variables.h"
+#include "report/memstream.h"
+#include "report/replace.h"
 
 #include <endian.h>
 #include <sys/stat.h>
@@ -10,7 +12,7 @@ enum { KTEST_VERSION = 3, POSIX_MODEL_VERSION = 1 };
 
 /* A list whose count goes before it. */
 struct list {
-    struct draft draft;
+    struct memstream buffer;
     uint32_t count;
 };
 
@@ -34,15 +36,15 @@ static void put_sized(FILE *out, const void *bytes, size_t size)
 
 static void put_list(FILE *out, struct list *list)
 {
-    char *bytes = draft_take(&list->draft);
+    char *bytes = memstream_take(&list->buffer);
     put_number(out, list->count);
-    fwrite(bytes, 1, list->draft.size, out);
+    fwrite(bytes, 1, list->buffer.size, out);
     free(bytes);
 }
 
 static void add_word(struct ktest *test, const char *word)
 {
-    put_sized(test->words.draft.out, word, strlen(word));
+    put_sized(test->words.buffer.out, word, strlen(word));
     test->words.count++;
 }
 
@@ -55,8 +57,8 @@ static void add_size(struct ktest *test, size_t size)
 
 static void add_object(struct ktest *test, const char *name, const void *bytes, size_t size)
 {
-    put_sized(test->objects.draft.out, name, strlen(name));
-    put_sized(test->objects.draft.out, bytes, size);
+    put_sized(test->objects.buffer.out, name, strlen(name));
+    put_sized(test->objects.buffer.out, bytes, size);
     test->objects.count++;
 }
 
@@ -90,7 +92,7 @@ static void add_command(struct ktest *test, const char *const *argv)
             continue;
         }
         size_t size = strlen(*argv);
-        char *word = draft_replace(*argv, &size, FILE_MARK, file);
+        char *word = replace_all(*argv, &size, FILE_MARK, file);
         add_word(test, word);
         free(word);
     }
@@ -116,13 +118,13 @@ static void add_stream(struct ktest *test, enum source_kind kind)
     add_object(test, is_file ? "A_data_stat" : "stdin_stat", &status, sizeof status);
 }
 
-static void put_test(FILE *out, const struct dossier *dossier, const struct exhibit *exhibit,
+static void put_test(FILE *out, const struct report_model *report, const struct kept_input *kept,
                      const variable_values *variables)
 {
-    const struct command *command = dossier->commission.command;
-    struct ktest test = {.layout = &command->layout, .input = &exhibit->input};
-    draft_open(&test.words.draft);
-    draft_open(&test.objects.draft);
+    const struct command *command = report->request.command;
+    struct ktest test = {.layout = &command->layout, .input = &kept->input};
+    memstream_open(&test.words.buffer);
+    memstream_open(&test.objects.buffer);
     add_command(&test, command->argv);
     add_stream(&test, SOURCE_FILE);
     add_stream(&test, SOURCE_STDIN);
@@ -139,9 +141,9 @@ static void put_test(FILE *out, const struct dossier *dossier, const struct exhi
     put_list(out, &test.objects);
 }
 
-bool export_ktest(struct shipment *shipment)
+bool export_ktest(struct export_job *job)
 {
-    if (layout_find(&shipment->dossier->commission.command->layout, SOURCE_ENV))
-        DOSSIER_LACKS(shipment->dossier, "%s", "a .ktest file cannot hold the environment");
-    return variables_ship(shipment, ".ktest", put_test);
+    if (layout_find(&job->report->request.command->layout, SOURCE_ENV))
+        REPORT_LACKS(job->report, "%s", "a .ktest file cannot hold the environment");
+    return variables_ship(job, ".ktest", put_test);
 }

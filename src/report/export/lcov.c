@@ -8,7 +8,7 @@
 #include "base/hash.h"
 #include "base/label.h"
 #include "base/map.h"
-#include "report/export/shipment.h"
+#include "report/export/job.h"
 #include "report/listing.h"
 
 struct entry {
@@ -19,34 +19,34 @@ struct entry {
 
 /* One source file's part of the tracefile. */
 struct section {
-    struct dossier *dossier;
-    const struct sheet *sheet;
+    struct report_model *report;
+    const struct listed_file *listed;
     uint32_t last_line;
     ARRAY(struct line) lines;      /* In order; none is unknown. */
     ARRAY(struct entry) functions; /* From the last to the first. */
 };
 
-static bool is_reached(const struct dossier *dossier, uint32_t decision)
+static bool is_reached(const struct report_model *report, uint32_t decision)
 {
-    return bitset_has(dossier->covered, 2 * decision) ||
-           bitset_has(dossier->covered, 2 * decision + 1);
+    return bitset_has(report->covered, 2 * decision) ||
+           bitset_has(report->covered, 2 * decision + 1);
 }
 
 /* Gives the number of lines that ran only in part, and so must count as missed. */
 static size_t choose_lines(struct section *section)
 {
-    const struct sheet *sheet = section->sheet;
-    const struct decision *decisions = section->dossier->program.decisions.items;
+    const struct listed_file *listed = section->listed;
+    const struct decision *decisions = section->report->program.decisions.items;
     size_t next = 0, demoted = 0;
-    ARRAY_EACH(line, sheet->lines) {
+    ARRAY_EACH(line, listed->lines) {
         bool has_decision = false, has_reached_one = false;
-        for (; next < sheet->decisions.count; next++) {
-            const uint32_t decision = sheet->decisions.items[next];
+        for (; next < listed->decisions.count; next++) {
+            const uint32_t decision = listed->decisions.items[next];
             if (decisions[decision].line > line->number)
                 break;
             const bool is_here = decisions[decision].line == line->number;
             has_decision |= is_here;
-            has_reached_one |= is_here && is_reached(section->dossier, decision);
+            has_reached_one |= is_here && is_reached(section->report, decision);
         }
         const bool is_missed = has_decision && !has_reached_one;
         if (line->number > section->last_line || (line->state == LINE_UNKNOWN && !is_missed))
@@ -68,11 +68,11 @@ static int from_last_to_first(const void *a, const void *b)
 /* A function that several modules have compiled is listed once, where it was hit if it was. */
 static void gather_functions(struct section *section, const struct listing *listing)
 {
-    const struct dossier *dossier = section->dossier;
+    const struct report_model *report = section->report;
     struct map by_name = {0}; /* Each holds one more than its index. */
-    ARRAY_EACH(function, section->sheet->functions) {
-        const struct entry entry = {dossier->program.functions.items[*function].name,
-                                    dossier->atlas.entries[*function].items[0].line,
+    ARRAY_EACH(function, section->listed->functions) {
+        const struct entry entry = {report->program.functions.items[*function].name,
+                                    report->sources.entries[*function].items[0].line,
                                     listing->entered[*function] == LINE_RUN};
         if (listing->entered[*function] == LINE_UNKNOWN || entry.line > section->last_line)
             continue;
@@ -132,13 +132,13 @@ static void put_functions(FILE *out, const struct section *section)
 /* Each decision of a line is a block. "-" says that it was never reached. */
 static void put_branches(FILE *out, const struct section *section)
 {
-    const struct dossier *dossier = section->dossier;
+    const struct report_model *report = section->report;
     struct share share = {0};
     uint32_t previous_line = 0, block = 0;
-    ARRAY_EACH(decision, section->sheet->decisions) {
-        const uint32_t line = dossier->program.decisions.items[*decision].line;
-        const bool taken[] = {bitset_has(dossier->covered, 2 * *decision),
-                              bitset_has(dossier->covered, 2 * *decision + 1)};
+    ARRAY_EACH(decision, section->listed->decisions) {
+        const uint32_t line = report->program.decisions.items[*decision].line;
+        const bool taken[] = {bitset_has(report->covered, 2 * *decision),
+                              bitset_has(report->covered, 2 * *decision + 1)};
         block = line == previous_line ? block + 1 : 0;
         previous_line = line;
         for (uint32_t side = 0; line && line <= section->last_line && side < 2; side++) {
@@ -164,73 +164,72 @@ static void put_lines(FILE *out, const struct section *section)
 }
 
 /* genhtml stops at a file that it cannot read, such as one that only a #line names. */
-static bool is_fit(struct dossier *dossier, const struct sheet *sheet)
+static bool is_fit(struct report_model *report, const struct listed_file *listed)
 {
-    if (!sheet->line_share.total)
+    if (!listed->line_share.total)
         return false;
-    if (sheet->file->hash && !strpbrk(sheet->file->path, "\r\n"))
+    if (listed->file->hash && !strpbrk(listed->file->path, "\r\n"))
         return true;
-    DOSSIER_LACKS(dossier, "%s is left out, since lcov's tools could not open it", sheet->name);
+    REPORT_LACKS(report, "%s is left out, since lcov's tools could not open it", listed->name);
     return false;
 }
 
 /* Only a #line can put code past the end of the text that was compiled. */
-static uint32_t find_last_line(struct dossier *dossier, const struct sheet *sheet)
+static uint32_t find_last_line(struct report_model *report, const struct listed_file *listed)
 {
     byte_array text = {0};
-    const char *trouble = listing_read(sheet, dossier->commission.here, &text);
+    const char *trouble = listing_read(listed, report->request.here, &text);
     uint32_t last = 0;
     for (size_t i = 0; i < text.count; i++)
         last += i == 0 || text.items[i - 1] == '\n';
     ARRAY_FREE(text);
     if (trouble)
-        DOSSIER_LACKS(dossier, "%s %s; its lines are numbered as they were", sheet->name, trouble);
-    else if (sheet->lines.items[sheet->lines.count - 1].number > last)
-        DOSSIER_LACKS(dossier, "code that a #line puts past the end of %s is left out",
-                      sheet->name);
+        REPORT_LACKS(report, "%s %s; its lines are numbered as they were", listed->name, trouble);
+    else if (listed->lines.items[listed->lines.count - 1].number > last)
+        REPORT_LACKS(report, "code that a #line puts past the end of %s is left out", listed->name);
     return trouble ? UINT32_MAX : last;
 }
 
-static void put_section(struct shipment *shipment, const struct section *section)
+static void put_section(struct export_job *job, const struct section *section)
 {
-    fprintf(shipment->out, "TN:\nSF:%s\n", section->sheet->file->path);
-    put_functions(shipment->out, section);
-    put_branches(shipment->out, section);
-    put_lines(shipment->out, section);
-    fputs("end_of_record\n", shipment->out);
-    shipment->count++;
+    fprintf(job->out, "TN:\nSF:%s\n", section->listed->file->path);
+    put_functions(job->out, section);
+    put_branches(job->out, section);
+    put_lines(job->out, section);
+    fputs("end_of_record\n", job->out);
+    job->count++;
 }
 
-bool export_lcov(struct shipment *shipment)
+bool export_lcov(struct export_job *job)
 {
-    struct dossier *dossier = shipment->dossier;
+    struct report_model *report = job->report;
     struct listing listing;
     size_t demoted = 0, dropped = 0;
-    listing_init(&listing, dossier);
-    for (const struct sheet *sheet = listing.sheets; sheet < listing.sheets + listing.count;
-         sheet++) {
-        if (!is_fit(dossier, sheet))
+    listing_init(&listing, report);
+    for (const struct listed_file *listed = listing.files; listed < listing.files + listing.count;
+         listed++) {
+        if (!is_fit(report, listed))
             continue;
         struct section section = {
-            .dossier = dossier, .sheet = sheet, .last_line = find_last_line(dossier, sheet)};
+            .report = report, .listed = listed, .last_line = find_last_line(report, listed)};
         demoted += choose_lines(&section);
         gather_functions(&section, &listing);
         dropped += choose_functions(&section);
         if (section.lines.count)
-            put_section(shipment, &section);
+            put_section(job, &section);
         ARRAY_FREE(section.lines);
         ARRAY_FREE(section.functions);
     }
     listing_free(&listing);
     if (demoted)
-        DOSSIER_LACKS(dossier,
-                      "lcov cannot show a line that ran without reaching its branches: %zu such "
-                      "line%s given as missed",
-                      demoted, demoted == 1 ? " is" : "s are");
+        REPORT_LACKS(report,
+                     "lcov cannot show a line that ran without reaching its branches: %zu such "
+                     "line%s given as missed",
+                     demoted, demoted == 1 ? " is" : "s are");
     if (dropped)
-        DOSSIER_LACKS(dossier,
-                      "lcov would find %zu function%s at odds with the lines that follow, so only "
-                      "the lines are given",
-                      dropped, label_plural(dropped));
+        REPORT_LACKS(report,
+                     "lcov would find %zu function%s at odds with the lines that follow, so only "
+                     "the lines are given",
+                     dropped, label_plural(dropped));
     return true;
 }

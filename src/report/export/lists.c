@@ -5,6 +5,8 @@
 #include "base/process.h"
 #include "protocol/channel.h"
 #include "report/export/variables.h"
+#include "report/markup.h"
+#include "report/memstream.h"
 
 #include <inttypes.h>
 #include <time.h>
@@ -69,13 +71,13 @@ static bool starts_wide(const struct variable_value *variable, const variable_va
            variable[1].mark.size == 8 && strcmp(variable[1].mark.name, UPPER_HALF) == 0;
 }
 
-static void put_values(FILE *out, const struct style *style, const struct dossier *dossier,
-                       const struct exhibit *exhibit, const variable_values *variables)
+static void put_values(FILE *out, const struct style *style, const struct report_model *report,
+                       const struct kept_input *kept, const variable_values *variables)
 {
-    const struct source *source = layout_main(&dossier->commission.command->layout);
-    if (!dossier->has_variables)
-        put_bytes(out, style, input_bytes(&exhibit->input, source),
-                  input_length(&exhibit->input, source));
+    const struct source *source = layout_main(&report->request.command->layout);
+    if (!report->has_variables)
+        put_bytes(out, style, input_bytes(&kept->input, source),
+                  input_length(&kept->input, source));
     ARRAY_EACH(variable, *variables) {
         const uint32_t size = variable->mark.size;
         if (style->has_wide && starts_wide(variable, variables))
@@ -87,25 +89,25 @@ static void put_values(FILE *out, const struct style *style, const struct dossie
     }
 }
 
-static void note_other_sources(struct dossier *dossier)
+static void note_other_sources(struct report_model *report)
 {
-    const struct layout *layout = &dossier->commission.command->layout;
-    const bool has_variables = dossier->has_variables;
+    const struct layout *layout = &report->request.command->layout;
+    const bool has_variables = report->has_variables;
     if (layout->count > (has_variables ? 1 : 2))
-        DOSSIER_LACKS(dossier, "a list of values holds only each test's %s",
-                      has_variables ? "variables" : layout_main(layout)->name);
+        REPORT_LACKS(report, "a list of values holds only each test's %s",
+                     has_variables ? "variables" : layout_main(layout)->name);
 }
 
-static void put_list(FILE *out, const struct dossier *dossier, const struct exhibit *exhibit,
+static void put_list(FILE *out, const struct report_model *report, const struct kept_input *kept,
                      const variable_values *variables)
 {
-    put_values(out, &(struct style){"", "\n", false, false}, dossier, exhibit, variables);
+    put_values(out, &(struct style){"", "\n", false, false}, report, kept, variables);
 }
 
-bool export_crest(struct shipment *shipment)
+bool export_crest(struct export_job *job)
 {
-    note_other_sources(shipment->dossier);
-    return variables_ship(shipment, ".input", put_list);
+    note_other_sources(job->report);
+    return variables_ship(job, ".input", put_list);
 }
 
 static bool has_reach_error(const struct program *program)
@@ -118,11 +120,11 @@ static bool has_reach_error(const struct program *program)
 
 /* The error of a task is a call of reach_error, and no other crash. A plain abort() is a finding
  * only after that call; but not so in the first release, which gave no fingerprint. */
-static bool covers_error(const struct dossier *dossier, const json_t *finding)
+static bool covers_error(const struct report_model *report, const json_t *finding)
 {
     const char *detail = json_text_at(finding, "detail");
     const json_t *stack = json_object_get(finding, "stack");
-    if (!json_text_at(finding, "signal") || !has_reach_error(&dossier->program))
+    if (!json_text_at(finding, "signal") || !has_reach_error(&report->program))
         return json_text_at(finding, "signal") != NULL;
     for (size_t i = 0; i < json_array_size(stack); i++) {
         const char *function = json_text_at(json_array_get(stack, i), "function");
@@ -133,21 +135,21 @@ static bool covers_error(const struct dossier *dossier, const json_t *finding)
            strncmp(detail, "abort", strcspn(detail, ";")) == 0;
 }
 
-static void put_testcase(FILE *out, const struct dossier *dossier, const struct exhibit *exhibit,
-                         const variable_values *variables)
+static void put_testcase(FILE *out, const struct report_model *report,
+                         const struct kept_input *kept, const variable_values *variables)
 {
     fprintf(out, XML_HEAD("testcase") "<testcase%s>\n",
-            covers_error(dossier, exhibit->owner) ? " coversError=\"true\"" : "");
-    put_values(out, &(struct style){"  <input>", "</input>\n", true, true}, dossier, exhibit,
+            covers_error(report, kept->owner) ? " coversError=\"true\"" : "");
+    put_values(out, &(struct style){"  <input>", "</input>\n", true, true}, report, kept,
                variables);
     fputs("</testcase>\n", out);
 }
 
 /* The format knows programs of one file. Of several, that with main stands for them. */
-static const char *program_file(const struct dossier *dossier)
+static const char *program_file(const struct report_model *report)
 {
-    const struct place *start = dossier_start(dossier);
-    return start ? dossier->atlas.files.items[start->file].path : "";
+    const struct place *start = report_model_start(report);
+    return start ? report->sources.files.items[start->file].path : "";
 }
 
 /* "" if the file cannot be read. The caller frees it. */
@@ -161,35 +163,35 @@ static char *sha256_of(const char *path)
     return digits;
 }
 
-static bool write_metadata(struct shipment *shipment)
+static bool write_metadata(struct export_job *job)
 {
-    const char *path = program_file(shipment->dossier);
+    const char *path = program_file(job->report);
     char *hash = sha256_of(path), now[32];
-    struct draft draft;
+    struct memstream buffer;
     if (!*hash)
-        DOSSIER_LACKS(shipment->dossier, "%s cannot be read, so metadata.xml has no hash", path);
+        REPORT_LACKS(job->report, "%s cannot be read, so metadata.xml has no hash", path);
     strftime(now, sizeof now, "%FT%TZ", gmtime(&(time_t){time(NULL)}));
-    draft_markup(draft_open(&draft),
-                 XML_HEAD("test-metadata") "<test-metadata>\n"
-                                           "  <sourcecodelang>C</sourcecodelang>\n"
-                                           "  <producer>Pathsmith " PATHSMITH_VERSION
-                                           "</producer>\n"
-                                           "  <specification>COVER( init(main()), FQL(COVER "
-                                           "EDGES(@DECISIONEDGE)) )"
-                                           "</specification>\n"
-                                           "  <programfile>%s</programfile>\n"
-                                           "  <programhash>%s</programhash>\n"
-                                           "  <entryfunction>main</entryfunction>\n"
-                                           "  <architecture>64bit</architecture>\n"
-                                           "  <creationtime>%s</creationtime>\n"
-                                           "</test-metadata>\n",
-                 path, hash, now);
+    markup_printf(memstream_open(&buffer),
+                  XML_HEAD("test-metadata") "<test-metadata>\n"
+                                            "  <sourcecodelang>C</sourcecodelang>\n"
+                                            "  <producer>Pathsmith " PATHSMITH_VERSION
+                                            "</producer>\n"
+                                            "  <specification>COVER( init(main()), FQL(COVER "
+                                            "EDGES(@DECISIONEDGE)) )"
+                                            "</specification>\n"
+                                            "  <programfile>%s</programfile>\n"
+                                            "  <programhash>%s</programhash>\n"
+                                            "  <entryfunction>main</entryfunction>\n"
+                                            "  <architecture>64bit</architecture>\n"
+                                            "  <creationtime>%s</creationtime>\n"
+                                            "</test-metadata>\n",
+                  path, hash, now);
     free(hash);
-    return draft_save(&draft, shipment->folder, "metadata.xml", shipment->err);
+    return memstream_save(&buffer, job->folder, "metadata.xml", job->err);
 }
 
-bool export_testcomp(struct shipment *shipment)
+bool export_testcomp(struct export_job *job)
 {
-    note_other_sources(shipment->dossier);
-    return write_metadata(shipment) && variables_ship(shipment, ".xml", put_testcase);
+    note_other_sources(job->report);
+    return write_metadata(job) && variables_ship(job, ".xml", put_testcase);
 }

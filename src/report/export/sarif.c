@@ -1,6 +1,7 @@
 /* The findings as a SARIF 2.1.0 log. Paths below the current folder are relative to it, which is
  * what code scanning services want when that is the root of a repository. */
-#include "report/export/shipment.h"
+#include "report/export/job.h"
+#include "report/memstream.h"
 
 #include "store/finding.h"
 
@@ -34,42 +35,42 @@ static const struct rule {
 
 static json_t *uri_json(const char *path)
 {
-    struct draft draft;
-    fputs(path[0] == '/' ? "file://" : "", draft_open(&draft));
+    struct memstream buffer;
+    fputs(path[0] == '/' ? "file://" : "", memstream_open(&buffer));
     for (const uint8_t *c = (const uint8_t *)path; *c; c++)
-        fprintf(draft.out, isalnum(*c) || strchr("/-._~", *c) ? "%c" : "%%%02X", *c);
-    char *text = draft_take(&draft);
+        fprintf(buffer.out, isalnum(*c) || strchr("/-._~", *c) ? "%c" : "%%%02X", *c);
+    char *text = memstream_take(&buffer);
     json_t *json = json_string(text);
     free(text);
     return json;
 }
 
-static json_t *artifact_json(const struct dossier *dossier, const char *path)
+static json_t *artifact_json(const struct report_model *report, const char *path)
 {
-    char *base = folder_join(dossier->commission.here, "");
+    char *base = folder_join(report->request.here, "");
     const size_t length = strncmp(path, base, strlen(base)) == 0 ? strlen(base) : 0;
     free(base);
     return json_pack("{so ss*}", "uri", uri_json(path + length), "uriBaseId",
                      path[length] == '/' ? NULL : BASE_ID);
 }
 
-static json_t *physical_json(const struct dossier *dossier, const char *path, uint32_t line)
+static json_t *physical_json(const struct report_model *report, const char *path, uint32_t line)
 {
-    return json_pack("{so s{so}}", "artifactLocation", artifact_json(dossier, path), "region",
+    return json_pack("{so s{so}}", "artifactLocation", artifact_json(report, path), "region",
                      "startLine", json_count(MAX(line, 1)));
 }
 
 /* NULL unless the location has a file and a line. */
-static json_t *source_json(const struct dossier *dossier, const char *location)
+static json_t *source_json(const struct report_model *report, const char *location)
 {
     const char *colon = location ? strrchr(location, ':') : NULL;
     uint32_t file, line;
     if (!colon)
         return NULL;
-    char *path = dossier_locate(dossier, location, &file, &line)
-                     ? memory_format("%s", dossier->atlas.files.items[file].path)
+    char *path = report_model_locate(report, location, &file, &line)
+                     ? memory_format("%s", report->sources.files.items[file].path)
                      : memory_format("%.*s", (int)(colon - location), location);
-    json_t *json = physical_json(dossier, path, line);
+    json_t *json = physical_json(report, path, line);
     free(path);
     return json;
 }
@@ -86,27 +87,27 @@ static json_t *location_json(json_t *physical, const char *function)
 
 /* Code scanning refuses a result without a file. So one with no place stands at the program's
  * start, or failing that at the program itself. */
-static json_t *place_json(const struct dossier *dossier, const json_t *finding)
+static json_t *place_json(const struct report_model *report, const json_t *finding)
 {
-    json_t *physical = source_json(dossier, json_text_at(finding, "location"));
-    const struct place *start = dossier_start(dossier);
+    json_t *physical = source_json(report, json_text_at(finding, "location"));
+    const struct place *start = report_model_start(report);
     if (!physical && start)
         physical =
-            physical_json(dossier, dossier->atlas.files.items[start->file].path, start->line);
+            physical_json(report, report->sources.files.items[start->file].path, start->line);
     else if (!physical)
-        physical = physical_json(dossier, dossier_program_name(dossier), 1);
+        physical = physical_json(report, report_model_program_name(report), 1);
     return location_json(physical, json_text_at(finding, "function"));
 }
 
 /* NULL if there is no stack. */
-static json_t *stacks_json(const struct dossier *dossier, const json_t *stack)
+static json_t *stacks_json(const struct report_model *report, const json_t *stack)
 {
     if (json_array_size(stack) == 0)
         return NULL;
     json_t *frames = json_array();
     for (size_t i = 0; i < json_array_size(stack); i++) {
         const json_t *frame = json_array_get(stack, i);
-        json_t *location = location_json(source_json(dossier, json_text_at(frame, "location")),
+        json_t *location = location_json(source_json(report, json_text_at(frame, "location")),
                                          json_text_at(frame, "function"));
         json_array_append_new(frames, json_pack("{so ss*}", "location", location, "module",
                                                 json_text_at(frame, "module")));
@@ -114,17 +115,17 @@ static json_t *stacks_json(const struct dossier *dossier, const json_t *stack)
     return json_pack("[{so}]", "frames", frames);
 }
 
-static json_t *attachments_json(const struct dossier *dossier, const char *name)
+static json_t *attachments_json(const struct report_model *report, const char *name)
 {
     json_t *list = json_array();
-    char *folder = store_path(&dossier->store, name);
+    char *folder = store_path(&report->store, name);
     struct test test;
     test_read(&test, folder, &(struct error){0});
     ARRAY_EACH(file, test.files) {
         char *path = folder_join(folder, file->name);
         json_array_append_new(list,
                               json_pack("{s{ss} so}", "description", "text", "Part of the input",
-                                        "artifactLocation", artifact_json(dossier, path)));
+                                        "artifactLocation", artifact_json(report, path)));
         free(path);
     }
     test_release(&test);
@@ -139,21 +140,22 @@ static const char *field(const json_t *finding, const char *key)
 }
 
 /* Brackets would start a link, and braces a placeholder. */
-static json_t *message_json(const struct dossier *dossier, const char *name, const json_t *finding)
+static json_t *message_json(const struct report_model *report, const char *name,
+                            const json_t *finding)
 {
     const char *heading = field(finding, "heading"), *detail = field(finding, "detail");
     const bool is_confirmed = json_flag_at(finding, "confirmed");
     const bool says_more = *detail && strcmp(detail, heading) != 0;
-    char *path = folder_join(dossier->commission.out_as_given, name);
+    char *path = folder_join(report->request.out_as_given, name);
     char *plain = memory_format("%s%s %s %s%s%s. The input is in %s.",
                                 is_confirmed ? "" : "Unconfirmed: ", heading,
                                 is_confirmed ? "at" : "near", field(finding, "location"),
                                 says_more ? ": " : "", says_more ? detail : "", path);
-    struct draft draft;
-    draft_open(&draft);
+    struct memstream buffer;
+    memstream_open(&buffer);
     for (const char *c = plain; *c; c++)
-        fprintf(draft.out, strchr("[]", *c) ? "\\%c" : strchr("{}", *c) ? "%1$c%1$c" : "%c", *c);
-    char *text = draft_take(&draft);
+        fprintf(buffer.out, strchr("[]", *c) ? "\\%c" : strchr("{}", *c) ? "%1$c%1$c" : "%c", *c);
+    char *text = memstream_take(&buffer);
     json_t *json = json_pack("{so}", "text", json_text(text));
     free(text);
     free(plain);
@@ -170,29 +172,30 @@ static json_t *fingerprints_json(const json_t *finding)
     return fingerprint ? json_pack("{ss}", key, fingerprint) : NULL;
 }
 
-static json_t *result_json(const struct dossier *dossier, const char *name, const json_t *finding)
+static json_t *result_json(const struct report_model *report, const char *name,
+                           const json_t *finding)
 {
     // clang-format off
     return json_pack("{ss ss so s[o] so* so* so}",
         "ruleId", field(finding, "kind"),
         "level", finding_fails_campaign(finding) ? "error" : "warning",
-        "message", message_json(dossier, name, finding),
-        "locations", place_json(dossier, finding),
+        "message", message_json(report, name, finding),
+        "locations", place_json(report, finding),
         "partialFingerprints", fingerprints_json(finding),
-        "stacks", stacks_json(dossier, json_object_get(finding, "stack")),
-        "attachments", attachments_json(dossier, name));
+        "stacks", stacks_json(report, json_object_get(finding, "stack")),
+        "attachments", attachments_json(report, name));
     // clang-format on
 }
 
-static json_t *results_json(const struct dossier *dossier)
+static json_t *results_json(const struct report_model *report)
 {
-    json_t *results = json_array(), *others = finding_list(dossier->store.path, STORE_UNCONFIRMED);
-    ARRAY_EACH(exhibit, dossier->exhibits)
-        if (exhibit->finding)
-            json_array_append_new(results, result_json(dossier, exhibit->name, exhibit->finding));
+    json_t *results = json_array(), *others = finding_list(report->store.path, STORE_UNCONFIRMED);
+    ARRAY_EACH(kept, report->inputs)
+        if (kept->finding)
+            json_array_append_new(results, result_json(report, kept->name, kept->finding));
     for (void *it = json_object_iter(others); it; it = json_object_iter_next(others, it))
         json_array_append_new(
-            results, result_json(dossier, json_object_iter_key(it), json_object_iter_value(it)));
+            results, result_json(report, json_object_iter_key(it), json_object_iter_value(it)));
     json_decref(others);
     return results;
 }
@@ -217,17 +220,17 @@ static json_t *tool_json(void)
                      "rules", list);
 }
 
-bool export_sarif(struct shipment *shipment)
+bool export_sarif(struct export_job *job)
 {
-    const struct dossier *dossier = shipment->dossier;
-    char *base = folder_join(dossier->commission.here, "");
-    json_t *results = results_json(dossier);
-    shipment->count = json_array_size(results);
+    const struct report_model *report = job->report;
+    char *base = folder_join(report->request.here, "");
+    json_t *results = results_json(report);
+    job->count = json_array_size(results);
     json_t *log = json_pack("{ss ss s[{so s{s{so}} so}]}", "$schema", SCHEMA, "version", "2.1.0",
                             "runs", "tool", tool_json(), "originalUriBaseIds", BASE_ID, "uri",
                             uri_json(base), "results", results);
-    json_dumpf(log, shipment->out, JSON_STYLE);
-    fputc('\n', shipment->out);
+    json_dumpf(log, job->out, JSON_STYLE);
+    fputc('\n', job->out);
     json_decref(log);
     free(base);
     return true;

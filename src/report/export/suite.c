@@ -3,8 +3,11 @@
 #include "base/process.h"
 #include "exec/environment.h"
 #include "report/behaviour.h"
+#include "report/embed.h"
 #include "report/export/cover.h"
 #include "report/export/fixtures.h"
+#include "report/memstream.h"
+#include "report/shell.h"
 
 #include <errno.h>
 #include <math.h>
@@ -13,12 +16,12 @@
 
 enum { SUITE_FORMAT = 2, SLOWNESS = 5 }; /* A test may take this many times the campaign's limit. */
 
-DRAFT_EMBED(suite_runner, "src/report/export/suite/run.sh");
-DRAFT_EMBED(suite_cmake, "src/report/export/suite/CMakeLists.txt");
+EMBED_FILE(suite_runner, "src/report/export/suite/run.sh");
+EMBED_FILE(suite_cmake, "src/report/export/suite/CMakeLists.txt");
 
 struct suite {
-    struct shipment *shipment;
-    struct actor actor;
+    struct export_job *job;
+    struct portable_command portable;
     struct fixtures fixtures;
     index_array chosen;
     struct behaviour *behaviours;
@@ -30,8 +33,8 @@ struct suite {
 static bool put(const struct suite *suite, const char *folder, const char *name, const void *bytes,
                 size_t size)
 {
-    struct error *err = suite->shipment->err;
-    char *path = memory_format("%s/%s/%s", suite->shipment->folder, folder, name);
+    struct error *err = suite->job->err;
+    char *path = memory_format("%s/%s/%s", suite->job->folder, folder, name);
     char *parent = memory_format("%.*s", (int)(strrchr(path, '/') - path), path);
     const bool ok = folder_make(parent, err) && file_write(path, bytes, size, err);
     free(parent);
@@ -43,7 +46,7 @@ static bool copy_in(const struct suite *suite, const char *from, const char *fol
                     const char *name)
 {
     byte_array bytes = {0};
-    const bool ok = file_read(from, &bytes, suite->shipment->err) &&
+    const bool ok = file_read(from, &bytes, suite->job->err) &&
                     put(suite, folder, name, bytes.items, bytes.count);
     ARRAY_FREE(bytes);
     return ok;
@@ -51,17 +54,17 @@ static bool copy_in(const struct suite *suite, const char *from, const char *fol
 
 static bool observe(struct suite *suite)
 {
-    struct error *err = suite->shipment->err;
+    struct error *err = suite->job->err;
     const char *files = suite->fixtures.files;
     bool ok = folder_make(files, err);
-    for (char **word = suite->actor.argv.items + 1; ok && *word; word++)
+    for (char **word = suite->portable.argv.items + 1; ok && *word; word++)
         ok = strstr(*word, SCRATCH_FILE) || fixtures_take(&suite->fixtures, word);
     setenv("LC_ALL", "C", true);
-    suite->actor.command.tty = false;
-    suite->actor.command.needs_view = true;
+    suite->portable.command.tty = false;
+    suite->portable.command.needs_view = true;
     ok = ok && (chdir(files) == 0 || FAIL(err, "cannot enter %s: %s", files, strerror(errno))) &&
-         behaviour_establish(suite->behaviours, suite->shipment->dossier, &suite->chosen,
-                             &suite->actor, err);
+         behaviour_establish(suite->behaviours, suite->job->report, &suite->chosen,
+                             &suite->portable, err);
     fixtures_give_back(&suite->fixtures);
     return ok;
 }
@@ -69,20 +72,20 @@ static bool observe(struct suite *suite)
 static bool put_test(struct suite *suite, uint32_t index)
 {
     static const char exited[] = "exit ";
-    struct dossier *dossier = suite->shipment->dossier;
-    const struct exhibit *exhibit = &dossier->exhibits.items[index];
+    struct report_model *report = suite->job->report;
+    const struct kept_input *kept = &report->inputs.items[index];
     const struct behaviour *behaviour = &suite->behaviours[index];
     if (strncmp(behaviour->ending.text, exited, strlen(exited)) != 0) {
-        DOSSIER_LACKS(dossier, "%s is left out: it does not always exit, with one status",
-                      exhibit->name);
+        REPORT_LACKS(report, "%s is left out: it does not always exit, with one status",
+                     kept->name);
         return true;
     }
-    suite->strays += exhibit->status != strtol(behaviour->ending.text + strlen(exited), NULL, 10);
-    char *expected = memory_format("expected/%s", basename(exhibit->name));
+    suite->strays += kept->status != strtol(behaviour->ending.text + strlen(exited), NULL, 10);
+    char *expected = memory_format("expected/%s", basename(kept->name));
     char *status = memory_format("%s\n", behaviour->ending.text + strlen(exited));
     bool ok = put(suite, expected, "status", status, strlen(status));
-    ARRAY_EACH(file, exhibit->test.files)
-        ok = ok && put(suite, exhibit->name, file->name, file->bytes.items, file->bytes.count);
+    ARRAY_EACH(file, kept->test.files)
+        ok = ok && put(suite, kept->name, file->name, file->bytes.items, file->bytes.count);
     for (size_t i = 0; i < STREAM_COUNT; i++) {
         const struct stream *stream = &behaviour->streams[i];
         suite->unsteady += !stream->is_steady;
@@ -90,7 +93,7 @@ static bool put_test(struct suite *suite, uint32_t index)
             ok = ok &&
                  put(suite, expected, stream_names[i], stream->bytes.items, stream->bytes.count);
     }
-    suite->shipment->count++;
+    suite->job->count++;
     free(status);
     free(expected);
     return ok;
@@ -104,36 +107,36 @@ static void put_variables(FILE *out, const struct command *command)
         fprintf(out, " %s", *name);
     for (const char *const *name = command->passed; *name; name++) {
         fputc(' ', out);
-        draft_shell_word(out, *name);
+        shell_put_word(out, *name);
     }
     fputs("\n}\n", out);
 }
 
 static bool put_settings(const struct suite *suite)
 {
-    struct draft draft;
-    FILE *out = draft_open(&draft);
+    struct memstream buffer;
+    FILE *out = memstream_open(&buffer);
     fprintf(out, "# What run.sh needs to know of the program.\nformat=%d\nseconds=%.0f\nname=",
-            SUITE_FORMAT, ceil(SLOWNESS * suite->actor.command.limits.seconds));
-    draft_shell_word(out, basename(suite->actor.argv.items[0]));
+            SUITE_FORMAT, ceil(SLOWNESS * suite->portable.command.limits.seconds));
+    shell_put_word(out, basename(suite->portable.argv.items[0]));
     fputs("\nwith_arguments() {\n    \"$@\"", out);
     uint32_t symbolic = 0;
-    for (char *const *word = suite->actor.argv.items + 1; *word; word++) {
+    for (char *const *word = suite->portable.argv.items + 1; *word; word++) {
         fputc(' ', out);
         if (command_is_symbolic(*word))
             fprintf(out, "\"$arg%u\"", ++symbolic);
         else
-            draft_shell_word(out, *word);
+            shell_put_word(out, *word);
     }
     fputs("\n}\n", out);
-    put_variables(out, &suite->actor.command);
+    put_variables(out, &suite->portable.command);
     fixtures_put_function(&suite->fixtures, out);
-    return draft_save(&draft, suite->shipment->folder, "settings.sh", suite->shipment->err);
+    return memstream_save(&buffer, suite->job->folder, "settings.sh", suite->job->err);
 }
 
 static bool put_runners(const struct suite *suite)
 {
-    char *script = folder_join(suite->shipment->folder, "run.sh");
+    char *script = folder_join(suite->job->folder, "run.sh");
     const bool ok = put(suite, ".", "run.sh", suite_runner, strlen(suite_runner)) &&
                     put(suite, ".", "CMakeLists.txt", suite_cmake, strlen(suite_cmake));
     chmod(script, 0755);
@@ -159,46 +162,47 @@ static bool put_support(const struct suite *suite)
 
 static bool write_suite(struct suite *suite)
 {
-    struct dossier *dossier = suite->shipment->dossier;
+    struct report_model *report = suite->job->report;
     const bool is_harness =
-        dossier->has_variables || program_find_main(&dossier->program) == NOT_IN_PROGRAM;
-    cover_choose(&suite->chosen, dossier);
+        report->has_variables || program_find_main(&report->program) == NOT_IN_PROGRAM;
+    cover_choose(&suite->chosen, report);
     bool ok = observe(suite);
     ARRAY_EACH(index, suite->chosen)
         ok = ok && put_test(suite, *index);
-    if (ok && !suite->shipment->count)
-        return FAIL(suite->shipment->err, "no test makes %s exit; see `pathsmith replay %s`",
-                    suite->actor.argv.items[0], dossier->commission.out_as_given);
+    if (ok && !suite->job->count)
+        return FAIL(suite->job->err, "no test makes %s exit; see `pathsmith replay %s`",
+                    suite->portable.argv.items[0], report->request.out_as_given);
     if (suite->strays)
-        DOSSIER_LACKS(dossier,
-                      "%zu test%s ended otherwise than in the campaign; the program may "
-                      "need a file that its arguments do not name",
-                      suite->strays, label_plural(suite->strays));
+        REPORT_LACKS(report,
+                     "%zu test%s ended otherwise than in the campaign; the program may "
+                     "need a file that its arguments do not name",
+                     suite->strays, label_plural(suite->strays));
     if (suite->unsteady)
-        DOSSIER_LACKS(dossier,
-                      "%zu stream%s of output varied from run to run, and will not be compared",
-                      suite->unsteady, label_plural(suite->unsteady));
+        REPORT_LACKS(report,
+                     "%zu stream%s of output varied from run to run, and will not be compared",
+                     suite->unsteady, label_plural(suite->unsteady));
     return ok && put_runners(suite) && (!is_harness || put_support(suite));
 }
 
-bool export_suite(struct shipment *shipment)
+bool export_suite(struct export_job *job)
 {
-    const struct commission *commission = &shipment->dossier->commission;
-    const size_t count = shipment->dossier->exhibits.count;
-    const char *origin = commission->other ? commission->here : commission->folder;
-    char *files = folder_join(shipment->folder, "files");
+    const struct report_request *request = &job->report->request;
+    const size_t count = job->report->inputs.count;
+    const char *origin = request->other ? request->here : request->folder;
+    char *files = folder_join(job->folder, "files");
     struct suite suite = {
-        .shipment = shipment,
-        .fixtures = {.shipment = shipment, .origin = origin, .files = files},
+        .job = job,
+        .fixtures = {.job = job, .origin = origin, .files = files},
         .behaviours = memory_new(count, sizeof *suite.behaviours),
     };
-    actor_init(&suite.actor, commission->other ? commission->other : commission->command, origin);
+    portable_command_init(&suite.portable, request->other ? request->other : request->command,
+                          origin);
     const bool ok = write_suite(&suite);
     for (size_t i = 0; i < count; i++)
         behaviour_free(&suite.behaviours[i]);
     free(suite.behaviours);
     ARRAY_FREE(suite.chosen);
-    actor_free(&suite.actor);
+    portable_command_free(&suite.portable);
     fixtures_free(&suite.fixtures);
     free(files);
     return ok;

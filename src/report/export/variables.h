@@ -2,7 +2,7 @@
 #pragma once
 
 #include "protocol/record.h"
-#include "report/export/shipment.h"
+#include "report/export/job.h"
 
 struct variable_value {
     struct mark mark;
@@ -11,9 +11,10 @@ struct variable_value {
 
 typedef ARRAY(struct variable_value) variable_values;
 
-/* Writes the file of one exhibit. */
-typedef void variables_writer(FILE *out, const struct dossier *dossier,
-                              const struct exhibit *exhibit, const variable_values *variables);
+/* Writes the file of one kept input. */
+typedef void variables_writer(FILE *out, const struct report_model *report,
+                              const struct kept_input *kept, const variable_values *variables);
 
-/* Adds a file for each exhibit. If they have marked variables, that takes the campaign's build. */
-bool variables_ship(struct shipment *shipment, const char *suffix, variables_writer *write);
+/* Adds a file for each kept input. If they have marked variables, that takes the campaign's build.
+ */
+bool variables_ship(struct export_job *job, const char *suffix, variables_writer *write);

@@ -1,5 +1,7 @@
 #include "report/page/chart.h"
 
+#include "report/markup.h"
+
 #include <math.h>
 
 enum { WIDTH = 480, HEIGHT = 280, LEFT = 52, RIGHT = 462, TOP = 12, BOTTOM = 234, TICKS = 5 };
@@ -49,18 +51,18 @@ static void put_x_axis(const struct chart *chart)
     for (uint32_t i = 0; i <= TICKS && first + i * step <= chart->x_max; i++)
         put_tick(chart->out, chart_x(chart, first + i * step), BOTTOM + 19, "middle",
                  first + i * step);
-    draft_markup(chart->out, "<text x='%u' y='%u' text-anchor='middle'>%s</text>\n",
-                 (LEFT + RIGHT) / 2, HEIGHT - 5, chart->x_name);
+    markup_printf(chart->out, "<text x='%u' y='%u' text-anchor='middle'>%s</text>\n",
+                  (LEFT + RIGHT) / 2, HEIGHT - 5, chart->x_name);
 }
 
 void chart_begin(struct chart *chart)
 {
     if (!(chart->x_max > chart->x_min))
         chart->x_max = chart->x_min + 1;
-    draft_markup(chart->out,
-                 "<figure class=card><h3>%s</h3>\n"
-                 "<svg class=chart viewBox='0 0 %u %u' role=img aria-label='%s'>",
-                 chart->title, WIDTH, HEIGHT, chart->title);
+    markup_printf(chart->out,
+                  "<figure class=card><h3>%s</h3>\n"
+                  "<svg class=chart viewBox='0 0 %u %u' role=img aria-label='%s'>",
+                  chart->title, WIDTH, HEIGHT, chart->title);
     put_y_axis(chart);
     put_x_axis(chart);
 }

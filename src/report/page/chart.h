@@ -1,7 +1,9 @@
 /* The frame of an SVG plot: its axes, and the way from data to its coordinates. */
 #pragma once
 
-#include "report/draft.h"
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
 
 struct chart {
     FILE *out;

@@ -1,6 +1,7 @@
-/* The rounds of learning as box plots, and the strongest features of the heuristic. */
+#include "report/page/learning.h"
+
+#include "report/markup.h"
 #include "report/page/chart.h"
-#include "report/page/sections.h"
 #include "store/heuristic_file.h"
 
 #include <math.h>
@@ -77,13 +78,13 @@ static void put_features(FILE *out, const json_t *by_name)
     fputs("<figure class=card><h3>The strongest features</h3>\n<ul class=features>\n", out);
     for (size_t i = 0; i < STRONGEST && weights[ranking[i]] != 0; i++) {
         const double weight = weights[ranking[i]], width = 50 * fabs(weight / weights[ranking[0]]);
-        draft_markup(out,
-                     "<li title='%s'><svg viewBox='0 0 100 12' aria-hidden=true>"
-                     "<rect class='%s' x='%.1f' y='1' width='%.1f' height='10' rx='1.5'/>"
-                     "<path class='grid' d='M50 0v12'/></svg><b>%s%.2f</b><span>%s</span></li>\n",
-                     feature_infos[ranking[i]].name, weight > 0 ? "prefers" : "avoids",
-                     weight > 0 ? 50 : 50 - width, width, weight > 0 ? "+" : "−", fabs(weight),
-                     feature_infos[ranking[i]].help);
+        markup_printf(out,
+                      "<li title='%s'><svg viewBox='0 0 100 12' aria-hidden=true>"
+                      "<rect class='%s' x='%.1f' y='1' width='%.1f' height='10' rx='1.5'/>"
+                      "<path class='grid' d='M50 0v12'/></svg><b>%s%.2f</b><span>%s</span></li>\n",
+                      feature_infos[ranking[i]].name, weight > 0 ? "prefers" : "avoids",
+                      weight > 0 ? 50 : 50 - width, width, weight > 0 ? "+" : "−", fabs(weight),
+                      feature_infos[ranking[i]].help);
     }
     fputs("</ul><figcaption>The search prefers to negate a branch with a positive feature, and "
           "avoids one with a negative.</figcaption></figure>\n",
@@ -103,10 +104,10 @@ static json_t *used_weights(struct database *db)
 
 void section_learning(const struct page *page)
 {
-    char *path = store_path(&page->dossier->store, STORE_HEURISTIC);
+    char *path = store_path(&page->report->store, STORE_HEURISTIC);
     json_t *file = json_load_file(path, 0, NULL);
     json_t *weights = file ? json_incref(json_object_get(file, "weights"))
-                           : used_weights(&page->dossier->store.db);
+                           : used_weights(&page->report->store.db);
     const json_t *history = json_object_get(json_object_get(file, "learned"), "history");
     if (weights) {
         fputs("<div class=pair>\n", page->out);

@@ -2,12 +2,20 @@
  * one file at a time, from data. So all else can be read where scripts are forbidden. */
 #include "report/page/page.h"
 
-#include "report/page/sections.h"
+#include "report/embed.h"
+#include "report/markup.h"
+#include "report/memstream.h"
+#include "report/page/inputs.h"
+#include "report/page/learning.h"
+#include "report/page/overview.h"
+#include "report/page/progress.h"
+#include "report/page/source.h"
+#include "report/shell.h"
 
 enum { PAGE_FORMAT = 1 };
 
-DRAFT_EMBED(page_style, "src/report/page/page.css");
-DRAFT_EMBED(page_script, "src/report/page/page.js");
+EMBED_FILE(page_style, "src/report/page/page.css");
+EMBED_FILE(page_script, "src/report/page/page.js");
 
 static const struct section {
     const char *id, *title;
@@ -21,29 +29,29 @@ static const struct section {
 
 static void put_head(const struct page *page)
 {
-    draft_markup(page->out,
-                 "<!DOCTYPE html>\n<html lang=en>\n<meta charset=utf-8>\n"
-                 "<meta name=viewport content='width=device-width, initial-scale=1'>\n"
-                 "<meta http-equiv=Content-Security-Policy content=\"default-src 'none'; "
-                 "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n"
-                 "<meta name=generator content='Pathsmith " PATHSMITH_VERSION ", format %u'>\n"
-                 "<title>%s: Pathsmith report</title>\n",
-                 PAGE_FORMAT, dossier_program_name(page->dossier));
+    markup_printf(page->out,
+                  "<!DOCTYPE html>\n<html lang=en>\n<meta charset=utf-8>\n"
+                  "<meta name=viewport content='width=device-width, initial-scale=1'>\n"
+                  "<meta http-equiv=Content-Security-Policy content=\"default-src 'none'; "
+                  "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n"
+                  "<meta name=generator content='Pathsmith " PATHSMITH_VERSION ", format %u'>\n"
+                  "<title>%s: Pathsmith report</title>\n",
+                  PAGE_FORMAT, report_model_program_name(page->report));
     fprintf(page->out, "<style>\n%s</style>\n", page_style);
 }
 
 static void put_command(const struct page *page)
 {
     string_array words = {0};
-    struct draft draft;
-    store_arguments(&page->dossier->store, &words);
-    fputs("pathsmith", draft_open(&draft));
+    struct memstream buffer;
+    store_arguments(&page->report->store, &words);
+    fputs("pathsmith", memstream_open(&buffer));
     ARRAY_EACH(word, words) {
-        fputc(' ', draft.out);
-        draft_shell_word(draft.out, *word);
+        fputc(' ', buffer.out);
+        shell_put_word(buffer.out, *word);
     }
-    char *command = draft_take(&draft);
-    draft_markup(page->out, "<code>%s</code>\n", command);
+    char *command = memstream_take(&buffer);
+    markup_printf(page->out, "<code>%s</code>\n", command);
     free(command);
     strings_free(&words);
 }
@@ -51,22 +59,22 @@ static void put_command(const struct page *page)
 static void put_body(const struct page *page, char *const *bodies)
 {
     FILE *out = page->out;
-    draft_markup(out, "<header>\n<p class=brand>Pathsmith report</p>\n<h1>%s</h1>\n",
-                 dossier_program_name(page->dossier));
+    markup_printf(out, "<header>\n<p class=brand>Pathsmith report</p>\n<h1>%s</h1>\n",
+                  report_model_program_name(page->report));
     put_command(page);
     fputs("<nav aria-label=Sections>", out);
     for (size_t i = 0; i < LENGTH(sections); i++)
         if (*bodies[i])
-            draft_markup(out, "<a href='#%s'>%s</a>", sections[i].id, sections[i].title);
+            markup_printf(out, "<a href='#%s'>%s</a>", sections[i].id, sections[i].title);
     fputs("</nav>\n</header>\n<main>\n", out);
-    ARRAY_EACH(gap, page->dossier->gaps)
-        draft_markup(out, "<p class=gap><b>Incomplete:</b> %s.</p>\n", *gap);
+    ARRAY_EACH(gap, page->report->gaps)
+        markup_printf(out, "<p class=gap><b>Incomplete:</b> %s.</p>\n", *gap);
     for (size_t i = 0; i < LENGTH(sections); i++)
         if (*bodies[i])
             fprintf(out, "<section id=%s>\n<h2>%s</h2>\n%s</section>\n", sections[i].id,
                     sections[i].title, bodies[i]);
     fputs("</main>\n", out);
-    section_exhibits(page);
+    section_inputs(page);
     fprintf(out, "<script>\n%s</script>\n</html>\n", page_script);
 }
 
@@ -87,24 +95,24 @@ static void add_figures(const struct page *page, json_t *figures)
 }
 
 /* Sections are written first, since they may find gaps. */
-bool page_write(struct dossier *dossier, double seconds, json_t *figures, struct error *err)
+bool page_write(struct report_model *report, double seconds, json_t *figures, struct error *err)
 {
-    struct page page = {.dossier = dossier};
-    struct draft draft;
+    struct page page = {.report = report};
+    struct memstream buffer;
     char *bodies[LENGTH(sections)];
-    listing_init(&page.listing, dossier);
-    reasons_find(&page.reasons, dossier, seconds);
+    listing_init(&page.listing, report);
+    reasons_find(&page.reasons, report, seconds);
     for (size_t i = 0; i < LENGTH(sections); i++) {
-        page.out = draft_open(&draft);
+        page.out = memstream_open(&buffer);
         sections[i].write(&page);
-        bodies[i] = draft_take(&draft);
+        bodies[i] = memstream_take(&buffer);
     }
-    bool ok = database_check(&dossier->store.db, err);
+    bool ok = database_check(&report->store.db, err);
     if (ok) {
-        page.out = draft_open(&draft);
+        page.out = memstream_open(&buffer);
         put_head(&page);
         put_body(&page, bodies);
-        ok = draft_save(&draft, dossier->store.path, PAGE_FILE, err);
+        ok = memstream_save(&buffer, report->store.path, PAGE_FILE, err);
     }
     add_figures(&page, figures);
     for (size_t i = 0; i < LENGTH(sections); i++)

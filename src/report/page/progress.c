@@ -1,7 +1,7 @@
-/* Coverage over executions and over time, and the table of a comparison. A comparison has a curve
- * for each strategy; any other campaign has one for all its trials together. */
+#include "report/page/progress.h"
+
+#include "report/markup.h"
 #include "report/page/chart.h"
-#include "report/page/sections.h"
 #include "search/trial.h"
 #include "store/text.h"
 
@@ -35,7 +35,7 @@ typedef ARRAY(struct series) series_array;
 
 static bool is_comparison(const struct page *page)
 {
-    return database_integer(&page->dossier->store.db,
+    return database_integer(&page->report->store.db,
                             "SELECT count(*) FROM trials WHERE phase = 'compare' AND finished",
                             NULL) > 0;
 }
@@ -94,8 +94,8 @@ static void put_point(const struct chart *chart, size_t step, double y)
 
 static void put_series(const struct chart *chart, const struct series *series)
 {
-    draft_markup(chart->out, "<g class='series-%u'><title>%s</title>", colour_of(series->name),
-                 series->name);
+    markup_printf(chart->out, "<g class='series-%u'><title>%s</title>", colour_of(series->name),
+                  series->name);
     if (series->trials > 1) {
         fputs("<polygon points='", chart->out);
         for (size_t i = 0; i <= STEPS; i++)
@@ -112,7 +112,7 @@ static void put_series(const struct chart *chart, const struct series *series)
 
 static void put_chart(const struct page *page, bool by_strategy, bool over_time)
 {
-    struct database *db = &page->dossier->store.db;
+    struct database *db = &page->report->store.db;
     struct chart chart = {
         .out = page->out,
         .title = over_time ? "Branches covered, over time" : "Branches covered, over executions",
@@ -135,8 +135,8 @@ static void put_chart(const struct page *page, bool by_strategy, bool over_time)
     fputs("<figcaption>", page->out);
     ARRAY_EACH(series, all) {
         if (by_strategy)
-            draft_markup(page->out, "<span class='key series-%u'>%s</span> ",
-                         colour_of(series->name), series->name);
+            markup_printf(page->out, "<span class='key series-%u'>%s</span> ",
+                          colour_of(series->name), series->name);
         free(series->name);
     }
     fprintf(page->out, "%s</figcaption></figure>\n",
@@ -158,10 +158,10 @@ void section_progress(const struct page *page)
 static void put_row(FILE *out, char *row, size_t columns)
 {
     const char *name = strsep(&row, ",");
-    draft_markup(out, "<tr><td><span class='key series-%u'>%s</span>", colour_of(name), name);
+    markup_printf(out, "<tr><td><span class='key series-%u'>%s</span>", colour_of(name), name);
     for (size_t i = 1; i < columns; i++) {
         const char *cell = strsep(&row, ",");
-        draft_markup(out, "<td>%s", cell && *cell ? cell : "–");
+        markup_printf(out, "<td>%s", cell && *cell ? cell : "–");
     }
     fputc('\n', out);
 }
@@ -185,7 +185,7 @@ static void put_table(FILE *out, struct text *csv)
 
 void section_comparison(const struct page *page)
 {
-    char *path = store_path(&page->dossier->store, STORE_COMPARISON);
+    char *path = store_path(&page->report->store, STORE_COMPARISON);
     byte_array bytes = {0};
     struct text csv = {0};
     struct error ignored;
@@ -193,7 +193,7 @@ void section_comparison(const struct page *page)
         text_open(&csv, path, bytes.items, bytes.count, &ignored))
         put_table(page->out, &csv);
     else if (is_comparison(page))
-        DOSSIER_LACKS(page->dossier, "the comparison has no table yet; let it end, or --resume it");
+        REPORT_LACKS(page->report, "the comparison has no table yet; let it end, or --resume it");
     text_close(&csv);
     ARRAY_FREE(bytes);
     free(path);

@@ -1,12 +1,14 @@
-/* The table of files, and the data from which page.js lays out their text and branches. */
+#include "report/page/source.h"
+
 #include "base/bitset.h"
-#include "report/page/sections.h"
+#include "report/legible.h"
+#include "report/markup.h"
 
 #include <inttypes.h>
 
 static json_t *legible_json(const void *bytes, size_t size)
 {
-    char *text = draft_legible(bytes, size);
+    char *text = legible_text(bytes, size);
     json_t *json = json_string(text);
     free(text);
     return json;
@@ -29,35 +31,35 @@ static json_t *label_json(const struct decision *decision)
 }
 
 /* The first line that runs after a branch, other than its own; 0 if there is none in its file. */
-static uint32_t line_after(const struct dossier *dossier, uint32_t branch)
+static uint32_t line_after(const struct report_model *report, uint32_t branch)
 {
-    const struct place_span stretch = dossier->atlas.stretches[branch];
+    const struct place_span stretch = report->sources.stretches[branch];
     for (const struct place *place = stretch.items; place < stretch.items + stretch.count; place++)
-        if (place->line != program_decision(&dossier->program, branch)->line)
-            return place->file == dossier->atlas.decision_files[branch / 2] ? place->line : 0;
+        if (place->line != program_decision(&report->program, branch)->line)
+            return place->file == report->sources.decision_files[branch / 2] ? place->line : 0;
     return 0;
 }
 
-/* [reason, exhibit, line after, loss], where the reason of a covered branch is -1. */
+/* [reason, kept input, line after, loss], where the reason of a covered branch is -1. */
 static json_t *branch_json(const struct page *page, uint32_t branch)
 {
     const struct explanation *explanation = &page->reasons.explanations[branch];
-    const bool is_covered = bitset_has(page->dossier->covered, branch);
-    const uint32_t exhibit = is_covered ? page->dossier->witnesses[branch] : explanation->exhibit;
-    json_t *json = json_pack("[iio]", is_covered ? -1 : (int)explanation->reason,
-                             exhibit == NO_EXHIBIT ? -1 : (int)exhibit,
-                             json_count(line_after(page->dossier, branch)));
+    const bool is_covered = bitset_has(page->report->covered, branch);
+    const uint32_t kept = is_covered ? page->report->witnesses[branch] : explanation->kept;
+    json_t *json =
+        json_pack("[iio]", is_covered ? -1 : (int)explanation->reason,
+                  kept == NO_INPUT ? -1 : (int)kept, json_count(line_after(page->report, branch)));
     if (!is_covered && explanation->reason == REASON_lost)
         json_array_append_new(json, name_json(page->reasons.losses.items[explanation->loss]));
     return json;
 }
 
 /* [line, column, function, label, true branch, false branch] */
-static json_t *decisions_json(const struct page *page, const struct sheet *sheet)
+static json_t *decisions_json(const struct page *page, const struct listed_file *listed)
 {
     json_t *list = json_array();
-    ARRAY_EACH(index, sheet->decisions) {
-        const struct decision *decision = &page->dossier->program.decisions.items[*index];
+    ARRAY_EACH(index, listed->decisions) {
+        const struct decision *decision = &page->report->program.decisions.items[*index];
         json_array_append_new(
             list, json_pack("[IIIooo]", (json_int_t)decision->line, (json_int_t)decision->column,
                             (json_int_t)decision->function, label_json(decision),
@@ -67,11 +69,11 @@ static json_t *decisions_json(const struct page *page, const struct sheet *sheet
 }
 
 /* The numbers of the lines in each state. */
-static json_t *lines_json(const struct sheet *sheet)
+static json_t *lines_json(const struct listed_file *listed)
 {
     json_t *lists[] = {
         [LINE_MISSED] = json_array(), [LINE_UNKNOWN] = json_array(), [LINE_RUN] = json_array()};
-    ARRAY_EACH(line, sheet->lines)
+    ARRAY_EACH(line, listed->lines)
         json_array_append_new(lists[line->state], json_count(line->number));
     return json_pack("{so so so}", "missed", lists[LINE_MISSED], "unknown", lists[LINE_UNKNOWN],
                      "run", lists[LINE_RUN]);
@@ -83,19 +85,19 @@ static json_t *files_json(const struct page *page)
     byte_array text = {0};
     size_t absent = 0;
     for (size_t i = 0; i < page->listing.count; i++) {
-        const struct sheet *sheet = &page->listing.sheets[i];
-        const char *trouble = listing_read(sheet, page->dossier->commission.here, &text);
+        const struct listed_file *listed = &page->listing.files[i];
+        const char *trouble = listing_read(listed, page->report->request.here, &text);
         if (trouble && absent++ == 0)
-            DOSSIER_LACKS(page->dossier, "%s %s, so its text is left out", sheet->name, trouble);
+            REPORT_LACKS(page->report, "%s %s, so its text is left out", listed->name, trouble);
         json_array_append_new(
-            files, json_pack("{so so ss? so so}", "name", name_json(sheet->name), "text",
+            files, json_pack("{so so ss? so so}", "name", name_json(listed->name), "text",
                              trouble ? json_null() : legible_json(text.items, text.count),
-                             "trouble", trouble, "lines", lines_json(sheet), "decisions",
-                             decisions_json(page, sheet)));
+                             "trouble", trouble, "lines", lines_json(listed), "decisions",
+                             decisions_json(page, listed)));
     }
     if (absent > 1)
-        DOSSIER_LACKS(page->dossier, "the text of %zu more file%s is left out", absent - 1,
-                      label_plural(absent - 1));
+        REPORT_LACKS(page->report, "the text of %zu more file%s is left out", absent - 1,
+                     label_plural(absent - 1));
     ARRAY_FREE(text);
     return files;
 }
@@ -114,7 +116,7 @@ static int put_script_safely(const char *text, size_t size, void *out)
 static void put_data(const struct page *page)
 {
     json_t *functions = json_array(), *reasons = json_array();
-    ARRAY_EACH(function, page->dossier->program.functions)
+    ARRAY_EACH(function, page->report->program.functions)
         json_array_append_new(functions, name_json(function->name));
     for (const struct reason_info *info = reason_infos; info < reason_infos + REASON_COUNT; info++)
         json_array_append_new(reasons, json_pack("{ss ss ss}", "name", info->name, "label",
@@ -129,32 +131,33 @@ static void put_data(const struct page *page)
 
 static void put_share(FILE *out, struct share share)
 {
-    draft_markup(out, "<td>%s / %s", label_count(share.covered).text,
-                 label_count(share.total).text);
+    markup_printf(out, "<td>%s / %s", label_count(share.covered).text,
+                  label_count(share.total).text);
     if (share.total)
-        draft_markup(out, " <span class=meter><i style='width:%.0f%%'></i></span>",
-                     share_percent(share));
+        markup_printf(out, " <span class=meter><i style='width:%.0f%%'></i></span>",
+                      share_percent(share));
     else
         fputs(" <span class='meter empty'></span>", out);
 }
 
 static int by_name(const void *a, const void *b)
 {
-    return strcmp((*(const struct sheet *const *)a)->name, (*(const struct sheet *const *)b)->name);
+    return strcmp((*(const struct listed_file *const *)a)->name,
+                  (*(const struct listed_file *const *)b)->name);
 }
 
 static void put_files(FILE *out, const struct listing *listing)
 {
-    const struct sheet **sorted = memory_new(listing->count, sizeof *sorted);
+    const struct listed_file **sorted = memory_new(listing->count, sizeof *sorted);
     for (size_t i = 0; i < listing->count; i++)
-        sorted[i] = &listing->sheets[i];
+        sorted[i] = &listing->files[i];
     qsort(sorted, listing->count, sizeof *sorted, by_name);
     fputs("<div class='card scroll files'><table>\n<tr><th>File<th>Branches<th>Lines\n", out);
     for (size_t i = 0; i < listing->count; i++) {
         if (!sorted[i]->lines.count && !sorted[i]->decisions.count)
             continue;
-        draft_markup(out, "<tr><td><a href='#file-%zu'>%s</a>",
-                     (size_t)(sorted[i] - listing->sheets), sorted[i]->name);
+        markup_printf(out, "<tr><td><a href='#file-%zu'>%s</a>",
+                      (size_t)(sorted[i] - listing->files), sorted[i]->name);
         put_share(out, sorted[i]->branch_share);
         put_share(out, sorted[i]->line_share);
         fputc('\n', out);

@@ -1,7 +1,7 @@
 /* The learner on an objective with a known best, and a clock that only experiments advance. */
-#include "learn/learner.h"
+#include "learn/algorithm.h"
 
-#include "learn/seeds.h"
+#include "learn/random_seeds.h"
 
 #include <math.h>
 #include <setjmp.h>
@@ -43,7 +43,7 @@ static bool evaluate(void *context, struct series *series, struct error *err)
             break;
         if (i % WIDTH == 0)
             world->left -= series->seconds > 0 ? fmin(whole, series->seconds) : whole;
-        assert_true(experiment->random_seed & SEED_FOR_LEARNING);
+        assert_true(experiment->random_seed & LEARNING_BIT);
         experiment->scored = world->left >= 0;
         experiment->seconds = whole;
         experiment->score = merit(&experiment->heuristic) - world->decay * series->round +
@@ -99,7 +99,7 @@ static struct lesson learn(const struct learner_settings *settings, struct world
                                         keep_size, recall_size, round_ended};
     struct lesson lesson = {0};
     struct error err;
-    assert_true(learner_run(settings, &objective, &lesson.learning, &err));
+    assert_true(algorithm_run(settings, &objective, &lesson.learning, &err));
     lesson.rounds = lesson.learning.rounds.count;
     for (size_t i = 0; i < MIN(lesson.rounds, LENGTH(lesson.reports)); i++)
         lesson.reports[i] = lesson.learning.rounds.items[i];
@@ -248,7 +248,7 @@ static void testing_never_has_a_seed_of_learning(void **state)
 {
     (void)state;
     for (uint32_t i = 0; i < 1000; i++)
-        assert_false(seed_for_testing(i, i % 7) & SEED_FOR_LEARNING);
+        assert_false(random_seed_for_testing(i, i % 7) & LEARNING_BIT);
 }
 
 int main(void)

@@ -1,4 +1,5 @@
 /* The pool with real processes and a scripted engine, whose trials are slow, die or hang on cue. */
+#include "exec/cores.h"
 #include "pool/pool.h"
 
 #include <poll.h>
@@ -12,7 +13,7 @@
 
 #include <cmocka.h>
 
-/* A trial's seed says how it behaves. */
+/* A trial's random seed says how it behaves. */
 enum script {
     QUICK,
     LAST_TO_END,
@@ -32,7 +33,7 @@ static struct board {
 
 static const struct subject no_program = {.program.branch_count = DISCOVERIES};
 
-void target_claim_core(void)
+void cores_claim(void)
 {
 }
 
@@ -52,7 +53,8 @@ static void discover(const struct trial_observer *observer, struct trial_totals 
     static uint8_t bytes[INPUT_SIZE];
     const uint32_t gained = (uint32_t)totals->executions++;
     const struct trace trace = {.input = {memset(bytes, (int)gained, INPUT_SIZE), INPUT_SIZE}};
-    observer->discovered(observer->context, &(struct discovery){totals, &trace, &gained, 1});
+    observer->discovered(observer->context,
+                         &(struct discovery){totals, &trace, STAGE_ranked, &gained, 1});
 }
 
 /* Counts as `covered` the offers that come whole and in order, until it has had all or is stopped.
@@ -77,7 +79,8 @@ bool engine_run_trial(struct engine *engine, const struct trial *trial,
     while (totals->executions < DISCOVERIES)
         discover(observer, totals);
     observer->progressed(observer->context, totals);
-    if (trial->random_seed == DIES_ALWAYS || (trial->random_seed == DIES_ONCE && board->deaths++ == 0))
+    if (trial->random_seed == DIES_ALWAYS ||
+        (trial->random_seed == DIES_ONCE && board->deaths++ == 0))
         raise(SIGKILL);
     if (trial->random_seed == AWAITS_OFFERS)
         await_offers(observer, totals);
@@ -107,10 +110,10 @@ static void record(struct log *log, size_t trial, const struct event *event)
         log->starts[trial]++;
         log->discoveries[trial] = 0;
     } else if (event->kind == MESSAGE_DISCOVERY) {
-        const struct sighting *sighting = event->body;
-        assert_int_equal(sighting->gained[0], log->discoveries[trial]++);
-        assert_int_equal(sighting->input_size, INPUT_SIZE);
-        assert_int_equal(sighting_input(sighting)[INPUT_SIZE - 1], sighting->gained[0]);
+        const struct packed_discovery *discovery = event->body;
+        assert_int_equal(discovery->gained[0], log->discoveries[trial]++);
+        assert_int_equal(discovery->input_size, INPUT_SIZE);
+        assert_int_equal(packed_discovery_input(discovery)[INPUT_SIZE - 1], discovery->gained[0]);
     } else if (event->kind == MESSAGE_RESULT) {
         log->results[trial] = *(const struct trial_result *)event->body;
     }
@@ -126,8 +129,8 @@ static bool play_in(const struct cluster *cluster, const enum script *scripts, s
     *log = (struct log){.in_order = true};
     for (size_t next = 0; ok && (next < count || !pool_is_idle(pool));) {
         for (; ok && next < count && pool_has_room(pool); next++)
-            ok = pool_submit(pool, &(struct trial){.random_seed = scripts[next]}, (void *)&scripts[next],
-                             &log->err);
+            ok = pool_submit(pool, &(struct trial){.random_seed = scripts[next]},
+                             (void *)&scripts[next], &log->err);
         if (stop && pool_executions(pool) == count * DISCOVERIES)
             pool_stop(pool);
         ok = ok && pool_wait(pool, 0.05, -1, &log->err);
@@ -240,7 +243,7 @@ static void offers_reach_the_running_trials_but_their_source(void **state)
     assert_true(pool_submit(pool, &(struct trial){.random_seed = AWAITS_OFFERS}, &other, &err));
     assert_true(pool_wants_offers(pool));
     for (int i = 0; i < OFFERS; i++) /* More in all than a socket holds. */
-        pool_offer(pool, &(byte_array){memset(bytes, i, INPUT_SIZE), INPUT_SIZE}, &source);
+        pool_offer(pool, &(struct input){memset(bytes, i, INPUT_SIZE), INPUT_SIZE}, &source);
     assert_int_equal(await_result(pool, &other).totals.covered, OFFERS);
     pool_stop(pool);
     assert_int_equal(await_result(pool, &source).totals.covered, 0);

@@ -1,8 +1,9 @@
-/* The conditions that real programs produce, and the stage that must be enough for each. */
+/* The conditions that real programs produce, and the tier that must be enough for each. */
 #include "builder.h"
 
 #include "base/random.h"
-#include "solver/allowance.h"
+#include "solver/budget.h"
+#include "solver/literal.h"
 #include "solver/monotone.h"
 
 #include <signal.h>
@@ -80,13 +81,14 @@ static void tables_are_told_apart_by_their_contents(void **state)
     }
 }
 
-static void pins_bind_unless_relaxed(void **state)
+static void concretisations_bind_unless_relaxed(void **state)
 {
     build_begin("a", 1);
-    const size_t pinned = concretise(char_at(0)), test = branch_on(with(OP_EQ, char_at(0), 'z'));
+    const size_t concretised = concretise(char_at(0)),
+                 test = branch_on(with(OP_EQ, char_at(0), 'z'));
     expect_of(*state, (struct query){.negated = test}, VERDICT_UNSAT, TIER_byte_sets);
     expect_of(*state, (struct query){test, .relaxed = true}, VERDICT_SAT, TIER_byte_sets);
-    expect_of(*state, (struct query){pinned, .relaxed = true}, VERDICT_SAT, TIER_byte_sets);
+    expect_of(*state, (struct query){concretised, .relaxed = true}, VERDICT_SAT, TIER_byte_sets);
 }
 
 /* strcmp's result as a chain of differences; if `guarded`, behind one test of all the bytes. */
@@ -237,7 +239,7 @@ static void monotone_floats_are_peeled_exactly(void **state)
         const expr_id x = cast(is_signed ? OP_SITOF : OP_UITOF, word_at(0, 2), 64);
         struct literal literal = literal_truth(
             compare_floats(orders, binary(OP_FMUL, x, real(factor)), real(bound)), truth);
-        assert_true(monotone_peel(build_formula().nodes, &literal));
+        assert_true(monotone_peel(build_formula().nodes, &literal.expr, &literal.arc));
         for (uint32_t i = 0; i <= UINT16_MAX; i++) {
             const double value = (is_signed ? (int16_t)i : (double)i) * factor;
             const uint32_t order = value == bound  ? FLOAT_EQUAL
@@ -305,7 +307,7 @@ static void z3_leaves_ctrl_c_alone(void **state)
     assert_true(interruptions > 0);
 }
 
-static void a_spent_allowance_leaves_z3_to_important_queries(void **state)
+static void a_spent_budget_leaves_z3_to_important_queries(void **state)
 {
     for (uint64_t i = 0; i < 10; i++) {
         build_begin("abcdefgh", 8);
@@ -320,7 +322,7 @@ static void a_spent_allowance_leaves_z3_to_important_queries(void **state)
     expect_of(*state, (struct query){hard, .important = true}, VERDICT_SAT, TIER_z3);
 }
 
-static void long_hashes_of_shifts_and_sums_leave_z3_its_allowance(void **state)
+static void long_hashes_of_shifts_and_sums_leave_z3_its_budget(void **state)
 {
     for (uint64_t i = 0; i < 10; i++) {
         build_begin("abcdefghijklmnop", 16);
@@ -338,9 +340,9 @@ static void long_hashes_of_shifts_and_sums_leave_z3_its_allowance(void **state)
 static void misses_slow_the_earning_for_z3_alone(void **unused)
 {
     (void)unused;
-    struct allowance lucky = {0}, unlucky = {.misses = 4};
-    allowance_earn(&lucky);
-    allowance_earn(&unlucky);
+    struct solver_budget lucky = {0}, unlucky = {.misses = 4};
+    budget_earn(&lucky);
+    budget_earn(&unlucky);
     assert_int_equal(unlucky.balances[ACCOUNT_guesses], lucky.balances[ACCOUNT_guesses]);
     assert_int_equal(5 * unlucky.balances[ACCOUNT_z3], lucky.balances[ACCOUNT_z3]);
     assert_int_equal(5 * unlucky.balances[ACCOUNT_important], lucky.balances[ACCOUNT_important]);
@@ -366,7 +368,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         SOLVER_TEST(bytes_and_switches),
         SOLVER_TEST(tables_are_told_apart_by_their_contents),
-        SOLVER_TEST(pins_bind_unless_relaxed),
+        SOLVER_TEST(concretisations_bind_unless_relaxed),
         SOLVER_TEST(a_keyword_takes_one_query),
         SOLVER_TEST(conjunctions_are_split),
         SOLVER_TEST(words_are_intervals),
@@ -380,8 +382,8 @@ int main(void)
         SOLVER_TEST(an_automaton_is_driven_to_its_last_state),
         SOLVER_TEST(z3_inverts_a_hash_once),
         SOLVER_TEST(z3_leaves_ctrl_c_alone),
-        SOLVER_TEST(a_spent_allowance_leaves_z3_to_important_queries),
-        SOLVER_TEST(long_hashes_of_shifts_and_sums_leave_z3_its_allowance),
+        SOLVER_TEST(a_spent_budget_leaves_z3_to_important_queries),
+        SOLVER_TEST(long_hashes_of_shifts_and_sums_leave_z3_its_budget),
         cmocka_unit_test(misses_slow_the_earning_for_z3_alone),
         SOLVER_TEST(long_paths_and_deep_expressions),
     };

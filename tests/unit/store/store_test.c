@@ -1,8 +1,8 @@
 /* The output folder: what it keeps, what it remembers when reopened, and what it refuses. */
-#include "store/results.h"
-#include "store/ledger.h"
 #include "store/overview.h"
+#include "store/results.h"
 #include "store/test.h"
+#include "store/trial_log.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -202,19 +202,19 @@ static void recalls_only_the_same_finished_trial(void **state)
     done.totals.covered = 2;
     ARRAY_PUSH(done.branches, 5);
     ARRAY_PUSH(done.findings, offer(&f, "crash", OUTCOME_CRASH, 0));
-    ledger_put(&f.store, &done);
-    assert_false(ledger_recall(&f.store, &recalled));
+    trial_log_put(&f.store, &done);
+    assert_false(trial_log_recall(&f.store, &recalled));
 
     done.finished = true;
-    ledger_put(&f.store, &done);
-    assert_true(ledger_recall(&f.store, &recalled));
+    trial_log_put(&f.store, &done);
+    assert_true(trial_log_recall(&f.store, &recalled));
     assert_true(recalled.totals.covered == 2 && recalled.branches.items[0] == 5);
     assert_int_equal(recalled.findings.count, 1);
-    assert_int_equal(ledger_begin(&f.store).trials, 1);
+    assert_int_equal(trial_log_begin(&f.store).trials, 1);
 
     trial_record_clear(&recalled);
     recalled.trial.heuristic.weights[7] = 0.5;
-    assert_false(ledger_recall(&f.store, &recalled));
+    assert_false(trial_log_recall(&f.store, &recalled));
     assert_true(database_check(&f.store.db, &f.err));
     trial_record_clear(&done);
     end(&f);

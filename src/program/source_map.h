@@ -1,0 +1,42 @@
+/* Where a program's code lies in its source. Reports and targets need this. */
+#pragma once
+
+#include "program/program.h"
+
+struct source_file {
+    const char *name; /* As it was named to the compiler. */
+    char *built_path; /* From the root, unless the build hid that. */
+    char *path;       /* The same, until the file is found to have moved. */
+    uint64_t hash;    /* Of its text as it was compiled. */
+};
+
+/* A line, and perhaps a call on it. */
+struct place {
+    uint32_t file, line;
+    const char *callee; /* NULL unless a call names one. */
+    uint32_t function;  /* That callee, or NOT_IN_PROGRAM. */
+};
+
+struct place_span {
+    const struct place *items;
+    size_t count;
+};
+
+/* The spans are those of the branch map. */
+struct source_map {
+    ARRAY(struct source_file) files; /* No two have the same path. */
+    struct place *places;
+    struct place_span *entries;   /* For each function. */
+    struct place_span *stretches; /* For each branch. */
+    struct place_span *origins;   /* For each decision. */
+    uint32_t *decision_files;
+};
+
+/* The program must outlive the source map. */
+void source_map_init(struct source_map *sources, const struct program *program);
+void source_map_free(struct source_map *sources);
+
+/* The one file that `name` means in a finding's location, which may be from before a move. */
+bool source_map_find(const struct source_map *sources, const char *name, uint32_t *file);
+/* True if `path` has the file's text as it was compiled. */
+bool source_file_is_at(const struct source_file *file, const char *path);

@@ -1,0 +1,218 @@
+#include "report/model.h"
+
+#include "base/bitset.h"
+#include "base/label.h"
+#include "base/map.h"
+#include "store/finding.h"
+#include "store/overview.h"
+#include "store/relocation.h"
+
+static bool load_program(struct report_model *report, struct error *err)
+{
+    byte_array maps = {0};
+    store_maps(&report->store, &maps);
+    const bool ok =
+        database_check(&report->store.db, err) && program_load(&report->program, &maps, err);
+    ARRAY_FREE(maps);
+    return ok;
+}
+
+/* NULL if the folder has no test in it. */
+static struct kept_input *add_input(struct report_model *report, const char *name)
+{
+    struct kept_input kept = {0};
+    struct error ignored;
+    char *path = store_path(&report->store, name);
+    const bool ok = test_read(&kept.test, path, &ignored) && kept.test.files.count > 0;
+    free(path);
+    if (!ok) {
+        test_release(&kept.test);
+        return NULL;
+    }
+    kept.name = memory_format("%s", name);
+    test_make_input(&kept.test, &report->request.command->layout, &kept.input);
+    ARRAY_EACH(file, kept.test.files)
+        report->has_variables |= file->kind == SOURCE_VARIABLES;
+    ARRAY_PUSH(report->inputs, kept);
+    return &report->inputs.items[report->inputs.count - 1];
+}
+
+/* Gives the number of tests that are gone. `by_id` gets the kept input of each other one. */
+static size_t add_tests(struct report_model *report, struct map *by_id)
+{
+    struct database *db = &report->store.db;
+    size_t gone = 0;
+    sqlite3_stmt *rows = database_query(
+        db, "SELECT id, printf('" STORE_TEST "', id), status FROM tests ORDER BY id", NULL);
+    while (database_next(db, rows)) {
+        struct kept_input *kept = add_input(report, database_text(rows, 1));
+        gone += !kept;
+        if (!kept)
+            continue;
+        kept->is_test = true;
+        kept->status = sqlite3_column_int(rows, 2);
+        *map_insert(by_id, (uint64_t)sqlite3_column_int64(rows, 0)) = report->inputs.count - 1;
+    }
+    return gone;
+}
+
+static bool add_finding(struct report_model *report, const char *name)
+{
+    char *folder = store_path(&report->store, name);
+    json_t *finding = finding_load(folder);
+    struct kept_input *kept = finding ? add_input(report, name) : NULL;
+    string_array others = {0};
+    struct error ignored;
+    if (kept) {
+        kept->owner = kept->finding = json_incref(finding);
+        folder_list(folder, &others, &ignored);
+    }
+    ARRAY_EACH(other, others) {
+        char *inner = folder_join(name, *other);
+        struct kept_input *variant = add_input(report, inner);
+        if (variant)
+            variant->owner = finding;
+        free(inner);
+    }
+    strings_free(&others);
+    json_decref(finding);
+    free(folder);
+    return kept != NULL;
+}
+
+static size_t add_findings(struct report_model *report)
+{
+    struct database *db = &report->store.db;
+    size_t gone = 0;
+    sqlite3_stmt *rows = database_query(
+        db, "SELECT name FROM findings WHERE NOT instr(name, '.') ORDER BY id", NULL);
+    while (database_next(db, rows))
+        gone += !add_finding(report, database_text(rows, 0));
+    return gone;
+}
+
+static void load_coverage(struct report_model *report, struct map *by_id)
+{
+    struct database *db = &report->store.db;
+    const uint32_t count = report->program.branch_count;
+    report->covered = memory_new(bitset_words(count), sizeof *report->covered);
+    report->witnesses = memory_new(count, sizeof *report->witnesses);
+    for (uint32_t branch = 0; branch < count; branch++)
+        report->witnesses[branch] = NO_INPUT;
+    sqlite3_stmt *rows =
+        database_query(db, "SELECT branch, test FROM coverage WHERE branch BETWEEN 0 AND ? - 1",
+                       VALUES(INTEGER(count)));
+    while (database_next(db, rows)) {
+        const size_t branch = (size_t)sqlite3_column_int64(rows, 0);
+        const uint64_t *kept = map_find(by_id, (uint64_t)sqlite3_column_int64(rows, 1));
+        bitset_add(report->covered, branch);
+        if (kept)
+            report->witnesses[branch] = (uint32_t)*kept;
+    }
+}
+
+static void load_results(struct report_model *report)
+{
+    struct map by_id = {0};
+    size_t gone = add_tests(report, &by_id);
+    gone += add_findings(report);
+    if (gone)
+        REPORT_LACKS(report, "the output folder has lost %zu kept input%s", gone,
+                     label_plural(gone));
+    load_coverage(report, &by_id);
+    report->overview = overview_json(&report->store);
+    if (json_flag_at(report->overview, "varies"))
+        REPORT_LACKS(report, "%s",
+                     "the program varies from run to run, so its tests may not repeat");
+    map_free(&by_id);
+}
+
+bool report_model_open(struct report_model *report, const struct report_request *request,
+                       struct error *err)
+{
+    *report = (struct report_model){.request = *request};
+    if (!store_open_to_read(&report->store, request->out, err))
+        return false;
+    /* The campaign may be running. One transaction sees it at one moment. */
+    database_execute(&report->store.db, "BEGIN", NULL);
+    bool ok = load_program(report, err);
+    if (ok) {
+        source_map_init(&report->sources, &report->program);
+        relocation_update_sources(&report->sources, &report->store, request->folder, request->here);
+        load_results(report);
+        ok = database_check(&report->store.db, err);
+    }
+    if (!ok)
+        report_model_close(report);
+    return ok;
+}
+
+void report_model_close(struct report_model *report)
+{
+    ARRAY_EACH(kept, report->inputs) {
+        free(kept->name);
+        test_release(&kept->test);
+        ARRAY_FREE(kept->input);
+        json_decref(kept->finding);
+    }
+    ARRAY_FREE(report->inputs);
+    strings_free(&report->gaps);
+    free(report->witnesses);
+    free(report->covered);
+    json_decref(report->overview);
+    source_map_free(&report->sources);
+    program_free(&report->program);
+    store_close(&report->store);
+}
+
+const char *report_model_program_name(const struct report_model *report)
+{
+    return basename(report->request.command->argv[0]);
+}
+
+static bool reads_as(const char *text, const char *in_json)
+{
+    json_t *json = json_text(text);
+    const bool is_same = strcmp(json_string_value(json), in_json) == 0;
+    json_decref(json);
+    return is_same;
+}
+
+/* A location has been through JSON, which has '?' for the bytes of a name that is not UTF-8. */
+static bool find_garbled(const struct source_map *sources, const char *name, uint32_t *file)
+{
+    size_t matches = 0;
+    for (uint32_t i = 0; strchr(name, '?') && i < sources->files.count; i++) {
+        const struct source_file *candidate = &sources->files.items[i];
+        if (reads_as(candidate->name, name) || reads_as(candidate->built_path, name)) {
+            *file = i;
+            matches++;
+        }
+    }
+    return matches == 1;
+}
+
+const struct place *report_model_start(const struct report_model *report)
+{
+    const uint32_t start = program_find_main(&report->program);
+    if (start != NOT_IN_PROGRAM && report->sources.entries[start].count)
+        return report->sources.entries[start].items;
+    for (size_t i = 0; i < report->program.functions.count; i++)
+        if (report->sources.entries[i].count)
+            return report->sources.entries[i].items;
+    return NULL;
+}
+
+bool report_model_locate(const struct report_model *report, const char *location, uint32_t *file,
+                         uint32_t *line)
+{
+    const char *colon = location ? strrchr(location, ':') : NULL;
+    *line = colon ? (uint32_t)strtoul(colon + 1, NULL, 10) : 0;
+    if (!colon)
+        return false;
+    char *name = memory_format("%.*s", (int)(colon - location), location);
+    const bool is_found =
+        find_garbled(&report->sources, name, file) || source_map_find(&report->sources, name, file);
+    free(name);
+    return is_found;
+}

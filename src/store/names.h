@@ -1,0 +1,14 @@
+/* The names of what an output folder holds. docs/formats.md describes each. */
+#pragma once
+
+#define STORE_DATABASE "campaign.db"
+#define STORE_TESTS "tests"
+#define STORE_FINDINGS "findings"
+#define STORE_UNCONFIRMED "unconfirmed"
+#define STORE_EXPECTED "expected"
+#define STORE_HEURISTIC "heuristic.json"
+#define STORE_COMPARISON "comparison.csv"
+
+/* In a finding's folder. */
+#define FINDING_FILE "finding.json"
+#define FINDING_REPORT "sanitizer.txt"
