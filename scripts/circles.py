@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
-"""Fails if the files of src/, or its folders, depend on each other in a circle.
+"""Fails if files, or folders, depend on each other in a circle. Usage: circles.py FOLDER
 
-A .c file and its header are one node. A node depends on those that it includes, and on those
-that define a function that its header declares and its code calls.
+A .c file and its header are one node. It depends on the nodes that it includes, and on those of
+its room that define a function that its header declares.
 """
 import graphlib
 import re
@@ -10,36 +10,47 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 
-Graph = dict[str, set[str]]
+Graph = dict[Path, set[Path]]
 
-SOURCE = Path(__file__).resolve().parent.parent / "src"
-COMMENT = re.compile(r"/\*.*?\*/", re.DOTALL)
+# These rely on clang-format: only what is at file scope starts in the first column.
+SIGNATURE = r"^(?!static\b)\w[^;{}=#\n]*?\b([a-z]\w*)\([^;{}]*\)"
+DECLARATION = re.compile(SIGNATURE + ";", re.MULTILINE)
+DEFINITION = re.compile(SIGNATURE + r"\n\{", re.MULTILINE)
+ATTRIBUTE = re.compile(r"__attribute__\(\(.*?\)\)+\s*")
 INCLUDE = re.compile(r'^#include "(.+)\.h"', re.MULTILINE)
-DEFINITION = re.compile(r"^(?!static\b)\w[^;{}()=#]*?\b([a-z_]\w*)\([^;{}]*\)\n\{", re.MULTILINE)
-CALL = re.compile(r"\b([a-z_]\w*)\(")
 
 
-def read_nodes() -> dict[str, str]:
-    """The code of each node, without comments."""
-    nodes: dict[str, str] = defaultdict(str)
-    for path in sorted(SOURCE.rglob("*.[ch]")):
-        nodes[str(path.relative_to(SOURCE).with_suffix(""))] += COMMENT.sub("", path.read_text())
-    return nodes
-
-
-def file_graph(nodes: dict[str, str]) -> Graph:
-    homes = {name: node for node, code in nodes.items() for name in DEFINITION.findall(code)}
+def file_graph(root: Path) -> Graph:
+    code: dict[Path, str] = defaultdict(str)
+    for path in sorted(root.rglob("*.[ch]")):
+        code[path.relative_to(root).with_suffix("")] += ATTRIBUTE.sub("", path.read_text())
+    definers = {(node.parts[0], name): node
+                for node, text in code.items() for name in DEFINITION.findall(text)}
     graph: Graph = {}
-    for node, code in nodes.items():
-        called = {homes[name] for name in CALL.findall(code) if name in homes}
-        graph[node] = (called | set(INCLUDE.findall(code))) - {node}
+    for node, text in code.items():
+        included = set(map(Path, INCLUDE.findall(text)))
+        declared = {definers.get((node.parts[0], name), node) for name in DECLARATION.findall(text)}
+        graph[node] = (included | declared) - {node}
     return graph
 
 
-def folder_graph(files: Graph, depth: int) -> Graph:
-    def folder(node: str) -> str:
-        return "/".join(node.split("/")[:-1][:depth]) + "/"
+def folder_graph(files: Graph) -> Graph:
+    """A room stands for its subfolders, which are parts of one library."""
     graph: Graph = defaultdict(set)
     for node, used in files.items():
-        graph[folder(node)] |= set(map(folder, used)) - {folder(node)}
+        room = Path(node.parts[0])
+        graph[room] |= {Path(other.parts[0]) for other in used} - {room}
     return graph
+
+
+def main() -> None:
+    files = file_graph(Path(sys.argv[1]))
+    for graph in files, folder_graph(files):
+        try:
+            graphlib.TopologicalSorter(graph).prepare()
+        except graphlib.CycleError as error:
+            sys.exit("each of these uses the next: " + ", ".join(map(str, reversed(error.args[1]))))
+
+
+if __name__ == "__main__":
+    main()
