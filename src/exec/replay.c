@@ -31,7 +31,7 @@ static bool follow(struct replay_process *run, struct replay_result *result, str
     enum limit limit = LIMIT_NONE;
     int32_t status;
     while (limit == LIMIT_NONE && !supervisor_wait(&run->supervisor, 0, &status)) {
-        struct pollfd watched[] = {{run->supervisor.line, POLLIN, 0},
+        struct pollfd watched[] = {{run->supervisor.socket, POLLIN, 0},
                                    {run->out.from, POLLIN, 0},
                                    {run->errors.from, POLLIN, 0}};
         limit = watchdog_poll(&watchdog, watched, LENGTH(watched));

@@ -123,20 +123,20 @@ static pid_t start_program(const struct launch *launch, int32_t complaints)
     return child;
 }
 
-/* Reports the program's end, and discards what it writes to its terminal. Returns when the line
+/* Reports the program's end, and discards what it writes to its terminal. Returns when the socket
  * speaks: true if that is a dismissal, false if the owner has died. */
-static bool watch(pid_t program, int32_t line, int32_t terminal, int32_t deaths)
+static bool watch(pid_t program, int32_t socket, int32_t terminal, int32_t deaths)
 {
-    struct pollfd watched[] = {{line, POLLIN, 0}, {deaths, POLLIN, 0}, {terminal, POLLIN, 0}};
+    struct pollfd watched[] = {{socket, POLLIN, 0}, {deaths, POLLIN, 0}, {terminal, POLLIN, 0}};
     char discarded[1 << 14];
     for (;;) {
         int32_t status;
         for (pid_t dead; (dead = waitpid(-1, &status, WNOHANG)) > 0;)
             if (dead == program)
-                send(line, &status, sizeof status, MSG_NOSIGNAL);
+                send(socket, &status, sizeof status, MSG_NOSIGNAL);
         poll(watched, LENGTH(watched), -1);
         if (watched[0].revents)
-            return read(line, discarded, 1) == 1;
+            return read(socket, discarded, 1) == 1;
         for (size_t i = 1; i < LENGTH(watched); i++)
             if (watched[i].revents && read(watched[i].fd, discarded, sizeof discarded) <= 0)
                 watched[i].fd = -1;
@@ -151,7 +151,7 @@ static void close_all_but(int32_t a, int32_t b)
     close_range(high + 1, UINT32_MAX, 0);
 }
 
-static _Noreturn void become_supervisor(const struct launch *launch, int32_t line,
+static _Noreturn void become_supervisor(const struct launch *launch, int32_t socket,
                                         int32_t complaints)
 {
     sigset_t signals;
@@ -161,12 +161,12 @@ static _Noreturn void become_supervisor(const struct launch *launch, int32_t lin
     setsid();
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     const pid_t program = start_program(launch, complaints);
-    send(line, &program, sizeof program, MSG_NOSIGNAL);
-    close_all_but(line, launch->terminal >= 0 ? launch->terminal : line);
+    send(socket, &program, sizeof program, MSG_NOSIGNAL);
+    close_all_but(socket, launch->terminal >= 0 ? launch->terminal : socket);
 
     sigemptyset(&signals);
     sigaddset(&signals, SIGCHLD);
-    const bool is_dismissed = watch(program, line, launch->terminal, signalfd(-1, &signals, 0));
+    const bool is_dismissed = watch(program, socket, launch->terminal, signalfd(-1, &signals, 0));
     processes_end_all();
     if (!is_dismissed)
         file_remove_tree(AT_FDCWD, launch->scratch->root);
@@ -179,25 +179,25 @@ bool supervisor_start(struct supervisor *supervisor, const struct launch *launch
     if (sysconf(_SC_OPEN_MAX) < LEAST_FILES)
         return FAIL(err, "the limit on open files is under %d; raise it with ulimit -n",
                     LEAST_FILES);
-    int line[2], complaints[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, line) != 0 ||
+    int socket[2], complaints[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, socket) != 0 ||
         socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, complaints) != 0)
         return FAIL(err, "cannot start the program: %s", strerror(errno));
     const pid_t pid = fork();
     if (pid == 0)
-        become_supervisor(launch, line[1], complaints[1]);
+        become_supervisor(launch, socket[1], complaints[1]);
     bool ok = pid > 0 || FAIL(err, "cannot start a process: %s", strerror(errno));
-    close(line[1]);
+    close(socket[1]);
     close(complaints[1]);
     *supervisor =
-        (struct supervisor){.pid = MAX(pid, 0), .line = line[0], .scratch = launch->scratch};
+        (struct supervisor){.pid = MAX(pid, 0), .socket = socket[0], .scratch = launch->scratch};
     overlays_receive(&launch->scratch->view.overlays, complaints[0]);
     ok = ok && TEMP_FAILURE_RETRY(read(complaints[0], err, sizeof *err)) == 0 &&
          (!launch->is_server || scratch_attach(launch->scratch, err));
-    TEMP_FAILURE_RETRY(read(line[0], &supervisor->program, sizeof supervisor->program));
+    TEMP_FAILURE_RETRY(read(socket[0], &supervisor->program, sizeof supervisor->program));
     close(complaints[0]);
     if (pid < 0)
-        close(line[0]);
+        close(socket[0]);
     if (!ok)
         supervisor_dismiss(supervisor);
     return ok;
@@ -218,9 +218,9 @@ static bool await(int32_t fd, double seconds)
 bool supervisor_wait(const struct supervisor *supervisor, double seconds, int32_t *status)
 {
     *status = SIGKILL; /* If the supervisor itself has gone, so has the program. */
-    if (!await(supervisor->line, seconds))
+    if (!await(supervisor->socket, seconds))
         return false;
-    TEMP_FAILURE_RETRY(read(supervisor->line, status, sizeof *status));
+    TEMP_FAILURE_RETRY(read(supervisor->socket, status, sizeof *status));
     return true;
 }
 
@@ -228,9 +228,9 @@ void supervisor_dismiss(struct supervisor *supervisor)
 {
     if (!supervisor->pid)
         return;
-    send(supervisor->line, "", 1, MSG_NOSIGNAL);
+    send(supervisor->socket, "", 1, MSG_NOSIGNAL);
     TEMP_FAILURE_RETRY(waitpid(supervisor->pid, NULL, 0));
-    close(supervisor->line);
+    close(supervisor->socket);
     scratch_detach(supervisor->scratch);
     supervisor->pid = 0;
 }

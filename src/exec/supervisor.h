@@ -27,7 +27,7 @@ struct launch {
 struct supervisor {
     pid_t pid; /* 0 if there is none. */
     pid_t program;
-    int32_t line; /* Becomes readable when the program has ended. */
+    int32_t socket; /* Becomes readable when the program has ended. */
     struct scratch *scratch;
 };
 

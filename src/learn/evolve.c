@@ -98,11 +98,11 @@ static bool find(struct evolver *evolver, struct round *round, struct error *err
 
 static void advance(struct evolver *evolver, const struct round *round)
 {
-    struct scored *samples = memory_new(round->candidates.count, sizeof *samples);
-    for (size_t i = 0; i < round->candidates.count; i++)
+    struct scored *samples = memory_new(round->population.count, sizeof *samples);
+    for (size_t i = 0; i < round->population.count; i++)
         samples[i] =
-            (struct scored){round->candidates.items[i].heuristic, round->candidates.items[i].score};
-    evolution_update(&evolver->evolution, samples, round->candidates.count);
+            (struct scored){round->population.items[i].heuristic, round->population.items[i].score};
+    evolution_update(&evolver->evolution, samples, round->population.count);
     free(samples);
     ARRAY_PUSH(evolver->centres, evolver->evolution.centre);
     evolver->learner->learning->best = evolver->evolution.centre;
@@ -114,17 +114,17 @@ static bool check_finalists(struct evolver *evolver, struct round *round, struct
     struct learning *learning = evolver->learner->learning;
     const size_t latest = evolver->centres.count - 1;
     const size_t finalists[FINALISTS] = {latest, latest * 2 / 3, 0};
-    round->candidates.count = 0;
+    round->population.count = 0;
     for (uint32_t i = 0; i < FINALISTS; i++)
-        ARRAY_PUSH(round->candidates,
-                   (struct candidate){evolver->centres.items[finalists[i]], i, 0});
+        ARRAY_PUSH(round->population,
+                   (struct individual){evolver->centres.items[finalists[i]], i, 0});
     uint32_t checks;
     if (!round_check(evolver->learner, round, &checks, err))
         return false;
     round->report.size.checks = checks;
     if (checks) {
-        learning->best = round->candidates.items[0].heuristic;
-        learning->best_mean = round->report.best_mean = round->candidates.items[0].score;
+        learning->best = round->population.items[0].heuristic;
+        learning->best_mean = round->report.best_mean = round->population.items[0].score;
         learning->best_round = round->number;
     }
     return true;
@@ -145,7 +145,7 @@ static bool play(struct evolver *evolver, struct round *round, bool *goes_on, st
     learner_keep_size(learner, round->number, &round->report.size);
     if (!find(evolver, round, err))
         return false;
-    if (round->candidates.count < size->samples)
+    if (round->population.count < size->samples)
         return true;
     advance(evolver, round);
     *goes_on = round->number < most_rounds(learner) && (!size->top || is_recalled);
@@ -162,7 +162,7 @@ bool evolve_learn(struct learner *learner, struct error *err)
         struct round round = {.number = (uint32_t)learner->learning->rounds.count + 1};
         goes_on = false;
         ok = play(&evolver, &round, &goes_on, err);
-        ARRAY_FREE(round.candidates);
+        ARRAY_FREE(round.population);
     }
     ARRAY_FREE(evolver.centres);
     return ok;

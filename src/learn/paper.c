@@ -46,17 +46,17 @@ static void keep_top(const struct learner *learner, struct round *round)
 {
     const size_t top = round->report.size.top;
     if (learner->settings->start && round->number == 1)
-        for (size_t i = top; i < round->candidates.count; i++)
-            if (round->candidates.items[i].sample == 0)
-                round->candidates.items[top - 1] = round->candidates.items[i];
-    round->candidates.count = top;
+        for (size_t i = top; i < round->population.count; i++)
+            if (round->population.items[i].sample == 0)
+                round->population.items[top - 1] = round->population.items[i];
+    round->population.count = top;
 }
 
 static bool conclude(struct paper *paper, struct error *err)
 {
     struct round *round = &paper->round;
     struct learning *learning = paper->learner->learning;
-    const struct candidate *first = &round->candidates.items[0];
+    const struct individual *first = &round->population.items[0];
     const bool refines = paper->learner->settings->algorithm == ALGORITHM_paper;
     const bool worse = learning->best_round > 0 && first->score < learning->best_mean;
     if (!worse) {
@@ -64,8 +64,8 @@ static bool conclude(struct paper *paper, struct error *err)
         learning->best_mean = first->score;
         learning->best_round = round->number;
     }
-    if (refines && !worse && round->candidates.count > 1)
-        space_refine(&paper->space, &first->heuristic, &round->candidates.items[1].heuristic);
+    if (refines && !worse && round->population.count > 1)
+        space_refine(&paper->space, &first->heuristic, &round->population.items[1].heuristic);
     learning->converged = refines && worse;
     round->report.best_mean = first->score;
     return round_end(paper->learner, round, err);
@@ -77,7 +77,7 @@ static void settle_size(struct paper *paper)
     struct round *round = &paper->round;
     if (paper->planned) {
         round->report.size =
-            pace_settle(&learner->pace, &paper->plan, (uint32_t)round->candidates.count,
+            pace_settle(&learner->pace, &paper->plan, (uint32_t)round->population.count,
                         learner_seconds_left(learner) - paper->ends_with);
         round->patience = pace_patience(&learner->pace, &paper->plan);
     }
@@ -91,9 +91,9 @@ static bool play(struct paper *paper, struct error *err)
     struct round *round = &paper->round;
     if (!find(paper, err))
         return false;
-    if (round->candidates.count > 0 && learning->best_round == 0 && !learner->settings->start)
-        learning->best = round->candidates.items[0].heuristic;
-    if (round->candidates.count == 0 || learner_seconds_left(learner) == 0)
+    if (round->population.count > 0 && learning->best_round == 0 && !learner->settings->start)
+        learning->best = round->population.items[0].heuristic;
+    if (round->population.count == 0 || learner_seconds_left(learner) == 0)
         return true;
 
     settle_size(paper);
@@ -150,7 +150,7 @@ bool paper_learn(struct learner *learner, struct error *err)
     bool ok = true;
     while (ok && !is_done(learner) && prepare(&paper)) {
         ok = play(&paper, err);
-        ARRAY_FREE(paper.round.candidates);
+        ARRAY_FREE(paper.round.population);
     }
     return ok;
 }

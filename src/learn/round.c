@@ -4,16 +4,16 @@
 
 static int best_first(const void *a, const void *b)
 {
-    const struct candidate *x = a, *y = b;
+    const struct individual *x = a, *y = b;
     if (x->score != y->score)
         return x->score > y->score ? -1 : 1;
     return x->sample < y->sample ? -1 : 1;
 }
 
-static void rank_candidates(struct round *round)
+static void rank_population(struct round *round)
 {
-    if (round->candidates.count)
-        qsort(round->candidates.items, round->candidates.count, sizeof *round->candidates.items,
+    if (round->population.count)
+        qsort(round->population.items, round->population.count, sizeof *round->population.items,
               best_first);
 }
 
@@ -23,13 +23,13 @@ static void take_samples(struct round *round, const struct series *series)
     for (uint32_t i = 0; i < series->count; i++) {
         const struct experiment *experiment = &series->experiments[i];
         if (experiment->scored) {
-            scores[round->candidates.count] = experiment->score;
-            ARRAY_PUSH(round->candidates,
-                       (struct candidate){experiment->heuristic, i, experiment->score});
+            scores[round->population.count] = experiment->score;
+            ARRAY_PUSH(round->population,
+                       (struct individual){experiment->heuristic, i, experiment->score});
         }
     }
-    round->report.samples = statistics_describe(scores, round->candidates.count);
-    rank_candidates(round);
+    round->report.samples = statistics_describe(scores, round->population.count);
+    rank_population(round);
     free(scores);
 }
 
@@ -41,11 +41,11 @@ bool round_find(struct learner *learner, struct round *round, struct series *ser
     return ok;
 }
 
-/* Scores the candidates by their means over the random seeds that all of them finished, and returns
- * how many those are. */
+/* Scores the individuals by their means over the random seeds that all of them finished, and
+ * returns how many those are. */
 static uint32_t take_checks(struct round *round, const struct series *series)
 {
-    const size_t top = round->candidates.count;
+    const size_t top = round->population.count;
     size_t scored = 0;
     while (scored < series->count && series->experiments[scored].scored)
         scored++;
@@ -54,13 +54,13 @@ static uint32_t take_checks(struct round *round, const struct series *series)
         double sum = 0;
         for (size_t check = 0; check < checks; check++)
             sum += series->experiments[check * top + i].score;
-        round->candidates.items[i].score = sum / (double)checks;
+        round->population.items[i].score = sum / (double)checks;
     }
-    rank_candidates(round);
+    rank_population(round);
     return (uint32_t)checks;
 }
 
-/* All candidates meet the same random seeds, one random seed after another, so a Check that is cut
+/* All individuals meet the same random seeds, one after another, so a Check that is cut
  * short is fair. */
 bool round_check(struct learner *learner, struct round *round, uint32_t *checks, struct error *err)
 {
@@ -75,9 +75,9 @@ bool round_check(struct learner *learner, struct round *round, uint32_t *checks,
     for (uint32_t i = 0; i < size.checks; i++) {
         const uint64_t random_seed =
             random_seed_for_learning(learner->settings->random_seed, PHASE_check, round->number, i);
-        ARRAY_EACH(candidate, round->candidates)
+        ARRAY_EACH(individual, round->population)
             series.experiments[series.count++] =
-                (struct experiment){candidate->heuristic, .random_seed = random_seed};
+                (struct experiment){individual->heuristic, .random_seed = random_seed};
     }
     const bool ok = learner_evaluate(learner, &series, err);
     *checks = take_checks(round, &series);

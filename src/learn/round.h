@@ -4,7 +4,8 @@
 
 #include "learn/learner.h"
 
-struct candidate {
+/* A heuristic that takes part in a round. */
+struct individual {
     struct heuristic heuristic;
     uint32_t sample; /* Its place in Find, which breaks ties. */
     double score;
@@ -14,13 +15,13 @@ struct round {
     uint32_t number;
     double patience; /* The seconds after which a check is cut short; 0 for never. */
     struct round_report report;
-    ARRAY(struct candidate) candidates; /* Best first. */
+    ARRAY(struct individual) population; /* Best first. */
 };
 
-/* Evaluates the samples, and makes candidates of those that were scored. */
+/* Evaluates the samples, and makes individuals of those that were scored. */
 bool round_find(struct learner *learner, struct round *round, struct series *series,
                 struct error *err);
-/* Scores the candidates by their means over `*checks` random seeds: those that all of them
+/* Scores the individuals by their means over `*checks` random seeds: those that all of them
  * finished. */
 bool round_check(struct learner *learner, struct round *round, uint32_t *checks, struct error *err);
 /* Adds the round to the learning, and tells the objective. */
