@@ -12,6 +12,7 @@
 #include "base/clock.h"
 #include "store/overview.h"
 
+#include <assert.h>
 #include <math.h>
 #include <sys/resource.h>
 
@@ -79,6 +80,7 @@ bool campaign_may_go_on(struct campaign *campaign)
 
 static void begin_trial(struct campaign *campaign, struct trial_record *record)
 {
+    assert(campaign->executions >= record->totals.executions);
     const size_t words = bitset_words(campaign->subject->program.branch_count);
     campaign->executions -= record->totals.executions; /* Those of a worker that died. */
     trial_record_clear(record);
@@ -139,6 +141,7 @@ static bool keep(struct campaign *campaign, const struct trial_record *record,
 static bool on_discovery(struct campaign *campaign, struct trial_record *record,
                          const struct packed_discovery *discovery, struct error *err)
 {
+    assert(!campaign->triaged_trial); /* Events wait while a triage job is open. */
     advance(campaign, record, discovery->executions);
     for (uint32_t i = 0; i < discovery->gained_count; i++)
         record->totals.covered += bitset_add(record->branches.items, discovery->gained[i]);
@@ -320,6 +323,7 @@ static bool run_batch(struct campaign *campaign, struct batch *batch, struct err
 
 bool campaign_run(struct campaign *campaign, struct batch *batch, struct error *err)
 {
+    assert(!campaign->batch); /* Batches do not nest. */
     campaign->batch = batch;
     const bool ok = run_batch(campaign, batch, err);
     campaign->batch = NULL;

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 
+#include <assert.h>
 #include <math.h>
 
 static const double MOMENT = 0.25; /* In seconds. */
@@ -50,6 +51,7 @@ static void take_offer(struct triage_job *job, const struct offer *offer)
 bool triage_job_open(struct triage_job *job, const struct offer *offer, double cutoff,
                      struct error *err)
 {
+    assert(job->state == TRIAGE_CLOSED && outcome_is_finding(offer->outcome));
     job->was_set_aside = false;
     if (results_recognises(job->results, offer, &job->finding_id))
         return true;
@@ -80,6 +82,7 @@ static bool is_out_of_time(const struct triage_job *job, double cutoff)
 
 bool triage_job_advance(struct triage_job *job, double cutoff, struct error *err)
 {
+    assert(job->state != TRIAGE_CLOSED);
     struct finding *finding = &job->finding;
     const enum triage_answer answer =
         triage_worker_poll(&job->worker, &finding->input, &finding->diagnosis);

@@ -1,5 +1,7 @@
 #include "exec/adaptive_limits.h"
 
+#include <assert.h>
+
 /* A first try gets this many times the longest run so far, and at least the other two. */
 enum { FACTOR = 4, LEAST_BRANCHES = 100000, LEAST_SHARE_OF_TIME = 32 };
 
@@ -16,6 +18,7 @@ struct limits adaptive_limits_first(const struct adaptive_limits *adaptive, stru
 bool adaptive_limits_need_retry(struct adaptive_limits *adaptive, const struct trace *trace,
                                 struct limits tried, struct limits full)
 {
+    assert(tried.branches <= full.branches && tried.seconds <= full.seconds);
     if (trace->limit == LIMIT_BRANCHES)
         return tried.branches < full.branches && !map_find(&adaptive->loops, trace->last_branch) &&
                !map_find(&adaptive->stalls, trace->last_branch);

@@ -2,6 +2,7 @@
 
 #include "exec/environment.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/ioctl.h>
@@ -129,6 +130,7 @@ void sandbox_hand_over(struct sandbox *sandbox, int32_t from, int32_t to)
     size_t at = 0;
     while (at < launch->descriptor_count && launch->descriptors[at].to != to)
         at++;
+    assert(at < LENGTH(launch->descriptors));
     launch->descriptors[at] = (struct handover){from, to};
     launch->descriptor_count = MAX(launch->descriptor_count, at + 1);
 }

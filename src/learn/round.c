@@ -2,6 +2,8 @@
 
 #include "learn/random_seeds.h"
 
+#include <assert.h>
+
 static int best_first(const void *a, const void *b)
 {
     const struct individual *x = a, *y = b;
@@ -65,6 +67,7 @@ static uint32_t take_checks(struct round *round, const struct series *series)
 bool round_check(struct learner *learner, struct round *round, uint32_t *checks, struct error *err)
 {
     const struct round_size size = round->report.size;
+    assert(round->population.count > 0 && round->population.count <= size.top);
     struct series series = {
         .phase = PHASE_check,
         .round = round->number,

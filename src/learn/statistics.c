@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 
+#include <assert.h>
 #include <math.h>
 
 static int by_value(const void *a, const void *b)
@@ -21,6 +22,7 @@ static int by_size(const void *a, const void *b)
 
 static double quantile(const double *sorted, size_t count, double share)
 {
+    assert(count > 0 && share >= 0 && share <= 1);
     const double place = share * (double)(count - 1);
     const double below = sorted[(size_t)floor(place)], above = sorted[(size_t)ceil(place)];
     return below + (above - below) * (place - floor(place));

@@ -1,6 +1,7 @@
 /* Socket calls that outlast a signal, and that report a dead peer instead of raising SIGPIPE. */
 #include "pool/connection.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -49,6 +50,7 @@ void connection_append(byte_array *bytes, const void *more, size_t size)
 
 void connection_consume(byte_array *bytes, size_t size)
 {
+    assert(size <= bytes->count);
     bytes->count -= size;
     if (size && bytes->count)
         memmove(bytes->items, bytes->items + size, bytes->count);

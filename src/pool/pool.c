@@ -234,6 +234,7 @@ static void call_off_backups(const struct pool *pool, const struct job *job)
 /* Gives a trial all that its backup has said, and leaves its own slot a spare to wait out. */
 static void overtake(struct pool *pool, const struct job *backup)
 {
+    assert(backup->is_spare && backup->original);
     struct job *job = backup->original, *spare = memory_new(1, sizeof *spare);
     struct slot *slot = pool->slots;
     while (slot->job != job)

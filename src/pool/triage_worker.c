@@ -5,6 +5,8 @@
 #include "pool/connection.h"
 #include "pool/message.h"
 
+#include <assert.h>
+
 struct triage_payload {
     struct diagnosis diagnosis;
     enum effort effort;
@@ -71,6 +73,7 @@ void triage_worker_examine(struct triage_worker *worker, const struct input *inp
 
 void triage_worker_minimise(struct triage_worker *worker, enum effort effort)
 {
+    assert(worker->process.pid); /* It is the process that remembers the input. */
     send_payload(worker->process.socket, MESSAGE_MINIMISE, NULL, effort, &(struct input){0});
 }
 

@@ -4,6 +4,8 @@
  * A vertex is a node under its depth-first number. The root is vertex 0. */
 #include "program/dominators.h"
 
+#include <assert.h>
+
 enum { ROOT = 0, NO_VERTEX = INT32_MAX };
 
 struct vertex {
@@ -125,6 +127,7 @@ static void lay_out(struct builder *builder, struct subtree *subtrees)
 void dominators_init(struct dominators *dominators, const struct graph *forward,
                      const struct graph *backward, const index_array *entries)
 {
+    assert(forward->node_count == backward->node_count);
     struct builder builder = {
         .forward = forward,
         .backward = backward,

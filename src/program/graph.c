@@ -1,6 +1,8 @@
 /* Building a graph is a counting sort of its edges by the node that they leave. */
 #include "program/graph.h"
 
+#include <assert.h>
+
 static struct edge oriented(struct edge edge, enum direction direction)
 {
     return direction == DIRECTION_FORWARD ? edge : (struct edge){edge.to, edge.from};
@@ -18,6 +20,7 @@ void graph_init(struct graph *graph, uint32_t node_count, const edge_array *edge
         graph->first[oriented(*edge, direction).from]++;
     for (uint32_t node = 0; node < node_count; node++)
         graph->first[node + 1] += graph->first[node];
+    assert(graph->first[node_count] == edges->count);
     for (size_t i = edges->count; i-- > 0;) {
         const struct edge edge = oriented(edges->items[i], direction);
         graph->targets[--graph->first[edge.from]] = edge.to;

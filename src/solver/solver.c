@@ -78,6 +78,7 @@ void solver_reset(struct solver *solver)
 
 void solver_economise(struct solver *solver, uint32_t divisor)
 {
+    assert(divisor > 0);
     for (size_t i = 0; i < ACCOUNT_COUNT; i++)
         solver->budget.balances[i] /= divisor;
 }
@@ -266,6 +267,7 @@ static struct ruling solve(struct solver *solver, const struct query *query, uin
 enum verdict solver_solve(struct solver *solver, const struct query *query, uint8_t *model)
 {
     const struct ruling ruling = solve(solver, query, model);
+    assert(ruling.tier < TIER_COUNT); /* Some tier has settled it, or given up. */
     solver->stats.answered[ruling.tier]++;
     return ruling.verdict;
 }

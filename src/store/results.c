@@ -9,6 +9,7 @@
 #include "store/publication.h"
 #include "triage/diagnose.h"
 
+#include <assert.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -88,6 +89,7 @@ static void record_coverage(struct results *results, const struct offer *offer, 
 
 static bool keep_test(struct results *results, const struct offer *offer, struct error *err)
 {
+    assert(offer->outcome != OUTCOME_REJECTED); /* A run that broke an assumption is no test. */
     struct database *db = &results->store->db;
     char name[32];
     snprintf(name, sizeof name, STORE_TEST, results->test_count + 1);
@@ -173,13 +175,15 @@ static bool keep_variant(struct results *results, const struct offer *offer, uin
     struct database *db = &results->store->db;
     const int64_t inputs =
         database_integer(db, "SELECT inputs FROM findings WHERE id = ?", VALUES(INTEGER(id)));
-    char *own = results_finding_name(results, id), *original = folder_join(own, PUBLICATION_ORIGINAL);
+    char *own = results_finding_name(results, id),
+         *original = folder_join(own, PUBLICATION_ORIGINAL);
     char *fresh = memory_format("%s/also-%03u", own, (uint32_t)inputs);
     const char *name = publication_holds(at(results, own), &offer->input)        ? own
                        : publication_holds(at(results, original), &offer->input) ? original
-                                                                                : fresh;
-    const bool ok = database_check(db, err) &&
-                    (name != fresh || publication_make(at(results, name), &offer->input, NULL, err));
+                                                                                 : fresh;
+    const bool ok =
+        database_check(db, err) &&
+        (name != fresh || publication_make(at(results, name), &offer->input, NULL, err));
     if (ok)
         record_variant(results, offer, id, name, name == fresh);
     free(fresh);
@@ -238,13 +242,14 @@ void results_drop_unconfirmed(struct results *results, const char *name)
 }
 
 bool results_keep_finding(struct results *results, const struct offer *offer,
-                         const struct finding *finding, uint32_t *id, struct error *err)
+                          const struct finding *finding, uint32_t *id, struct error *err)
 {
     *id = results_find_cause(results, &finding->diagnosis);
     if (*id)
         return !adds_to(results->covered, offer) || keep_variant(results, offer, *id, err);
     *id = results->finding_count + 1;
-    return database_check(&results->store->db, err) && keep_new_finding(results, offer, finding, err);
+    return database_check(&results->store->db, err) &&
+           keep_new_finding(results, offer, finding, err);
 }
 
 static bool keep_examined(struct results *results, const struct offer *offer,
@@ -264,8 +269,8 @@ static bool keep_examined(struct results *results, const struct offer *offer,
     return ok;
 }
 
-bool results_settle(struct results *results, const struct offer *offer, const struct finding *finding,
-                   uint32_t *id, struct error *err)
+bool results_settle(struct results *results, const struct offer *offer,
+                    const struct finding *finding, uint32_t *id, struct error *err)
 {
     *id = 0;
     if (!keep_examined(results, offer, finding, id, err))
@@ -279,7 +284,7 @@ bool results_settle(struct results *results, const struct offer *offer, const st
 }
 
 bool results_set_aside(struct results *results, const struct offer *offer,
-                      enum confirmation confirmation, struct error *err)
+                       enum confirmation confirmation, struct error *err)
 {
     struct finding finding = {offer->input, .confirmation = confirmation};
     diagnose_unexamined(&finding.diagnosis, offer->outcome, offer->status, offer->last_branch,
@@ -295,7 +300,7 @@ bool results_set_aside(struct results *results, const struct offer *offer,
 
 /* Two findings of the first release may have one cause now; the second then keeps its old one. */
 bool results_revise(struct results *results, const char *name, const struct input *old,
-                   const struct finding *finding, struct error *err)
+                    const struct finding *finding, struct error *err)
 {
     struct database *db = &results->store->db;
     json_t *json = finding_json(finding);

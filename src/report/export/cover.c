@@ -4,6 +4,8 @@
 
 #include "report/rerun.h"
 
+#include <assert.h>
+
 struct cover {
     size_t test_count;
     index_array *branches; /* For each test. */
@@ -44,6 +46,7 @@ static size_t count_with(const struct cover *cover, size_t test, uint32_t takers
 
 static void set_chosen(struct cover *cover, size_t test, bool is_chosen)
 {
+    assert(cover->is_chosen[test] != is_chosen); /* Or `takers` would count it twice. */
     cover->is_chosen[test] = is_chosen;
     ARRAY_EACH(branch, cover->branches[test])
         cover->takers[*branch] += is_chosen ? 1 : UINT32_MAX;
