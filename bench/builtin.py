@@ -14,6 +14,7 @@ PARTS = {"weights": "FEATURE", "habits": "HABIT"}
 OPENING = """\
 /* The mean of the heuristics that were learned on six programs. bench/builtin.py writes it. */
 #include "rank/feature_table.h"
+#include "rank/heuristic.h"
 
 const struct heuristic heuristic_builtin = {
     .failure_limit = 70,"""

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""What an execution of a built program costs, and which solver stages answer its queries.
+"""What an execution of a built program costs, and which solver tiers answer its queries.
 
     bench/cost.py -i grep.input -- ./grep aaaaaaaaaa /dev/null
 
@@ -26,8 +26,8 @@ def main() -> None:
     print("CPU, ms    ", ", ".join(f"{name} {value:.3f}"
                                    for name, value in common.cost_split(report).items()))
     print(f"worker      {report['peak_worker_bytes'] / 2**20:.0f} MB")
-    print("queries    ", ", ".join(f"{stage} {100 * count / max(sum(queries.values()), 1):.2f}%"
-                                   for stage, count in queries.items()))
+    print("queries    ", ", ".join(f"{tier} {100 * count / max(sum(queries.values()), 1):.2f}%"
+                                   for tier, count in queries.items()))
 
 
 if __name__ == "__main__":

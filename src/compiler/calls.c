@@ -260,7 +260,7 @@ void calls_instrument_return(struct shadows *shadows, LLVMValueRef ret)
         return;
     struct emitter *emitter = shadows->emitter;
     emitter_before(emitter, ret);
-    EMIT(emitter, leave, shadows->locals_depth);
+    objects_instrument_return(shadows);
     emit_put(emitter, FIELD(callee), shadows->outer_callee);
     if (LLVMGetNumOperands(ret) == 0)
         return;

@@ -17,12 +17,13 @@ static const struct external externals[] = {
      LIBM("log10") LIBM("sin") LIBM("cos") LIBM("tan") LIBM("asin") LIBM("acos") LIBM("atan")
      LIBM("atan2") LIBM("sinh") LIBM("cosh") LIBM("tanh") LIBM("hypot") LIBM("fmod") LIBM("ldexp")
      " rand srand random srandom drand48 lrand48 srand48 strerror localeconv nl_langinfo "
-     "feof ferror clearerr fileno feof_unlocked ferror_unlocked rewind setbuf setvbuf setlinebuf "
-     "flockfile funlockfile isatty dup dup2 atexit on_exit __cxa_atexit getpagesize mbsinit "
+     "feof ferror clearerr fileno feof_unlocked ferror_unlocked rewind setlinebuf "
+     "flockfile funlockfile isatty dup dup2 atexit __cxa_atexit getpagesize mbsinit "
      "sigemptyset sigfillset sigaddset setjmp _setjmp __sigsetjmp "
      "pthread_mutex_init pthread_mutex_lock pthread_mutex_unlock pthread_mutex_destroy "
      "__muldc3 __mulsc3 __divdc3 __divsc3 "
      "__pathsmith_symbolic klee_make_symbolic __VERIFIER_nondet_memory __Crest* ", EXTERNAL_PURE, "c", NULL},
+    {" setbuf setvbuf ", EXTERNAL_PURE, "c0c", NULL},
     {" setlocale ", EXTERNAL_PURE, "ct", NULL},
     {" wctype wctrans bindtextdomain textdomain gettext dgettext dcgettext ", EXTERNAL_PURE, "t", NULL},
 
@@ -31,24 +32,24 @@ static const struct external externals[] = {
      EXTERNAL_OUTPUT, "vc", NULL},
     {" fflush fflush_unlocked close munmap ", EXTERNAL_OUTPUT, "c", NULL},
     {" write ", EXTERNAL_OUTPUT, "cbn", NULL},
-    {" pwrite writev ", EXTERNAL_OUTPUT, "cbc", NULL},
+    {" pwrite ", EXTERNAL_OUTPUT, "cbc", NULL},
     {" fwrite fwrite_unlocked ", EXTERNAL_OUTPUT, "bnnc", NULL},
-    {" printf wprintf warn warnx ", EXTERNAL_OUTPUT, "tv", NULL},
-    {" fprintf dprintf fwprintf syslog __printf_chk ", EXTERNAL_OUTPUT, "ctv", NULL},
-    {" __fprintf_chk ", EXTERNAL_OUTPUT, "cctv", NULL},
-    {" vprintf vwarn vwarnx ", EXTERNAL_OUTPUT, "tl", NULL},
-    {" vfprintf vdprintf ", EXTERNAL_OUTPUT, "ctl", NULL},
-    {" __vfprintf_chk ", EXTERNAL_OUTPUT, "cctl", NULL},
+    {" printf wprintf warn warnx ", EXTERNAL_OUTPUT, "fv", NULL},
+    {" fprintf dprintf fwprintf syslog __printf_chk ", EXTERNAL_OUTPUT, "cfv", NULL},
+    {" __fprintf_chk ", EXTERNAL_OUTPUT, "ccfv", NULL},
+    {" vprintf vwarn vwarnx ", EXTERNAL_OUTPUT, "fl", NULL},
+    {" vfprintf vdprintf ", EXTERNAL_OUTPUT, "cfl", NULL},
+    {" __vfprintf_chk ", EXTERNAL_OUTPUT, "ccfl", NULL},
 
     {" exit abort __assert_fail klee_abort klee_report_error __VERIFIER_error __ubsan_handle_* ",
      EXTERNAL_ENDING, "-", NULL},
     {" longjmp _longjmp siglongjmp __longjmp_chk ", EXTERNAL_ENDING, "c-", NULL},
     {" raise ", EXTERNAL_ENDING, "c", NULL},
-    {" err errx ", EXTERNAL_ENDING, "-tv", NULL},
-    {" error ", EXTERNAL_ENDING, "c-tv", NULL},
-    {" error_at_line ", EXTERNAL_ENDING, "c-vvtv", NULL},
+    {" err errx ", EXTERNAL_ENDING, "-fv", NULL},
+    {" error ", EXTERNAL_ENDING, "c-fv", NULL},
+    {" error_at_line ", EXTERNAL_ENDING, "c-vvfv", NULL},
 
-    {" open open64 __open_2 __open64_2 creat creat64 ", EXTERNAL_OPEN, "tc", NULL},
+    {" access open open64 __open_2 __open64_2 creat creat64 ", EXTERNAL_OPEN, "tc", NULL},
     {" openat openat64 ", EXTERNAL_OPEN, "ctc", NULL},
     {" fopen fopen64 freopen freopen64 ", EXTERNAL_OPEN, "ttc", NULL},
     {" fdopen ", EXTERNAL_OPEN, "ct", NULL},
@@ -109,7 +110,7 @@ static void emit_concrete(struct shadows *shadows, LLVMValueRef call, LLVMValueR
     losses_emit_unfollowed(shadows->emitter, call, shadow_of(shadows, argument));
 }
 
-static void emit_text(struct shadows *shadows, LLVMValueRef call, LLVMValueRef text)
+static void emit_text(struct shadows *shadows, LLVMValueRef call, LLVMValueRef text, enum hook hook)
 {
     struct emitter *emitter = shadows->emitter;
     if (!ir_is_pointer(text)) {
@@ -117,10 +118,11 @@ static void emit_text(struct shadows *shadows, LLVMValueRef call, LLVMValueRef t
         return;
     }
     EMIT(emitter, pass_address, shadow_of(shadows, text), text);
-    if (!ir_is_literal(text))
-        EMIT(emitter, pass_text, emit_is_checked(emitter), text,
-             losses_place(emitter, call, ir_name(ir_callee(call))),
-             ir_u32(LLVMGetDebugLocLine(call)));
+    if (hook == HOOK_pass_format || !ir_is_literal(text))
+        emit_hook(emitter, hook,
+                  (LLVMValueRef[]){emit_is_checked(emitter), text,
+                                   losses_place(emitter, call, ir_name(ir_callee(call))),
+                                   ir_u32(LLVMGetDebugLocLine(call))});
 }
 
 static void emit_printed(struct shadows *shadows, LLVMValueRef value)
@@ -129,7 +131,7 @@ static void emit_printed(struct shadows *shadows, LLVMValueRef value)
     if (!ir_is_pointer(value))
         return;
     EMIT(emitter, pass_address, shadow_of(shadows, value), value);
-    if (!ir_is_literal(value) && ir_has_attribute(shadows->function, "sanitize_address"))
+    if (!ir_is_literal(value))
         EMIT(emitter, pass_string, emit_is_checked(emitter), value);
 }
 
@@ -159,7 +161,11 @@ static void emit_argument(struct shadows *shadows, LLVMValueRef call, const char
     if (role == 'c' || (role == 'n' && (is_telling || index >= strlen(roles))))
         emit_concrete(shadows, call, argument);
     else if (role == 't' || (role == 'v' && is_telling))
-        emit_text(shadows, call, argument);
+        emit_text(shadows, call, argument, HOOK_pass_text);
+    else if (role == 'f')
+        emit_text(shadows, call, argument, HOOK_pass_format);
+    else if (role == '0' && !LLVMIsNull(argument))
+        losses_emit_unfollowed(shadows->emitter, call, emit_is_checked(shadows->emitter));
     else if (role == 'v')
         emit_printed(shadows, argument);
     else if (role == 'b')

@@ -5,11 +5,11 @@
 #include "compiler/shadows.h"
 
 enum external_kind {
-    EXTERNAL_INERT,      /* Takes nothing, and gives an address that never changes. */
-    EXTERNAL_PURE,       /* Given concrete arguments, it does the same in every run. */
-    EXTERNAL_OUTPUT,     /* Only consumes its arguments, so nothing symbolic is lost in it. */
-    EXTERNAL_ENDING,     /* The same, and it may not come back. */
-    EXTERNAL_OPEN,       /* Gives a descriptor or a stream. */
+    EXTERNAL_INERT,  /* Takes nothing, and gives an address that never changes. */
+    EXTERNAL_PURE,   /* Given concrete arguments, it does the same in every run. */
+    EXTERNAL_OUTPUT, /* Only consumes its arguments, so nothing symbolic is lost in it. */
+    EXTERNAL_ENDING, /* The same, and it may not come back. */
+    EXTERNAL_OPEN,   /* Gives a descriptor or a stream, or fails; access gives 0. */
 };
 
 struct external {
@@ -18,7 +18,8 @@ struct external {
     /* A letter for each argument; the last stands for any more.
      *   c  must be concrete                 t  so must the text that it points to
      *   v  a number or a string to print    b  bytes to print        n  how many of those
-     *   l  a va_list to print               -  anything */
+     *   l  a va_list to print               f  a format of printf
+     *   0  must be null                     -  anything */
     const char *roles;
     const char *label; /* If set, the runtime has the function, and is told this and its place. */
 };

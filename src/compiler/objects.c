@@ -2,9 +2,15 @@
 
 #include "compiler/losses.h"
 
-enum { REDZONE = 8 };
+/* A redzone holds these bytes, which are neither zero nor text. */
+static const uint64_t CANARY = 0xf5e9d3c7b1a99d8b;
+enum { REDZONE = sizeof(uint64_t) };
 
-#define PADDED "pathsmith.padded"
+#define PADDED "pathsmith.padded." /* And then the array's own name. */
+
+#define EACH_SLOT(slot, function)                                                        \
+    for (LLVMValueRef(slot) = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)); \
+         LLVMIsAAllocaInst(slot); (slot) = LLVMGetNextInstruction(slot))
 
 static bool has_array(LLVMTypeRef type)
 {
@@ -43,9 +49,11 @@ static uint64_t size_of(const struct emitter *emitter, LLVMValueRef object)
 static void pad(struct emitter *emitter, LLVMValueRef slot, LLVMValueRef first_statement)
 {
     const uint64_t size = size_of(emitter, slot) + REDZONE;
+    char *name = memory_format(PADDED "%s", ir_name(slot));
     emitter_before(emitter, slot);
     LLVMValueRef padded =
-        LLVMBuildAlloca(emitter->builder, LLVMArrayType(LLVMInt8Type(), (uint32_t)size), PADDED);
+        LLVMBuildAlloca(emitter->builder, LLVMArrayType(LLVMInt8Type(), (uint32_t)size), name);
+    free(name);
     LLVMSetAlignment(padded, LLVMGetAlignment(slot));
     emitter_before(emitter, first_statement);
     LLVMReplaceAllUsesWith(slot,
@@ -67,14 +75,74 @@ void objects_add_redzones(struct emitter *emitter, LLVMValueRef function)
     }
 }
 
+static LLVMValueRef emit_redzone(struct emitter *emitter, LLVMValueRef slot)
+{
+    LLVMValueRef indices[] = {ir_u64(0), ir_u64(size_of(emitter, slot))};
+    LLVMValueRef end =
+        LLVMBuildInBoundsGEP2(emitter->builder, LLVMGetAllocatedType(slot), slot, indices, 2, "");
+    return LLVMBuildPointerCast(emitter->builder, end, LLVMPointerType(LLVMInt64Type(), 0), "");
+}
+
+static LLVMValueRef unaligned_and_volatile(LLVMValueRef access)
+{
+    LLVMSetAlignment(access, 1);
+    LLVMSetVolatile(access, true);
+    return access;
+}
+
+/* It takes what a redzone holds, and a message. */
+static LLVMValueRef canary_test(struct emitter *emitter)
+{
+    LLVMTypeRef types[] = {LLVMInt64Type(), LLVMInt64Type()};
+    LLVMValueRef test =
+        emitter_add_inline(emitter, LLVMFunctionType(LLVMVoidType(), types, 2, false));
+    LLVMBuilderRef builder = LLVMCreateBuilder();
+    LLVMPositionBuilderAtEnd(builder, LLVMAppendBasicBlock(test, ""));
+    LLVMBasicBlockRef broken = LLVMAppendBasicBlock(test, ""),
+                      done = LLVMAppendBasicBlock(test, "");
+    LLVMBuildCondBr(builder,
+                    LLVMBuildICmp(builder, LLVMIntEQ, LLVMGetParam(test, 0), ir_u64(CANARY), ""),
+                    done, broken);
+    LLVMPositionBuilderAtEnd(builder, broken);
+    LLVMValueRef hook = emitter->hooks[HOOK_overflowed], message = LLVMGetParam(test, 1);
+    LLVMBuildCall2(builder, LLVMGlobalGetValueType(hook), hook, &message, 1, "");
+    LLVMBuildBr(builder, done);
+    LLVMPositionBuilderAtEnd(builder, done);
+    LLVMBuildRetVoid(builder);
+    LLVMDisposeBuilder(builder);
+    return test;
+}
+
+void objects_instrument_return(struct shadows *shadows)
+{
+    struct emitter *emitter = shadows->emitter;
+    EMIT(emitter, leave, shadows->locals_depth);
+    EACH_SLOT(slot, shadows->function) {
+        if (!redzone_of(slot))
+            continue;
+        char *message =
+            memory_format("stack buffer overflow of '%s'", ir_name(slot) + strlen(PADDED));
+        LLVMValueRef test = canary_test(emitter),
+                     arguments[] = {
+                         unaligned_and_volatile(LLVMBuildLoad2(emitter->builder, LLVMInt64Type(),
+                                                               emit_redzone(emitter, slot), "")),
+                         emit_bits(emitter, emitter_string(emitter, message, strlen(message))),
+                     };
+        LLVMBuildCall2(emitter->builder, LLVMGlobalGetValueType(test), test, arguments, 2, "");
+        free(message);
+    }
+}
+
 void objects_instrument_entry(struct shadows *shadows)
 {
     struct emitter *emitter = shadows->emitter;
-    LLVMValueRef slot = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(shadows->function));
     shadows->locals_depth = ir_u32(0);
-    for (; LLVMIsAAllocaInst(slot); slot = LLVMGetNextInstruction(slot)) {
+    EACH_SLOT(slot, shadows->function) {
         if (!size_of(emitter, slot))
             continue;
+        if (redzone_of(slot))
+            unaligned_and_volatile(
+                LLVMBuildStore(emitter->builder, ir_u64(CANARY), emit_redzone(emitter, slot)));
         LLVMValueRef depth = EMIT(emitter, local, emit_is_checked(emitter), slot,
                                   ir_u64(size_of(emitter, slot)), ir_u32(redzone_of(slot)));
         if (shadows->locals_depth == ir_u32(0))

@@ -1,4 +1,7 @@
-/* Tells a run that is checked for completeness where its arrays begin and end. */
+/* Tells a run that is checked for completeness where its arrays begin and end.
+ *
+ * Our frames are not an ordinary build's, so an overflow that would crash that may hit nothing in
+ * ours. Each local array is therefore followed by a redzone, which must be intact on return. */
 #pragma once
 
 #include "compiler/shadows.h"
@@ -6,8 +9,9 @@
 /* Puts a redzone after each local array. This comes before any other instrumentation. */
 void objects_add_redzones(struct emitter *emitter, LLVMValueRef function);
 
-/* These emit where the builder stands: on entry, before a load or a store, and before a call. */
+/* These emit where the builder stands: on entry, and before a return, an access and a call. */
 void objects_instrument_entry(struct shadows *shadows);
+void objects_instrument_return(struct shadows *shadows);
 void objects_instrument_access(struct shadows *shadows, LLVMValueRef address);
 void objects_instrument_arguments(struct shadows *shadows, LLVMValueRef call);
 

@@ -21,6 +21,13 @@ static bool is_autoconfs(const char *path)
            access("confdefs.h", F_OK) == 0;
 }
 
+/* Meson preprocesses in a temporary folder of Python's. */
+static bool is_mesons_question(const struct arguments *arguments, const char *path)
+{
+    return strcmp(basename(path), "testfile.c") == 0 && strstr(path, "/tmp") &&
+           arguments_have(arguments, "-E");
+}
+
 static bool is_probes_file(const char *path)
 {
     return is_scratch(path) || is_autoconfs(path);
@@ -33,7 +40,7 @@ bool probe_is_recognised(const struct arguments *arguments)
     free(folder);
     ARRAY_EACH(file, arguments->list)
         is_probe |= file->language &&
-                    (is_probes_file(file->text) ||
+                    (is_probes_file(file->text) || is_mesons_question(arguments, file->text) ||
                      (arguments->file_count == 1 && strcmp(file->text, "/dev/null") == 0));
     return is_probe;
 }

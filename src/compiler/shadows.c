@@ -49,6 +49,6 @@ bool shadow_reaches(struct shadows *shadows, LLVMValueRef instruction)
 
 void shadow_emit_concretisation(struct shadows *shadows, LLVMValueRef value)
 {
-    EMIT(shadows->emitter, concretise, shadow_of(shadows, value), ir_u32(shadow_width(shadows, value)),
-         value);
+    EMIT(shadows->emitter, concretise, shadow_of(shadows, value),
+         ir_u32(shadow_width(shadows, value)), value);
 }

@@ -88,7 +88,8 @@ static void cut(struct input *input, const struct source *source, size_t end)
 }
 
 void alterer_resize(struct alterer *alterer, const struct layout *layout, struct random *random,
-                    uint32_t alterations, const struct input *solution, const struct input *original)
+                    uint32_t alterations, const struct input *solution,
+                    const struct input *original)
 {
     struct input *altered = &alterer->altered;
     input_copy(altered, solution);
@@ -97,7 +98,8 @@ void alterer_resize(struct alterer *alterer, const struct layout *layout, struct
         if (alterations & ALTER_INSERT && source->kind != SOURCE_VARIABLES)
             input_keep_overwritten(altered, original, source,
                                    end_of_changes(solution, original, source));
-        /* Text that was well formed from the changed place on may well be so after the new bytes. */
+        /* Text that was well formed from the changed place on may well be so after the new bytes.
+         */
         if (alterations & ALTER_SHIFT)
             input_keep_overwritten(altered, original, source, used);
         if (alterations & ALTER_CUT && used)

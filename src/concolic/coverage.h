@@ -22,7 +22,8 @@ struct coverage {
     uint32_t count;           /* Of the program's own branches. */
     uint64_t executions;      /* How many were added. */
     index_array gained; /* The program's own branches that the latest one was first to take. */
-    bool gained_hidden; /* It was the first to take some hidden branch other than a pin. */
+    bool gained_hidden; /* It was the first to take some hidden branch other than a concretisation.
+                         */
 };
 
 void coverage_init(struct coverage *coverage, const struct program *program);
@@ -30,7 +31,7 @@ void coverage_free(struct coverage *coverage);
 
 /* Adds the next execution. A rejected one covers nothing. */
 void coverage_add(struct coverage *coverage, const struct path *path);
-/* Hears that a candidate has been negated. That is what covers a pin's opposite. */
+/* Hears that a candidate has been negated. That is what covers a concretisation's opposite. */
 void coverage_add_negation(struct coverage *coverage, const struct path *path, uint32_t candidate);
 
 /* True if one run took a branch of the program's own, if only on the way through a switch. */

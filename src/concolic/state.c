@@ -1,4 +1,5 @@
-/* Everything that can steer a trial starts afresh here, so that its random seed alone decides it. */
+/* Everything that can steer a trial starts afresh here, so that its random seed alone decides it.
+ */
 #include "concolic/state.h"
 
 #include "concolic/tuning.h"
@@ -7,7 +8,8 @@
 #include <math.h>
 
 void state_init(struct state *state, const struct program *program, const struct layout *layout,
-                struct runner runner, struct solver *solver, uint64_t random_seed, struct error *err)
+                struct runner runner, struct solver *solver, uint64_t random_seed,
+                struct error *err)
 {
     *state = (struct state){
         .program = program,
@@ -48,8 +50,9 @@ void state_run(struct state *state, const struct input *input, uint64_t random_s
     const struct runner *runner = &state->runner;
     path_free_if_roomy(path);
     path->trace.is_fast = may_be_fast && runner->run_fast;
-    state->broken = state->broken || !(path->trace.is_fast ? runner->run_fast : runner->run)(
-                                         runner->context, input, random_seed, &path->trace, state->err);
+    state->broken =
+        state->broken || !(path->trace.is_fast ? runner->run_fast : runner->run)(
+                             runner->context, input, random_seed, &path->trace, state->err);
     if (state->broken) {
         path->trace.conditions.count = path->trace.covered.count = 0;
         input_copy(&path->trace.input, input);

@@ -36,7 +36,7 @@ static bool goes_on(const struct program *program, const struct trace *trace,
 }
 
 bool comparison_next(const struct program *program, const struct trace *trace,
-                   struct comparison_step *step)
+                     struct comparison_step *step)
 {
     step->place = step->next && !step->is_last ? step->place + 1 : 0;
     const uint8_t previous = step->letter;

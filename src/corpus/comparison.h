@@ -1,5 +1,5 @@
-/* Comparison progress. A loop that compares the input with a keyword has one branch for all letters of all keywords, so
- * coverage shows no progress through it. The letters themselves do. */
+/* Comparison progress. A loop that compares the input with a keyword has one branch for all letters
+ * of all keywords, so coverage shows no progress through it. The letters themselves do. */
 #pragma once
 
 #include "concolic/path.h"
@@ -18,4 +18,4 @@ struct comparison_step {
 
 /* Moves on to the trace's next such test; false if there is none. Start with zeros. */
 bool comparison_next(const struct program *program, const struct trace *trace,
-                   struct comparison_step *step);
+                     struct comparison_step *step);

@@ -15,7 +15,6 @@ void corpus_init(struct corpus *corpus, struct state *state, enum feedback_level
         .state = state,
         .level = level,
         .records = memory_new(feedback_limit(state->program, level), sizeof *corpus->records),
-        .room = CORPUS_BUDGET,
     };
     trace_cache_init(&corpus->traces, state, SEED_TRACES_BUDGET);
     corpus->traces.keeps_branches = true;
@@ -48,7 +47,7 @@ void corpus_release(struct corpus *corpus, struct seed *seed)
         return;
     struct seed *last = corpus->seeds.items[--corpus->seeds.count];
     corpus->seeds.items[last->index = seed->index] = last;
-    corpus->room += seed->input.count;
+    corpus->size -= seed->input.count;
     seed_free(corpus, seed);
 }
 
@@ -61,7 +60,7 @@ static struct seed *add_seed(struct corpus *corpus, const struct path *path, uin
     if (corpus->state->coverage.gained.count)
         seed->trace = trace_cache_put(&corpus->traces, path);
     ARRAY_PUSH(corpus->seeds, seed);
-    corpus->room -= MIN(corpus->room, seed->input.count);
+    corpus->size += seed->input.count;
     return seed;
 }
 
@@ -82,7 +81,8 @@ static bool wants_seed(const struct corpus *corpus, uint32_t feedback, size_t si
 {
     const struct feedback_record *record = &corpus->records[feedback];
     return record->shortest ? size < record->size
-                            : size <= corpus->room || feedback < corpus->state->program->branch_count;
+                            : corpus->size + size <= CORPUS_BUDGET ||
+                                  feedback < corpus->state->program->branch_count;
 }
 
 bool corpus_add(struct corpus *corpus, const struct path *path, uint32_t turn)
@@ -108,6 +108,15 @@ bool corpus_add(struct corpus *corpus, const struct path *path, uint32_t turn)
     if (seed)
         seed->anchor = rarest == UINT32_MAX ? NO_ANCHOR : anchor_of(trace, rarest);
     return is_novel;
+}
+
+bool corpus_finds_novel(struct corpus *corpus, const struct trace *trace)
+{
+    feedback_list(corpus->state->program, trace, corpus->level, &corpus->latest);
+    ARRAY_EACH(feedback, corpus->latest)
+        if (!corpus->records[*feedback].runs)
+            return true;
+    return false;
 }
 
 static struct seed *lend(struct seed *seed)

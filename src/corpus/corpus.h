@@ -7,12 +7,13 @@
 
 struct seed {
     struct input input;
-    struct cached_trace *trace; /* NULL until its path is first wanted, unless it gained coverage. */
-    uint32_t turn;              /* The candidate that was negated to get it, or NO_CANDIDATE. */
-    uint32_t anchor;            /* Of the rarest branch that it was kept for. */
-    uint32_t holders;           /* The feedback whose shortest input it is, and who has drawn it. */
-    uint32_t index;             /* In the corpus. */
-    double waste;               /* The work spent on it since that last paid, in usual executions. */
+    struct cached_trace
+        *trace;       /* NULL until its path is first wanted, unless it gained coverage. */
+    uint32_t turn;    /* The candidate that was negated to get it, or NO_CANDIDATE. */
+    uint32_t anchor;  /* Of the rarest branch that it was kept for. */
+    uint32_t holders; /* The feedback whose shortest input it is, and who has drawn it. */
+    uint32_t index;   /* In the corpus. */
+    double waste;     /* The work spent on it since that last paid, in usual executions. */
 };
 
 struct feedback_record {
@@ -27,7 +28,7 @@ struct corpus {
     struct feedback_record *records;
     index_array branches, others; /* The feedback that has a seed: coverage, and the rest. */
     ARRAY(struct seed *) seeds;
-    size_t room; /* The bytes that are left for seeds that add no coverage. */
+    size_t size; /* Of their inputs, in bytes. */
     struct trace_cache traces;
     index_array latest; /* The feedback of the latest run. */
 };
@@ -38,6 +39,9 @@ void corpus_free(struct corpus *corpus);
 /* Counts the feedback of a run, which the coverage has taken in, and keeps its input if need be.
  * True if some was new. */
 bool corpus_add(struct corpus *corpus, const struct path *path, uint32_t turn);
+
+/* Whether that would be true, with no change to the corpus. */
+bool corpus_finds_novel(struct corpus *corpus, const struct trace *trace);
 
 /* The seed for some of `feedback` that few runs have shown, and that has not had much work lately.
  * `weights`, unless NULL, says for each how many times more it may have had. NULL if there is no
@@ -51,5 +55,6 @@ void corpus_release(struct corpus *corpus, struct seed *seed);
 /* Swaps a seed's path into `path`. That may take a run, outside the budget. */
 void corpus_take_path(struct corpus *corpus, struct seed *seed, struct path *path);
 
-/* One whose pieces come from the seeds, of which there must be one by then, and from the program. */
+/* One whose pieces come from the seeds, of which there must be one by then, and from the program.
+ */
 struct mutator corpus_mutator(struct corpus *corpus);

@@ -12,9 +12,11 @@ size_t feedback_limit(const struct program *program, enum feedback_level level)
     return path_branch_limit(program) + (level == FEEDBACK_RICH ? HASHED_KINDS << HASH_BITS : 0);
 }
 
-static uint32_t hashed(const struct program *program, enum hashed kind, uint32_t first, uint32_t second)
+static uint32_t hashed(const struct program *program, enum hashed kind, uint32_t first,
+                       uint32_t second)
 {
-    const uint64_t hash = (((uint64_t)first << 32 | second) * 0x9e3779b97f4a7c15) >> (64 - HASH_BITS);
+    const uint64_t hash =
+        (((uint64_t)first << 32 | second) * 0x9e3779b97f4a7c15) >> (64 - HASH_BITS);
     return (uint32_t)(path_branch_limit(program) + (kind << HASH_BITS) + hash);
 }
 
@@ -41,7 +43,8 @@ void feedback_list(const struct program *program, const struct trace *trace,
         const uint32_t branch = trace->covered.items[i];
         *next++ = branch;
         if (is_rich && i < trace->counts.count && trace->counts.items[i] > 1)
-            *next++ = hashed(program, HASHED_COUNT, bucket_of(program, trace->counts.items[i]), branch);
+            *next++ =
+                hashed(program, HASHED_COUNT, bucket_of(program, trace->counts.items[i]), branch);
     }
     uint32_t previous = 0;
     ARRAY_EACH(condition, trace->conditions) {

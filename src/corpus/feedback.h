@@ -1,13 +1,13 @@
-/* Feedback is anything that a run can be the first to show. Only a branch is coverage, but the other
- * kinds tell apart the inputs from which more can be reached. */
+/* Feedback is anything that a run can be the first to show. Only a branch is coverage, but the
+ * other kinds tell apart the inputs from which more can be reached. */
 #pragma once
 
 #include "corpus/comparison.h"
 
 enum feedback_level {
     FEEDBACK_BRANCHES, /* The program's own, and hidden ones. */
-    /* Also roughly how often a branch was taken, one input-dependent branch right after another, and
-     * progress in a comparison. */
+    /* Also roughly how often a branch was taken, one input-dependent branch right after another,
+     * and progress in a comparison. */
     FEEDBACK_RICH,
 };
 

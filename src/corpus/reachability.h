@@ -8,8 +8,8 @@
 struct reachability {
     const struct state *state;
     struct cfg_walk walk;
-    index_array frontier;     /* The covered branches that have any such code. */
-    float *weights;        /* For each of those. */
+    index_array frontier; /* The covered branches that have any such code. */
+    float *weights;       /* For each of those. */
     size_t listed;        /* How many of the corpus's branches have been considered. */
     uint64_t surveyed_at; /* The execution after which all weights were last worked out. */
 };

@@ -5,6 +5,8 @@
 
 #include "rank/context.h"
 
+#include <assert.h>
+
 struct cached_trace {
     struct trace trace; /* Its `path` has only the windows, one after another. */
     size_t path_length; /* With the gaps between them. */
@@ -97,12 +99,13 @@ void trace_cache_free(struct trace_cache *cache)
 
 struct cached_trace *trace_cache_put(struct trace_cache *cache, const struct path *path)
 {
+    assert(!path->trace.is_fast);
     struct cached_trace *item = memory_new(1, sizeof *item);
     item->random_seed = path->random_seed;
     item->trace.outcome = path->trace.outcome;
     COPY(item->trace.input, path->trace.input);
     const size_t size = kept_size(cache, &path->trace);
-    if (size > cache->room || path->trace.is_fast)
+    if (size > cache->room)
         return item;
     item->size = size;
     cache->room -= size;

@@ -9,8 +9,7 @@ size_t image_size(const struct input *input, const struct layout *layout)
 
 void image_write(uint8_t *image, const struct input *input, const struct layout *layout)
 {
-    LAYOUT_EACH(source, layout)
-    {
+    LAYOUT_EACH(source, layout) {
         const uint32_t length = (uint32_t)input_length(input, source);
         uint8_t *end = mempcpy(image + source->offset, input_bytes(input, source), length);
         if (source->kind == SOURCE_VARIABLES)
@@ -44,14 +43,13 @@ void image_read(struct input *input, const uint8_t *image, size_t size, const st
     assert(size >= layout_variables(layout)->offset);
     input_clear(input, layout);
     LAYOUT_EACH(source, layout)
-    input_set(input, source, image + source->offset, length_in(image, size, source));
+        input_set(input, source, image + source->offset, length_in(image, size, source));
 }
 
 bool image_locate(const struct input *input, const struct layout *layout, uint32_t offset,
                   struct input_place *place)
 {
-    LAYOUT_EACH(source, layout)
-    {
+    LAYOUT_EACH(source, layout) {
         if (offset - source->offset < source->capacity) {
             *place = (struct input_place){source, offset - source->offset};
             return place->position <= input_length(input, source);

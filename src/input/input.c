@@ -41,7 +41,8 @@ void input_clear(struct input *input, const struct layout *layout)
 }
 
 /* Makes `removed` bytes from `start` on `size` bytes, of any value, and returns them. */
-static uint8_t *resize(struct input *input, size_t header, size_t start, size_t removed, size_t size)
+static uint8_t *resize(struct input *input, size_t header, size_t start, size_t removed,
+                       size_t size)
 {
     const uint32_t length = (uint32_t)(length_at(input, header) - removed + size);
     const size_t at = header + HEADER + start, tail = input->count - at - removed;
@@ -54,7 +55,8 @@ static uint8_t *resize(struct input *input, size_t header, size_t start, size_t 
 void input_randomise(struct input *input, const struct layout *layout, struct random *random)
 {
     input_clear(input, layout);
-    for (const struct source *source = layout->sources; source != layout_variables(layout); source++) {
+    for (const struct source *source = layout->sources; source != layout_variables(layout);
+         source++) {
         const uint64_t least = source_is_string(source);
         uint8_t *bytes = resize(input, header_of(input, source), 0, 0, source->capacity);
         for (uint32_t i = 0; i < source->capacity; i++)

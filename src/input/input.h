@@ -29,9 +29,9 @@ bool input_equals(const struct input *a, const struct input *b);
 size_t input_length(const struct input *input, const struct source *source);
 const uint8_t *input_bytes(const struct input *input, const struct source *source);
 
-/* Replaces up to `removed` bytes of `source`, from `start` on, with `size` others, and moves the rest
- * along. Every other edit is one of these. `start` is at most the length, and `bytes` lie outside the
- * input. False if the result had to be cut to the source's capacity. */
+/* Replaces up to `removed` bytes of `source`, from `start` on, with `size` others, and moves the
+ * rest along. Every other edit is one of these. `start` is at most the length, and `bytes` lie
+ * outside the input. False if the result had to be cut to the source's capacity. */
 bool input_replace(struct input *input, const struct source *source, size_t start, size_t removed,
                    const uint8_t *bytes, size_t size);
 

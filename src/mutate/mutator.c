@@ -46,8 +46,8 @@ static struct stretch draw_stretch(const struct edit *edit, size_t length)
     return (struct stretch){below(edit, length - size + 1), size};
 }
 
-/* Where an input's anchor is in one of its sources; its length or more if it is not there. A test of
- * the source's length is one of its end. */
+/* Where an input's anchor is in one of its sources; its length or more if it is not there. A test
+ * of the source's length is one of its end. */
 static size_t anchor_in(struct anchored_input anchored, const struct source *source)
 {
     const size_t position = anchored.anchor - source->offset;
@@ -100,7 +100,8 @@ static void take_token(const struct edit *edit)
 static void take_own(const struct edit *edit)
 {
     const struct stretch stretch = draw_stretch(edit, length_of(edit));
-    ARRAY_ASSIGN(*edit->piece, input_bytes(edit->input, edit->source) + stretch.start, stretch.size);
+    ARRAY_ASSIGN(*edit->piece, input_bytes(edit->input, edit->source) + stretch.start,
+                 stretch.size);
 }
 
 static void take_run(const struct edit *edit)
@@ -135,8 +136,9 @@ static void take_other(const struct edit *edit)
 
 /* An operator's share of the edits is how often it stands here. */
 static void (*const operators[])(const struct edit *) = {
-    take_nothing, take_nothing, take_byte, take_byte, take_byte, take_number, take_token, take_token,
-    take_own, take_own, take_run, take_other, take_other, take_other, take_other, take_other,
+    take_nothing, take_nothing, take_byte,  take_byte,  take_byte, take_number,
+    take_token,   take_token,   take_own,   take_own,   take_run,  take_other,
+    take_other,   take_other,   take_other, take_other,
 };
 
 /* Places */

@@ -72,6 +72,8 @@
     GUARDED(escaped, void,                                                                          \
             (uint32_t unclaimed, const char *place, uint32_t line, uint32_t arguments,              \
              uint64_t pointer, uint64_t other), "s-----")                                           \
+    /* On return, if the redzone after this local array has been written. */                        \
+    PLAIN(overflowed, void, (const char *message), "vq")                                            \
     /* In a loop that has no decision and no effect. */                                             \
     PLAIN(spin, void, (void), "v")                                                                  \
     COMPLETENESS_HOOKS(GUARDED)
@@ -80,9 +82,11 @@
 #define COMPLETENESS_HOOKS(GUARDED)                                                                 \
     /* Before a step that the path does not describe, if `cause` is not 0. */                       \
     GUARDED(unfollowed, void, (uint32_t cause, const char *place, uint32_t line), "s--")            \
-    /* Before libc is given an address; text that must be concrete; a string to print; a size. */   \
+    /* Before libc is given an address; concrete text; a format; a string to print; a size. */      \
     GUARDED(pass_address, void, (expr_id expr, uint64_t address), "s-")                             \
     GUARDED(pass_text, void, (uint32_t on, const char *text, const char *place, uint32_t line),     \
+            "s---")                                                                                 \
+    GUARDED(pass_format, void, (uint32_t on, const char *text, const char *place, uint32_t line),   \
             "s---")                                                                                 \
     GUARDED(pass_string, void, (uint32_t on, uint64_t address), "s-")                               \
     GUARDED(pass_size, void, (expr_id expr, uint64_t size, uint64_t address), "s--")                \

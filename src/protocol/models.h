@@ -112,7 +112,7 @@
     /* signals.c */                                                                                \
     MODEL(sigaction, 3) MODEL(signal, 2)    MODEL(__sysv_signal, 2)                                \
     ALIAS(bsd_signal, 2, signal)    ALIAS(ssignal, 2, signal)                                      \
-    ALIAS(sysv_signal, 2, __sysv_signal)                                                           \
+    ALIAS(sysv_signal, 2, __sysv_signal)    MODEL(sigset, 2)                                       \
     /* process.c */                                                                                \
     MODEL(getenv, 1)    MODEL(secure_getenv, 1)     MODEL(_exit, 1)     MODEL(_Exit, 1)            \
     /* temporary.c */                                                                              \

@@ -1,5 +1,6 @@
 /* The mean of the heuristics that were learned on six programs. bench/builtin.py writes it. */
 #include "rank/feature_table.h"
+#include "rank/heuristic.h"
 
 const struct heuristic heuristic_builtin = {
     .failure_limit = 70,

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "protocol/branch_map.h"
-#include "rank/heuristic.h"
 
 /* X(name, scope, true when). The scope is what the answer depends on: the candidate's BRANCH, its
  * POSITION on the path, or its CONTEXT. features.c has a function is_NAME for each. */
@@ -44,8 +43,6 @@ enum feature {
 #undef X
         FEATURE_END
 };
-
-_Static_assert((int)FEATURE_END == (int)FEATURE_COUNT, "FEATURE_COUNT must match the tables");
 
 typedef uint64_t feature_set;
 

@@ -3,8 +3,8 @@
  * alone is worked out once for each. */
 #include "rank/features.h"
 
-#include "rank/context.h"
 #include "base/heap.h"
+#include "rank/context.h"
 
 /* Then they are forgotten, so that memory stays flat. */
 enum { MAX_CONTEXTS_REMEMBERED = 200000 };

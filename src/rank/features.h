@@ -1,9 +1,9 @@
 /* Works out the features of a path's candidates. */
 #pragma once
 
+#include "concolic/state.h"
 #include "rank/feature_table.h"
 #include "rank/frontier.h"
-#include "concolic/state.h"
 
 /* The features that features_of_context gives. Each implies the one before it, and the first
  * implies context_1_seen. */
@@ -21,7 +21,7 @@ struct features {
     struct state *state;
     feature_set wanted; /* No work is done for the others, which may read as false. */
     struct frontier frontier;
-    struct map contexts; /* Those in which a candidate has been negated. */
+    struct map contexts;   /* Those in which a candidate has been negated. */
     uint32_t top_sizes[3]; /* The fewest branches among the largest 10, 20, 30% of functions. */
 
     /* Of the path last surveyed. */

@@ -3,6 +3,8 @@
 
 #include "rank/feature_table.h"
 
+_Static_assert((int)FEATURE_END == (int)FEATURE_COUNT, "FEATURE_COUNT must match the tables");
+
 #define STATIC_INFO(name, help) {#name, help},
 #define DYNAMIC_INFO(name, scope, help) {#name, help},
 

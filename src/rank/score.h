@@ -2,6 +2,7 @@
 #pragma once
 
 #include "rank/feature_table.h"
+#include "rank/heuristic.h"
 
 enum { SCORE_TABLES = (FEATURE_COUNT + 7) / 8 };
 

@@ -6,7 +6,7 @@
 #include "runtime/path.h"
 
 /* malloc keeps a word of its own on either side of a block. */
-enum { MAX_OBJECTS = 512, HEAP_REDZONE = 8 };
+enum { MAX_OBJECTS = 1024, HEAP_REDZONE = 8 };
 
 struct object {
     struct extent extent;
@@ -51,9 +51,9 @@ static void add(struct list *list, struct object object)
 static struct object *find_in(const struct list *list, uint64_t address)
 {
     EACH_OBJECT(object, list)
-    if (address == object->extent.start ||
-        overlaps(address, 1, object->extent.start, object->extent.end))
-        return object;
+        if (address == object->extent.start ||
+            overlaps(address, 1, object->extent.start, object->extent.end))
+            return object;
     return NULL;
 }
 
@@ -73,9 +73,9 @@ void objects_allocate(uint64_t address, uint64_t size)
         return;
     uint32_t kept = 0;
     EACH_OBJECT(old, &others)
-    if (old->extent.start != address &&
-        !overlaps(address, size, old->extent.start, old->extent.end + old->after))
-        others.items[kept++] = *old;
+        if (old->extent.start != address &&
+            !overlaps(address, size, old->extent.start, old->extent.end + old->after))
+            others.items[kept++] = *old;
     others.count = kept;
     add(&others, (struct object){{address, address + size}, HEAP_REDZONE, HEAP_REDZONE, false});
 }
@@ -100,8 +100,7 @@ static bool is_outside(const struct object *object, uint64_t address, uint64_t s
 
 static void check_list(const struct list *list, uint64_t address, uint64_t size)
 {
-    EACH_OBJECT(object, list)
-    {
+    EACH_OBJECT(object, list) {
         const uint64_t start = object->extent.start, end = object->extent.end;
         if (object->is_freed ? overlaps(address, size, start, end)
                              : is_outside(object, address, size))

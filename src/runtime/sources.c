@@ -97,9 +97,9 @@ const struct source *sources_behind(int32_t fd)
         runtime.order.files[SOURCE_STDIN].inode || runtime.order.files[SOURCE_FILE].inode;
     if (!runtime.tracing || (!has_files && !notices_all_followed()))
         return NULL;
-    const struct source *source = KERNEL(fstat, fd, &status) == 0
-                                      ? sources_identify(status.st_dev, status.st_ino)
-                                      : NULL;
+    const struct source *source =
+        KERNEL(fstat, fd, &status) == 0 ? sources_identify(status.st_dev, status.st_ino) : NULL;
+    runtime.channel->tally.read_input |= source != NULL; /* The read may crash. */
     if (!source && !is_steady(&status))
         notices_unfollowed("a read of a device, a pipe or another file", 0);
     return source;

@@ -1,5 +1,5 @@
-/* What pays changes as a campaign goes on, so records fade, and a part of the work is divided by the
- * shares whatever they say. The rest goes by the square of each arm's yield. */
+/* What pays changes as a campaign goes on, so records fade, and a part of the work is divided by
+ * the shares whatever they say. The rest goes by the square of each arm's yield. */
 #include "search/bandit.h"
 
 #include "search/tuning.h"

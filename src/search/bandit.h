@@ -1,4 +1,5 @@
-/* Divides work among a few arms: by their shares, or by what each has lately gained for its work. */
+/* Divides work among a few arms: by their shares, or by what each has lately gained for its work.
+ */
 #pragma once
 
 #include <stdbool.h>

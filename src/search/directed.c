@@ -49,7 +49,8 @@ const index_array *directed_approaches(struct directed *directed)
             nearest = MIN(nearest, directed->distances[branch]);
     directed->near.count = 0;
     for (uint32_t branch = 0; branch < count; branch++)
-        if (coverage_has(&state->coverage, branch) && directed->distances[branch] <= nearest + GOAL_SLACK)
+        if (coverage_has(&state->coverage, branch) &&
+            directed->distances[branch] <= nearest + GOAL_SLACK)
             ARRAY_PUSH(directed->near, branch);
     return &directed->near;
 }

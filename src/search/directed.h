@@ -1,4 +1,5 @@
-/* Directed search: keeps a campaign's attention on the covered branches that are nearest to its goals. */
+/* Directed search: keeps a campaign's attention on the covered branches that are nearest to its
+ * goals. */
 #pragma once
 
 #include "concolic/state.h"

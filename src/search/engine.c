@@ -31,8 +31,8 @@ void engine_close(struct engine *engine)
     free(engine);
 }
 
-static bool run_target(void *context, const struct input *input, uint64_t random_seed, struct trace *trace,
-                       struct error *err)
+static bool run_target(void *context, const struct input *input, uint64_t random_seed,
+                       struct trace *trace, struct error *err)
 {
     const struct engine *engine = context;
     return target_run(engine->target, input, random_seed, trace, err);

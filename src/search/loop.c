@@ -1,8 +1,8 @@
 /* Run the program; choose a branch of a path; solve for an input that takes its other side; repeat
  * until the budget is spent. The scheduler chooses, and may also give inputs that need no solving.
  *
- * The loop cannot spin: each turn either runs the program or uses up one of a stage's candidates, and
- * a scheduler that runs out of those proposes a random input. */
+ * The loop cannot spin: each turn either runs the program or uses up one of a stage's candidates,
+ * and a scheduler that runs out of those proposes a random input. */
 #include "search/loop.h"
 
 #include "search/scheduler.h"
@@ -15,13 +15,19 @@ struct loop {
     struct path path;   /* The latest, unless a stage has taken it. */
 };
 
-/* Runs an input into loop->path, on the budget, and tells the scheduler what came of it. */
+/* Runs an input into loop->path, on the budget, and tells the scheduler what came of it. A fast run
+ * that shows something new is made again, traced. */
 static void execute(struct loop *loop, const struct proposal *proposal, const struct input *input,
                     uint64_t random_seed)
 {
     struct state *state = &loop->state;
     struct result result = {.proposal = proposal, .path = &loop->path, .turn = NO_CANDIDATE};
     state_run(state, input, random_seed, proposal->may_be_fast, &loop->path);
+    if (!state->broken && loop->path.trace.is_fast &&
+        corpus_finds_novel(&loop->scheduler.search.corpus, &loop->path.trace)) {
+        monitor_count_fast(&loop->monitor, proposal->stage);
+        state_run(state, input, random_seed, false, &loop->path);
+    }
     if (state->broken)
         return;
     state_add_input(state, &loop->path.trace.input);
@@ -79,7 +85,8 @@ static void search(struct loop *loop, const struct subject *subject)
         take_turn(loop);
 }
 
-/* Initial inputs count towards the budget, but they are all run, and leave the search half of it. */
+/* Initial inputs count towards the budget, but they are all run, and leave the search half of it.
+ */
 static uint64_t budget_of(const struct trial *trial, const struct subject *subject)
 {
     const uint64_t initial = subject->initial.count;

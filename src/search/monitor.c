@@ -92,7 +92,8 @@ bool monitor_take_offer(const struct monitor *monitor, struct input *input)
 
 static void add_notice(struct monitor *monitor, const struct notice *notice)
 {
-    const uint64_t site = hash_combine(notice->kind, hash_bytes(notice->site, strlen(notice->site)));
+    const uint64_t site =
+        hash_combine(notice->kind, hash_bytes(notice->site, strlen(notice->site)));
     const uint64_t *number = map_find(&monitor->notice_numbers, site);
     if (number) {
         uint32_t *count = &monitor->notices.items[*number - 1].count;
@@ -134,7 +135,8 @@ static bool is_worth_telling(struct monitor *monitor, const struct trace *trace)
 static void tell(struct monitor *monitor, const struct trace *trace, enum stage_kind stage)
 {
     const index_array *gained = &monitor->news;
-    const struct discovery discovery = {monitor->totals, trace, stage, gained->items, gained->count};
+    const struct discovery discovery = {monitor->totals, trace, stage, gained->items,
+                                        gained->count};
     monitor->told_any = true;
     refresh_totals(monitor);
     monitor->observer->discovered(monitor->observer->context, &discovery);

@@ -30,7 +30,8 @@ struct monitor {
     index_array untested; /* The branches that only runs which give no test have taken. */
     index_array news;     /* The branches to tell of for the latest run. */
     ARRAY(struct notice) notices;
-    struct map notice_numbers; /* The hash of a kind and a site -> its index in `notices`, plus 1. */
+    struct map
+        notice_numbers; /* The hash of a kind and a site -> its index in `notices`, plus 1. */
 };
 
 /* `observer` may be NULL. */
@@ -51,6 +52,12 @@ static inline void monitor_charge(struct monitor *monitor, enum stage_kind stage
 
 /* True if an input has come from elsewhere, which is then in `input`. */
 bool monitor_take_offer(const struct monitor *monitor, struct input *input);
+
+/* Counts a fast run that gives no result of its own. */
+static inline void monitor_count_fast(struct monitor *monitor, enum stage_kind stage)
+{
+    monitor->totals->stages[stage].fast_executions++;
+}
 
 /* Counts the execution that the state's coverage has just taken in. */
 void monitor_count(struct monitor *monitor, const struct result *result);

@@ -1,6 +1,7 @@
 /* A search is a row of episodes. Each gives one stage a start, and ends when the stage has nothing
- * left, or has gone too long without a gain. The bandit picks the stage, and the selection its seed;
- * without a seed it starts from a random input. Stages that react to a run come before all that. */
+ * left, or has gone too long without a gain. The bandit picks the stage, and the selection its
+ * seed; without a seed it starts from a random input. Stages that react to a run come before all
+ * that. */
 #include "search/scheduler.h"
 
 #include "search/tuning.h"
@@ -16,7 +17,7 @@ static const struct stage *const stage_table[STAGE_COUNT] = {
 
 _Static_assert((int)STAGE_COUNT <= MAX_ARMS, "each stage has an arm");
 
-#define EACH_STAGE(kind, scheduler)                               \
+#define EACH_STAGE(kind, scheduler)                                 \
     for (enum stage_kind(kind) = 0; (kind) < STAGE_COUNT; (kind)++) \
         if ((scheduler)->stages[kind])
 
@@ -24,9 +25,10 @@ void scheduler_init(struct scheduler *scheduler, struct state *state, const stru
                     const struct trial *trial)
 {
     struct search *search = &scheduler->search;
-    *scheduler = (struct scheduler){
-        .search = {state, subject, .preset = preset_of(trial, state->program)}};
-    scheduler->bandit = (struct bandit){.count = STAGE_COUNT, .adapts = search->preset.adapts_shares};
+    *scheduler =
+        (struct scheduler){.search = {state, subject, .preset = preset_of(trial, state->program)}};
+    scheduler->bandit =
+        (struct bandit){.count = STAGE_COUNT, .adapts = search->preset.adapts_shares};
     if (search->preset.has_corpus) {
         corpus_init(&search->corpus, state, search->preset.feedback);
         selection_init(&scheduler->selection, search);
@@ -84,7 +86,7 @@ static void end_episode(struct scheduler *scheduler)
     const double reward = log2(1 + episode->reward);
     bandit_record(&scheduler->bandit, episode->stage, reward, work);
     selection_record(&scheduler->selection, episode->draw, reward, work);
-    scheduler->idle_episodes += state->coverage.executions == episode->executions_before;
+    scheduler->idle_episodes += !episode->has_traced;
     if (scheduler->search.preset.fades_records)
         state_fade_records(state);
     *episode = (struct episode){0};
@@ -95,7 +97,8 @@ static void begin_stage(struct scheduler *scheduler, struct start start)
     struct state *state = scheduler->search.state;
     struct episode *episode = &scheduler->episode;
     state->salt = random_next(&state->random);
-    episode->patience = stage_table[episode->stage]->begin(scheduler->stages[episode->stage], &start);
+    episode->patience =
+        stage_table[episode->stage]->begin(scheduler->stages[episode->stage], &start);
     episode->phase = EPISODE_RUNNING;
 }
 
@@ -160,8 +163,7 @@ static bool begin_episode(struct scheduler *scheduler, enum stage_kind kind,
 {
     const struct state *state = scheduler->search.state;
     struct episode *episode = &scheduler->episode;
-    *episode = (struct episode){EPISODE_OPENING, kind, .work_before = state->work,
-                                .executions_before = state->coverage.executions};
+    *episode = (struct episode){EPISODE_OPENING, kind, .work_before = state->work};
     if (stage_table[kind]->role == ROLE_FROM_PATH)
         return open_from_path(scheduler, proposal);
     if (stage_table[kind]->role == ROLE_FROM_SEED)
@@ -220,7 +222,8 @@ static void appraise(struct search *search, struct result *result)
     const struct state *state = search->state;
     result->gained = (uint32_t)state->coverage.gained.count;
     result->is_gain = result->gained || state->coverage.gained_hidden;
-    result->is_novel = search->preset.has_corpus && corpus_add(&search->corpus, result->path, result->turn);
+    result->is_novel =
+        search->preset.has_corpus && corpus_add(&search->corpus, result->path, result->turn);
     result->is_usable = !outcome_ran_away(result->path->trace.outcome);
     result->toll = pow(fmax(state->relative_work / FAIR_WORK, 1), 2 * search->preset.thrift);
 }
@@ -231,7 +234,10 @@ static void keep_score(struct scheduler *scheduler, const struct result *result)
     struct episode *episode = &scheduler->episode;
     const enum stage_kind author = result->proposal->stage;
     const double toll = fmin(result->toll, MOST_PATIENCE);
-    scheduler->idle_episodes = 0;
+    if (!result->path->trace.is_fast) { /* Only these use up the budget. */
+        scheduler->idle_episodes = 0;
+        episode->has_traced = true;
+    }
     if (author == STAGE_imported)
         return;
     scheduler->stalled = result->is_gain ? 0 : scheduler->stalled + toll;
@@ -256,16 +262,17 @@ static void hand_over(struct scheduler *scheduler, const struct result *result)
     const enum stage_kind author = result->proposal->stage;
     const struct stage *stage = stage_table[author], *running = stage_table[episode->stage];
     if (author == STAGE_initial) {
-        if (!scheduler->has_initial_start || promise(&result->path->trace) > promise(&scheduler->start.trace))
+        if (!scheduler->has_initial_start ||
+            promise(&result->path->trace) > promise(&scheduler->start.trace))
             path_swap(&scheduler->start, result->path);
         scheduler->has_initial_start = true;
     } else if (episode->phase == EPISODE_OPENING) {
         begin_stage_from_run(scheduler, result->path);
-    } else if (stage) {
-        if (stage->role == ROLE_REACTS && episode->phase == EPISODE_RUNNING && running->adopt)
+    } else if (stage && stage->role == ROLE_REACTS) {
+        if (episode->phase == EPISODE_RUNNING && running->adopt)
             running->adopt(scheduler->stages[episode->stage], result);
-        if (stage->observe)
-            stage->observe(scheduler->stages[author], result);
+    } else if (stage && stage->observe) {
+        stage->observe(scheduler->stages[author], result);
     }
 }
 
@@ -278,7 +285,8 @@ void scheduler_observe(struct scheduler *scheduler, struct result *result)
         if (stage_table[kind]->witness)
             stage_table[kind]->witness(scheduler->stages[kind], result);
     hand_over(scheduler, result);
-    if (result->gained && search->preset.has_corpus && directed_is_met(&scheduler->selection.directed))
+    if (result->gained && search->preset.has_corpus &&
+        directed_is_met(&scheduler->selection.directed))
         search->conclusion = CONCLUSION_reached;
 }
 

@@ -16,8 +16,8 @@ struct episode {
     struct draw draw;
     double patience, fruitless; /* In tolls; the latter since its last gain. */
     double reward;
-    double work_before; /* The state's, and its executions. */
-    uint64_t executions_before;
+    double work_before; /* The state's. */
+    bool has_traced;    /* Without that, it was idle. */
 };
 
 struct scheduler {

@@ -16,7 +16,7 @@ struct search {
 };
 
 /* A negation, if that has a path; or else a batch of inputs, each of which is run. The stage keeps
- * either as it is until it is next asked, though a result may let it drop the path. */
+ * either as it is until it hears the result, or is next asked. */
 struct proposal {
     enum stage_kind stage; /* The scheduler sets this. */
     struct negation negation;
@@ -29,7 +29,7 @@ struct proposal {
 struct result {
     const struct proposal *proposal;
     /* The stage that proposed it may take it, with path_swap. If its trace `is_fast`, it has no
-     * candidates, and only a trace cache can supply them. */
+     * candidates. A novel run is never so: it has been run again, traced. */
     struct path *path;
     uint32_t turn; /* Of a negation, the candidate that took the other side; or NO_CANDIDATE. */
 
@@ -68,7 +68,8 @@ struct stage {
      * has no solution, or only one that was run before, is followed by another call. */
     bool (*propose)(void *self, struct proposal *proposal);
 
-    /* These hear of its own proposals: of each run, and of a negation without a solution. */
+    /* In an episode, these hear of its own proposals: of each run, and of a negation without a
+     * solution. A stage that reacts has only `witness`. */
     void (*observe)(void *self, const struct result *result);
     void (*observe_failure)(void *self, enum verdict verdict);
     /* Hears of every run, before any stage may take its path. */

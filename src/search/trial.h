@@ -23,7 +23,8 @@ enum strategy_kind {
 
 const char *strategy_name(enum strategy_kind kind);
 
-/* What `auto` can be made to do without, beside a stage, to see what it adds. X(identifier, name) */
+/* What `auto` can be made to do without, beside a stage, to see what it adds. X(identifier, name)
+ */
 #define PARTS(X) X(learning, "learning") X(seed_choice, "seed-choice") X(mutation, "mutation")
 
 enum part {

@@ -86,6 +86,16 @@ UNFOLLOWED = [
     ("outside its array", "for (int i = 0; i < (x == 7 ? 5 : 4); i++) name[i] = 1;",
      "char name[4], rest[32];"),
     ("outside its array", "char *p = malloc(5); if (x == 7) return p[5];", ""),
+    ("printf at", 'int n; printf("%u%n", x, &n); if (n == 3) abort();', ""),
+    ("printf at", 'if (printf("%lc", x) < 0) abort();', ""),
+    ("string that is printed", 'printf("%.*s", x == 7, (char *)8);', ""),
+    ("struct or a variable", 'char s[] = "a,b", *p = s + 2 * (x == 7); strsep(&p, ",");', ""),
+    ("struct or a variable", "nanosleep(&(struct timespec){0, -(x == 7)}, NULL);", ""),
+    ("struct or a variable", 'optind = 1 + (x == 7); getopt(argc, argv, "a");', ""),
+    ("on_exit at", "on_exit(last, NULL); exit(x == 7);",
+     "static void last(int status, void *p) { if (status) abort(); }"),
+    ("setvbuf at", 'static char b[999]; setvbuf(stdout, b, _IOFBF, 999); printf("%x", x);', ""),
+    ("lseek", "getchar(); if (lseek(0, 0, SEEK_CUR) == 4) abort();", ""),
     ("freed", "char *p = malloc(50); free(p); if (x == 7) return p[30];", ""),
 ]
 
@@ -96,6 +106,7 @@ FOLLOWED = [
      "static void die(const char *f, ...) { va_list l; va_start(l, f); vfprintf(stderr, f, l);"
      "exit(1); }"),
     ("if (x == 7) _exit(3);", ""),
+    ('if (!access("/dev/null", R_OK) && x == 7) printf("%5.*s%%n", x, *argv);', ""),
     ("if (!setjmp(back) && x == 7) longjmp(back, 1);", "static jmp_buf back;"),
     ('srand(1); if (rand() % 2 && x == 7 && !getenv("NOTHING")) return puts("") < 0;', ""),
     ("char *p = realloc(strdup(argv[0]), 900); p[899] = x; if (p[899] == 7) puts(p); free(p);", ""),
@@ -130,6 +141,23 @@ class Claims(CampaignCase):
         self.assertIn("That assumes", self.pathsmith("run", "--stdin", 4, "--", "./program").stdout)
         summary = self.pathsmith("run", "--stdin", 4, "-o", "b", "--", "./program", "a").stdout
         self.assertIn("not followed: the clock", summary)
+
+    def test_a_task_that_assumes_by_abort_is_complete(self):
+        self.compile("""int __VERIFIER_nondet_int(void); void abort(void); void reach_error(void) {}
+            int main(void) {
+                int x = __VERIFIER_nondet_int();
+                if (x < 0) abort();
+                if (x < -5) reach_error(); }""")
+        report = self.search()
+        self.assertEqual((report["exhausted"], report["findings"]), (True, []))
+
+    def test_an_overflow_of_a_local_array_is_a_finding(self):
+        for flags in [], ["-fsanitize=address"]:
+            self.compile(HEADERS + "int main(void) { char name[8]; return !fread(name, 1, 9, stdin); }",
+                         "-w", *flags)
+            [finding] = self.search("--stdin", 16)["findings"]
+            self.assertRegex(finding["detail"], "stack.buffer.overflow")
+            self.assertEqual((self.dir / finding["test"] / "stdin").stat().st_size, 9)
 
     def test_an_exec_ends_the_claim(self):
         self.compile(main_of('if (x == 7) execl("/bin/true", "true", NULL);'))

@@ -1,6 +1,5 @@
 /* The functions of the SV-COMP and Test-Comp tasks, which declare them without a header. */
 #include "runtime/harness/harness.h"
-#include "runtime/notices.h"
 
 #include <stdlib.h>
 
@@ -100,6 +99,5 @@ void __pathsmith_task_aborts(void)
 {
     if (has_failed || !runtime.tracing || runtime.channel->tally.fault_signal)
         return;
-    notices_add(NOTICE_rejection, "abort() before reach_error(), in a verification task", 0);
-    runtime_stop(STOP_REJECTED);
+    sources_reject("abort() before reach_error(), in a verification task", 0);
 }

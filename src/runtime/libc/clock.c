@@ -124,6 +124,7 @@ static uint64_t micros_of(const struct timespec *span)
 MODEL(int, nanosleep, (const struct timespec *span, struct timespec *left))
 {
     ENTER(nanosleep);
+    EXPECT_CONCRETE(span);
     return is_valid(span) && skip_wait(micros_of(span)) ? 0 : nanosleep(span, left);
 }
 
@@ -132,6 +133,7 @@ MODEL(int, clock_nanosleep,
       (clockid_t clock, int flags, const struct timespec *moment, struct timespec *left))
 {
     ENTER(clock_nanosleep);
+    EXPECT_CONCRETE(moment);
     if (!has_own_clock() || !is_valid(moment))
         return clock_nanosleep(clock, flags, moment, left);
     const uint64_t start = flags & TIMER_ABSTIME ? now() : 0;

@@ -3,7 +3,7 @@
 #include "runtime/kernel.h"
 #include "runtime/libc/fortified.h"
 #include "runtime/libc/random.h"
-#include "runtime/libc/reading.h"
+#include "runtime/libc/stream.h"
 
 #include <sys/ioctl.h>
 #include <sys/mman.h>
@@ -86,6 +86,7 @@ static ssize_t account_parts(const struct call *call, struct cursor cursor,
         return got;
     struct term total = term_constant(64, 0);
     for (const struct iovec *part = parts; part < parts + count; part++) {
+        EXPECT_CONCRETE(&part->iov_base);
         const struct term wanted = shadow_load((uintptr_t)&part->iov_len, 64, part->iov_len);
         const uint64_t taken = MIN(part->iov_len, (uint64_t)got - total.value);
         total = term_binary(OP_ADD, total,
@@ -118,6 +119,8 @@ MODEL(off_t, lseek, (int fd, off_t offset, int whence))
     const off_t result = lseek(fd, offset, whence);
     if (!cursor.source)
         return result;
+    if (whence == SEEK_CUR && stream_has_read(cursor.source))
+        notices_unfollowed("lseek behind a stream's buffer", 0);
     const struct term target =
         reading_seek(call.site, cursor.source, cursor.position, ARGUMENT(call, 1, offset), whence);
     return (off_t)model_return(&call, model_agreed(target, (uint64_t)result));
@@ -131,8 +134,8 @@ MODEL(void *, mmap, (void *hint, size_t size, int protection, int flags, int fd,
         return memory;
     const struct source *source = flags & MAP_ANONYMOUS ? NULL : sources_behind(fd);
     const uint64_t length = source ? sources_length(source).value : 0;
-    if (source)
-        notices_unfollowed("the end of a mapped input", 0);
+    if (!(flags & MAP_ANONYMOUS))
+        notices_unfollowed("a file that is mapped", 0);
     shadow_clear((uintptr_t)memory, size);
     if (length > (uint64_t)position)
         sources_label(source, (uint64_t)position, memory, MIN(size, length - (uint64_t)position));

@@ -172,10 +172,21 @@ static void offer_option(const struct parser *parser, const char *word)
                is_option(parser, word, pick % count, letter_count));
 }
 
+static void expect_concrete_tables(const struct parser *parser)
+{
+    EXPECT_CONCRETE(&optind);
+    model_expect_concrete(parser->words, (size_t)MAX(parser->count, 0) * sizeof *parser->words);
+    model_expect_concrete(parser->letters, text_length(parser->letters, SIZE_MAX) + 1);
+    for (const struct option *option = parser->names; option && option->name; option++)
+        EXPECT_CONCRETE(option);
+}
+
 /* Unless the letters ask for order, libc looks past operands for the next option. */
 static void parse_next(struct parser parser)
 {
     const uint32_t site = parser.site;
+    if (notices_all_followed())
+        expect_concrete_tables(&parser);
     const bool is_in_order = *parser.letters == '+' || *parser.letters == '-';
     const bool goes_on =
         optind > 0 && optind < parser.count && parser.words[optind] == cluster.word;
@@ -243,6 +254,7 @@ static void parse_suboption(uint32_t site, const char *text, char *const *names)
 MODEL(int, getsubopt, (char **rest, char *const *names, char **value))
 {
     const struct call call = ENTER(getsubopt);
+    EXPECT_CONCRETE(rest);
     if (runtime.tracing)
         parse_suboption(call.site, *rest, names);
     return getsubopt(rest, names, value);

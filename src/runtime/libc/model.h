@@ -28,7 +28,7 @@ struct call {
 };
 
 /* The first thing that every model does. */
-#define ENTER(name)                                                                \
+#define ENTER(name)                                                             \
     model_watch(model_enter((uintptr_t)__pathsmith_libc_##name, CALLER_SITE()), \
                 "an argument of " #name " that depends on the input", PARAMETERS_OF_##name)
 
@@ -73,7 +73,8 @@ static inline struct term model_argument(const struct call *call, uint32_t index
     model_argument(&(call), index, 8 * sizeof(value), (uint64_t)(value))
 
 /* These go on with an argument as a constant: a size or the like, and a pointer. */
-#define CONCRETISE(call, index, value) model_concretise(&(call), index, ARGUMENT(call, index, value))
+#define CONCRETISE(call, index, value) \
+    model_concretise(&(call), index, ARGUMENT(call, index, value))
 #define CONCRETISE_ADDRESS(call, index, pointer) model_concretise_address(&(call), index, pointer)
 
 static inline void model_concretise(const struct call *call, uint32_t index, struct term argument)
@@ -82,12 +83,22 @@ static inline void model_concretise(const struct call *call, uint32_t index, str
         path_concretise(path_site(call->site, index), argument);
 }
 
-static inline void model_concretise_address(const struct call *call, uint32_t index, const void *pointer)
+static inline void model_concretise_address(const struct call *call, uint32_t index,
+                                            const void *pointer)
 {
     const struct term address = model_argument(call, index, 64, (uintptr_t)pointer);
     if (address.expr)
         table_concretise_address(path_site(call->site, index), address);
 }
+
+/* For memory that libc reads, and that the model does not describe. */
+static inline void model_expect_concrete(const void *address, size_t size)
+{
+    if (notices_all_followed() && address && shadow_concrete_span((uintptr_t)address, size) < size)
+        notices_unfollowed("input that libc reads from a struct or a variable", 0);
+}
+
+#define EXPECT_CONCRETE(pointer) model_expect_concrete(pointer, sizeof *(pointer))
 
 /* Whether `low <= term <= high`, unsigned. */
 static inline struct term model_within(struct term term, uint64_t low, uint64_t high)

@@ -206,7 +206,7 @@ static size_t decoded(const struct call *call, const struct decoding *decoding, 
     MODEL(result, name, parameters)                                                               \
     {                                                                                             \
         const struct call call = ENTER(name);                                                     \
-        CONCRETISE_ADDRESS(call, index, text);                                                           \
+        CONCRETISE_ADDRESS(call, index, text);                                                    \
         const struct decoding decoding = {target, text, ARGUMENT(call, (index) + 1, size), state, \
                                           is_midway(state)};                                      \
         return (result)decoded(&call, &decoding, (size_t)name arguments);                         \
@@ -271,6 +271,7 @@ MODEL(size_t, mbstowcs, (wchar_t * to, const char *text, size_t limit))
 MODEL(size_t, mbsrtowcs, (wchar_t * to, const char **rest, size_t limit, mbstate_t *state))
 {
     const struct call call = ENTER(mbsrtowcs);
+    EXPECT_CONCRETE(rest);
     CONCRETISE(call, 2, limit);
     const char *text = *rest;
     return decoded_string(call.site, to, text, SIZE_MAX, limit, mbsrtowcs(to, rest, limit, state));
@@ -280,6 +281,7 @@ MODEL(size_t, mbsnrtowcs,
       (wchar_t * to, const char **rest, size_t size, size_t limit, mbstate_t *state))
 {
     const struct call call = ENTER(mbsnrtowcs);
+    EXPECT_CONCRETE(rest);
     CONCRETISE(call, 2, size);
     CONCRETISE(call, 3, limit);
     const char *text = *rest;

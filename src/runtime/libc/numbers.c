@@ -38,20 +38,20 @@ static uint64_t parsed_integer(const struct call *call, const char *text, char *
 
 /* From glibc 2.38 on, a program gets either of two forms, by its C standard, and the newer takes
  * 0b. The runtime may have been built with any headers, so it declares both under other names. */
-#define PARSE_AS(name, real, type, form)                                               \
-    MODEL(type, name, (const char *text, char **end, int base))                        \
-    {                                                                                  \
-        const struct call call = ENTER(name);                                          \
-        CONCRETISE(call, 2, base);                                                            \
+#define PARSE_AS(name, real, type, form)                                                 \
+    MODEL(type, name, (const char *text, char **end, int base))                          \
+    {                                                                                    \
+        const struct call call = ENTER(name);                                            \
+        CONCRETISE(call, 2, base);                                                       \
         const struct term result = term_constant(64, (uint64_t)(real)(text, end, base)); \
-        return (type)parsed_integer(&call, text, end, base, form, result);             \
+        return (type)parsed_integer(&call, text, end, base, form, result);               \
     }
 
-#define PARSE_INTEGER(name, type, form)                                       \
-    type older_##name(const char *text, char **end, int base) __asm__(#name); \
+#define PARSE_INTEGER(name, type, form)                                                            \
+    type older_##name(const char *text, char **end, int base) __asm__(#name);                      \
     EXPORT __attribute__((weak)) __typeof__(older_##name) newer_##name __asm__("__isoc23_" #name); \
-    PARSE_AS(name, older_##name, type, form)                                  \
-    PARSE_AS(__isoc23_##name, newer_##name ? newer_##name : older_##name, type, \
+    PARSE_AS(name, older_##name, type, form)                                                       \
+    PARSE_AS(__isoc23_##name, newer_##name ? newer_##name : older_##name, type,                    \
              (form) | (newer_##name ? TAKES_BINARY : 0))
 
 PARSE_INTEGER(strtol, long, SIGNED)
@@ -66,7 +66,7 @@ PARSE_INTEGER(strtoumax, uintmax_t, UNSIGNED)
     {                                                                                     \
         const struct call call = ENTER(name);                                             \
         const struct term result = term_constant(8 * sizeof(type), (uint64_t)name(text)); \
-        return (type)parsed_integer(&call, text, NULL, 10, SIGNED, result);                 \
+        return (type)parsed_integer(&call, text, NULL, 10, SIGNED, result);               \
     }
 
 PARSE_DECIMAL(atoi, int)

@@ -7,6 +7,8 @@
 #include "runtime/libc/text.h"
 #include "runtime/variadic.h"
 
+#include <errno.h>
+
 enum { MAX_FORMAT = 1024 };
 
 struct printing {
@@ -57,7 +59,8 @@ static bool skip(struct printing *printing, char byte)
 static int64_t parse_count(struct printing *printing)
 {
     if (skip(printing, '*'))
-        return (int32_t)path_concretise(printing->site, take_integer(&printing->places, sizeof(int)));
+        return (int32_t)path_concretise(printing->site,
+                                        take_integer(&printing->places, sizeof(int)));
     uint32_t count = 0;
     while (*printing->at >= '0' && *printing->at <= '9')
         count = count * 10 + (uint32_t)(*printing->at++ - '0');
@@ -249,6 +252,7 @@ static bool print_directive(struct printing *printing, const struct directive *d
         print_concretely(take_real(&printing->places, directive->is_long_double));
         return true;
     default:
+        EXPECT_CONCRETE(&errno);
         return directive->conversion == '%' || directive->conversion == 'm';
     }
 }

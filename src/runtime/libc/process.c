@@ -4,14 +4,25 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+static size_t name_length(const char *entry)
+{
+    size_t length = 0;
+    while (entry[length] && entry[length] != '=')
+        length++;
+    return length + 1;
+}
+
 /* The program is given few of the user's variables. The engine knows which of the rest are set. */
 static char *looked_up(const char *name, char *value)
 {
     if (!runtime.tracing)
         return value;
+    for (char **entry = environ; notices_all_followed() && entry && *entry; entry++)
+        model_expect_concrete(*entry, name_length(*entry));
     const size_t size = text_length(name, SIZE_MAX) + 1;
     if (!text_is_concrete(name, size))
-        notices_lose(__pathsmith_call.place ? __pathsmith_call.place : "getenv", (uint32_t)__pathsmith_call.line);
+        notices_lose(__pathsmith_call.place ? __pathsmith_call.place : "getenv",
+                     (uint32_t)__pathsmith_call.line);
     else if (!value)
         notices_add(NOTICE_withheld, name, 0);
     return value;

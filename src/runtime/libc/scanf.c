@@ -228,7 +228,8 @@ static void follow(uint32_t site, struct cursor cursor, const char *format, va_l
                    int32_t assignments, bool real_takes_binary)
 {
     text_give_up("scanf with a symbolic format", format, text_length(format, SIZE_MAX) + 1);
-    struct scan scan = {{.cursor = cursor, .takes_binary = real_takes_binary}, format, list, assignments, false};
+    struct scan scan = {
+        {.cursor = cursor, .takes_binary = real_takes_binary}, format, list, assignments, false};
     for (bool fits = true; fits && *scan.format; fits = scan_step(&scan)) {
         scan.reader.site = path_site(site, (uint32_t)(scan.format - format));
         scan.reader.left = UINT64_MAX;
@@ -295,4 +296,5 @@ int c99_vfscanf(FILE *stream, const char *format, va_list list) __asm__("__isoc9
 
 SCAN_FAMILY(, c89_vsscanf, c89_vfscanf)
 SCAN_FAMILY(__isoc99_, c99_vsscanf, c99_vfscanf)
-SCAN_FAMILY(__isoc23_, c23_vsscanf ? c23_vsscanf : c99_vsscanf, c23_vfscanf ? c23_vfscanf : c99_vfscanf)
+SCAN_FAMILY(__isoc23_, c23_vsscanf ? c23_vsscanf : c99_vsscanf,
+            c23_vfscanf ? c23_vfscanf : c99_vfscanf)

@@ -7,6 +7,7 @@
 MODEL(int, sigaction, (int number, const struct sigaction *action, struct sigaction *old))
 {
     ENTER(sigaction);
+    EXPECT_CONCRETE(action);
     fault_release(number);
     const int status = sigaction(number, action, old);
     fault_claim(number);
@@ -26,3 +27,5 @@ MODEL(int, sigaction, (int number, const struct sigaction *action, struct sigact
 SIGNAL(signal)
 /* This is `signal` in a program that asks for strict ISO C. */
 SIGNAL(__sysv_signal)
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+SIGNAL(sigset)

@@ -125,6 +125,7 @@ static const char *take_token(uint32_t site, const char *text, const char *delim
 MODEL(char *, strsep, (char **rest, const char *delimiters))
 {
     const struct call call = ENTER(strsep);
+    EXPECT_CONCRETE(rest);
     if (runtime.tracing && *rest)
         take_field(call.site, *rest, delimiters);
     return strsep(rest, delimiters);
@@ -133,6 +134,7 @@ MODEL(char *, strsep, (char **rest, const char *delimiters))
 MODEL(char *, strtok_r, (char *text, const char *delimiters, char **rest))
 {
     const struct call call = ENTER(strtok_r);
+    EXPECT_CONCRETE(rest);
     CONCRETISE_ADDRESS(call, 0, text);
     if (runtime.tracing)
         take_token(call.site, text ? text : *rest, delimiters);

@@ -128,6 +128,8 @@ static ssize_t get_line(const struct call *call, char **line, size_t *size, int 
                         FILE *stream)
 {
     const struct cursor cursor = stream_cursor(stream);
+    EXPECT_CONCRETE(line);
+    EXPECT_CONCRETE(size);
     const ssize_t length = getdelim(line, size, delimiter, stream);
     if (length > 0)
         blocks_add((uintptr_t)*line, *size);

@@ -31,6 +31,13 @@ static struct {
     struct cursor start;
 } in_memory;
 
+static bool has_read[SOURCE_FILE + 1];
+
+bool stream_has_read(const struct source *source)
+{
+    return has_read[source->kind];
+}
+
 static uint64_t buffered(const FILE *stream)
 {
     return (uint64_t)(stream->_IO_read_end - stream->_IO_read_ptr);
@@ -42,6 +49,8 @@ static void identify(FILE *stream)
     latest.stream = stream;
     latest.buffer_end = stream == in_memory.stream ? in_memory.start
                                                    : (struct cursor){.source = sources_behind(fd)};
+    if (latest.buffer_end.source)
+        has_read[latest.buffer_end.source->kind] = true;
     latest.is_random = !cursor_is_traced(&latest.buffer_end) && reading_is_random(fd);
 }
 

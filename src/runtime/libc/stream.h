@@ -12,4 +12,7 @@ struct cursor stream_cursor(FILE *stream);
 /* Whether the stream of the latest cursor reads /dev/random or /dev/urandom. */
 bool stream_is_random(void);
 
+/* Whether some stream has been used on it. */
+bool stream_has_read(const struct source *source);
+
 #pragma GCC visibility pop

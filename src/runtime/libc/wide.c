@@ -115,7 +115,7 @@ MODEL(wchar_t *, wcsdup, (const wchar_t *from))
     MODEL(wchar_t *, name, (wchar_t * to, const wchar_t *from, size_t size)) \
     {                                                                        \
         const struct call call = ENTER(name);                                \
-        CONCRETISE(call, 2, size);                                                  \
+        CONCRETISE(call, 2, size);                                           \
         shadow_copy((uintptr_t)to, (uintptr_t)from, size * sizeof *to);      \
         return name(to, from, size);                                         \
     }

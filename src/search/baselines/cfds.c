@@ -91,8 +91,8 @@ static bool choose_lead(struct cfds *self, struct negation *negation)
     for (; self->depth; self->depth--) {
         struct pursuit *pursuit = &self->pursuits[self->depth - 1];
         if (pursuit->leads.count && self->pursuit_runs < MAX_PURSUIT_RUNS) {
-            *negation = (struct negation){.path = &pursuit->path,
-                                      .candidate = pursuit->leads.items[--pursuit->leads.count]};
+            *negation = (struct negation){
+                .path = &pursuit->path, .candidate = pursuit->leads.items[--pursuit->leads.count]};
             return true;
         }
     }
@@ -107,8 +107,8 @@ static bool propose(void *context, struct proposal *proposal)
         return true;
     if (!self->queue.count || self->tries == MAX_TRIES)
         return false;
-    *negation = (struct negation){.path = &self->path,
-                              .candidate = self->shuffle.items[(uint32_t)heap_pop(&self->queue)]};
+    *negation = (struct negation){
+        .path = &self->path, .candidate = self->shuffle.items[(uint32_t)heap_pop(&self->queue)]};
     return true;
 }
 
@@ -117,7 +117,8 @@ static void observe(void *context, const struct result *result)
     struct cfds *self = context;
     struct coverage *coverage = &self->coverage;
     coverage_add(coverage, result->path);
-    coverage_add_negation(coverage, result->proposal->negation.path, result->proposal->negation.candidate);
+    coverage_add_negation(coverage, result->proposal->negation.path,
+                          result->proposal->negation.candidate);
     if (coverage->gained.count)
         cfg_distance_renew(&self->distances);
     if (result->is_usable && (coverage->gained.count || coverage->gained_hidden)) {

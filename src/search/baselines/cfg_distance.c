@@ -80,7 +80,7 @@ static void read_concrete(struct course *course, uint32_t last)
 }
 
 void cfg_distance_follow(struct cfg_distance *distances, const struct path *path, uint32_t turn,
-                    index_array *leads)
+                         index_array *leads)
 {
     const uint32_t own_count = distances->coverage->program->branch_count;
     leads->count = 0;

@@ -5,10 +5,10 @@
  * tree itself is not kept. Each candidate draws its place in the order when its execution arrives,
  * and becomes an offer only if it is ahead of all others with one of its contexts. An execution is
  * kept as long as it has offers. */
-#include "rank/context.h"
 #include "base/heap.h"
 #include "concolic/negation.h"
 #include "corpus/trace_cache.h"
+#include "rank/context.h"
 #include "search/stage.h"
 #include "search/tuning.h"
 
@@ -123,8 +123,8 @@ static bool take_offer(struct cgs *self, const struct offer *offer, struct negat
     bool taken = try_contexts(self, offer) && !offer->hopeless;
     if (taken) {
         const struct cached_trace *cached_trace = self->executions.items[offer->execution].path;
-        *negation =
-            (struct negation){trace_cache_fetch(&self->cache, cached_trace), .candidate = offer->candidate, .alterations = ALTER_REDRAW};
+        *negation = (struct negation){trace_cache_fetch(&self->cache, cached_trace),
+                                      .candidate = offer->candidate, .alterations = ALTER_REDRAW};
         taken = negation->candidate < path_length(negation->path);
     }
     release_execution(self, offer);

@@ -42,8 +42,8 @@ static bool propose(void *context, struct proposal *proposal)
         struct frame *top = &self->stack.items[self->stack.count - 1];
         if (top->next == top->end)
             continue;
-        *negation =
-            (struct negation){.path = trace_cache_fetch(&self->cache, top->path), .candidate = top->next++};
+        *negation = (struct negation){.path = trace_cache_fetch(&self->cache, top->path),
+                                      .candidate = top->next++};
         if (negation->candidate < path_length(negation->path))
             return true;
     }

@@ -14,7 +14,7 @@ enum { MAX_WAITING = 1 << 15 };
 
 struct child {
     struct cached_trace *path; /* NULL once it has left the queue. */
-    uint32_t first;       /* The first candidate that is its own to negate. */
+    uint32_t first;            /* The first candidate that is its own to negate. */
     uint32_t gained;
 };
 
@@ -22,7 +22,7 @@ struct generational {
     struct trace_cache cache;
     ARRAY(struct child) children; /* Oldest first. */
     key_heap queue;               /* Of the gain and the index of each that waits. */
-    struct cached_trace *parent;       /* The one being expanded, or NULL. */
+    struct cached_trace *parent;  /* The one being expanded, or NULL. */
     uint32_t next;                /* Its next candidate. */
 };
 
@@ -88,11 +88,13 @@ static bool propose(void *context, struct proposal *proposal)
 {
     struct negation *negation = &proposal->negation;
     struct generational *self = context;
-    while (!self->parent || self->next >= path_length(trace_cache_fetch(&self->cache, self->parent)))
+    while (!self->parent ||
+           self->next >= path_length(trace_cache_fetch(&self->cache, self->parent)))
         if (!take_next_parent(self))
             return false;
-    *negation =
-        (struct negation){.path = trace_cache_fetch(&self->cache, self->parent), .candidate = self->next++, .alterations = ALTER_REDRAW};
+    *negation = (struct negation){.path = trace_cache_fetch(&self->cache, self->parent),
+                                  .candidate = self->next++,
+                                  .alterations = ALTER_REDRAW};
     return true;
 }
 

@@ -1,9 +1,10 @@
 /* Runs every feasible path once, depth first, for as long as it can prove that it misses none.
  *
  * The claim is only as good as the traces, so it is made only if every run was checked for
- * completeness and passed: see runtime/completeness.h. A limit, a divergence or a query with no answer
- * hide paths too. Most real programs fail at once, and so pay nothing for this. In case a trace hid
- * something else, the claim must then survive some runs that were chosen in other ways. */
+ * completeness and passed: see runtime/completeness.h. A limit, a divergence or a query with no
+ * answer hide paths too. Most real programs fail at once, and so pay nothing for this. In case a
+ * trace hid something else, the claim must then survive some runs that were chosen in other ways.
+ */
 #include "search/stage.h"
 #include "search/tuning.h"
 
@@ -105,7 +106,8 @@ static void descend(struct exhaustive *self, const struct path *path, uint32_t f
     if (self->frames.count == EXHAUSTIVE_MOST_FRAMES)
         stop(self);
     else if (first < path_length(path))
-        ARRAY_PUSH(self->frames, (struct frame){trace_cache_put(&self->cache, path), first, path_length(path)});
+        ARRAY_PUSH(self->frames,
+                   (struct frame){trace_cache_put(&self->cache, path), first, path_length(path)});
 }
 
 static bool propose(void *context, struct proposal *proposal)
@@ -134,7 +136,8 @@ static void observe_failure(void *context, enum verdict verdict)
         stop(context);
 }
 
-/* Other hidden branches before the turn would split the inputs otherwise, and some might be left. */
+/* Other hidden branches before the turn would split the inputs otherwise, and some might be left.
+ */
 static bool turns_as_planned(const struct result *result)
 {
     const struct negation *negation = &result->proposal->negation;

@@ -1,15 +1,16 @@
 /* Goes through each novel path for the branches whose other side is uncovered, and negates those.
  *
- * Some branches are on every path and can never be taken the other way. So a branch is tried on ever
- * fewer of the paths that offer it. Where the prefix forbids the other side, the condition is now
- * and then solved optimistically: the run will leave the path, but may come back to the branch. */
+ * Some branches are on every path and can never be taken the other way. So a branch is tried on
+ * ever fewer of the paths that offer it. Where the prefix forbids the other side, the condition is
+ * now and then solved optimistically: the run will leave the path, but may come back to the branch.
+ */
 #include "search/stage.h"
 #include "search/tuning.h"
 
 struct flip_record {
-    uint32_t sightings; /* Paths on which it could be tried. */
-    uint32_t blocked;   /* Those on which its prefix forbade that. */
-    uint64_t serial;    /* Of the path on which it was last considered. */
+    uint32_t offers;  /* Paths on which it could be tried. */
+    uint32_t blocked; /* Those on which its prefix forbade that. */
+    uint64_t serial;  /* Of the path on which it was last considered. */
 };
 
 struct flips {
@@ -61,7 +62,7 @@ static void list_negations(struct flips *self, enum solving solving)
             (is_usual && negation_is_hopeless(self->state, path, i)))
             continue;
         record->serial = path->serial;
-        if (is_usual ? stage_is_due(++record->sightings, FLIP_TRIES_A_DOUBLING)
+        if (is_usual ? stage_is_due(++record->offers, FLIP_TRIES_A_DOUBLING)
                      : stage_is_due(++record->blocked, 1))
             ARRAY_PUSH(self->negations, (struct negation){path, i, .solving = solving});
     }
@@ -86,7 +87,8 @@ static bool propose(void *context, struct proposal *proposal)
         struct negation negation = self->negations.items[--self->negations.count];
         if (!coverage_is_flip(&self->state->coverage, &self->path, negation.candidate))
             continue;
-        if (negation.solving == SOLVING_USUAL && random_unit(&self->state->random) < FLIP_SHIFT_CHANCE)
+        if (negation.solving == SOLVING_USUAL &&
+            random_unit(&self->state->random) < FLIP_SHIFT_CHANCE)
             negation.alterations = ALTER_SHIFT;
         proposal->negation = negation;
         return true;

@@ -1,11 +1,11 @@
 /* Hill climbing on the form of a text.
  *
  * A branch may need a number with more digits, a longer word or a second option. The branches that
- * decide those are all covered early, so no feature points at them, and to negate one overwrites the
- * text that follows. So this takes one uncovered branch beside a path as its target, and changes the
- * path at random near the bytes which that branch reads: it repeats, removes or inserts bytes, or it
- * negates a branch and mends what that broke further on. It keeps a result that still comes to the
- * target. On every path it first tries the branches whose other side is uncovered. */
+ * decide those are all covered early, so no feature points at them, and to negate one overwrites
+ * the text that follows. So this takes one uncovered branch beside a path as its target, and
+ * changes the path at random near the bytes which that branch reads: it repeats, removes or inserts
+ * bytes, or it negates a branch and mends what that broke further on. It keeps a result that still
+ * comes to the target. On every path it first tries the branches whose other side is uncovered. */
 #include "input/image.h"
 #include "search/stage.h"
 #include "search/tuning.h"
@@ -128,9 +128,9 @@ static uint32_t next_flip(struct climb *self)
     const struct path *path = latest(self);
     while (self->flips) {
         const uint32_t candidate = --self->flips;
-        const bool counts =
-            !is_hidden(self, path, candidate) ||
-            (candidate + CLIMB_LAST_TESTS >= path_length(path) && !path_is_concretisation(path, candidate));
+        const bool counts = !is_hidden(self, path, candidate) ||
+                            (candidate + CLIMB_LAST_TESTS >= path_length(path) &&
+                             !path_is_concretisation(path, candidate));
         if (counts && coverage_is_open(&self->state->coverage, path_branch(path, candidate)) &&
             !negation_is_hopeless(self->state, path, candidate))
             return candidate;
@@ -156,8 +156,7 @@ static uint32_t draw_byte(struct climb *self, uint32_t candidate)
 }
 
 /* The nearest candidate in [from, at] that may be negated, looking back from `at`. */
-static uint32_t test_before(struct climb *self, const struct path *path, uint32_t from,
-                            uint32_t at)
+static uint32_t test_before(struct climb *self, const struct path *path, uint32_t from, uint32_t at)
 {
     for (uint32_t i = at + 1; i-- > from;)
         if (!negation_is_hopeless(self->state, path, i))
@@ -196,8 +195,8 @@ static uint32_t draw_test(struct climb *self)
     if (self->target_at == NO_CANDIDATE || draw(self, 4) == 0)
         return test_before(self, base, 0, draw(self, path_length(base)));
     return draw(self, 2) ? test_of_target(self)
-                          : test_before(self, base, 0,
-                                        self->target_at - draw_small(self, self->target_at + 1));
+                         : test_before(self, base, 0,
+                                       self->target_at - draw_small(self, self->target_at + 1));
 }
 
 /* The first place where the mended path takes a side that the base never does. */
@@ -232,14 +231,16 @@ static bool draw_place(struct climb *self, uint32_t candidate, struct input_plac
            place->position < input_length(&self->input, place->source);
 }
 
-/* Near the target, text grows or shrinks a little. Elsewhere it mostly shrinks, which makes room. */
+/* Near the target, text grows or shrinks a little. Elsewhere it mostly shrinks, which makes room.
+ */
 static bool resize_text(struct climb *self)
 {
     const bool has_focus = self->target_at != NO_CANDIDATE, is_near = has_focus && draw(self, 3);
     struct input_place place;
     if (!draw_place(self, is_near ? self->target_at : draw(self, path_length(&self->base)), &place))
         return false;
-    const uint32_t count = 1 + draw_small(self, is_near ? CLIMB_NEAR_COUNT : place.source->capacity);
+    const uint32_t count =
+        1 + draw_small(self, is_near ? CLIMB_NEAR_COUNT : place.source->capacity);
     const uint8_t old = input_bytes(&self->input, place.source)[place.position];
     if (is_near ? draw(self, 3) : !has_focus && draw(self, 2))
         input_insert(&self->input, place.source, place.position + 1, count,
@@ -254,7 +255,8 @@ static bool flatten_text(struct climb *self)
 {
     const bool has_focus = self->target_at != NO_CANDIDATE;
     struct input_place place;
-    if (!draw_place(self, has_focus ? self->target_at : draw(self, path_length(&self->base)), &place))
+    if (!draw_place(self, has_focus ? self->target_at : draw(self, path_length(&self->base)),
+                    &place))
         return false;
     const uint32_t count = 1 + draw(self, CLIMB_FLAT_COUNT);
     input_delete(&self->input, place.source, place.position, count);
@@ -265,7 +267,8 @@ static bool flatten_text(struct climb *self)
 static bool propose_negation(struct climb *self, uint32_t candidate, uint32_t alterations,
                              struct proposal *proposal)
 {
-    *proposal = (struct proposal){.negation = {latest(self), candidate, .alterations = alterations}};
+    *proposal =
+        (struct proposal){.negation = {latest(self), candidate, .alterations = alterations}};
     return candidate != NO_CANDIDATE;
 }
 
@@ -316,7 +319,8 @@ static bool is_better(struct climb *self, const struct path *child, uint32_t tar
         return false;
     if (child->trace.covered.count != base->trace.covered.count)
         return child->trace.covered.count > base->trace.covered.count;
-    const size_t visits = count_visits(child, self->target), before = count_visits(base, self->target);
+    const size_t visits = count_visits(child, self->target),
+                 before = count_visits(base, self->target);
     if (visits != before)
         return visits > before;
     return path_length(child) >= path_length(base) || draw(self, CLIMB_SHRINKING_ODDS) == 0;

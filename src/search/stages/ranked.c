@@ -1,5 +1,6 @@
-/* Ranked negation, the paper's learned search: negate the candidate that scores highest, and move to
- * the path that comes of it. A heuristic's habits may keep it on a path, and alter its solutions. */
+/* Ranked negation, the paper's learned search: negate the candidate that scores highest, and move
+ * to the path that comes of it. A heuristic's habits may keep it on a path, and alter its
+ * solutions. */
 #include "rank/ranking.h"
 #include "search/stage.h"
 
@@ -51,7 +52,8 @@ static double begin(void *context, const struct start *start)
     self->ran_any = false;
     if (self->preset->draws_weights)
         draw_weights(self);
-    move_to(self, start->path, (struct arrival){.position = start->seed ? start->seed->turn : NO_CANDIDATE});
+    move_to(self, start->path,
+            (struct arrival){.position = start->seed ? start->seed->turn : NO_CANDIDATE});
     return self->preset->ranked_patience;
 }
 
@@ -90,7 +92,8 @@ static void observe(void *context, const struct result *result)
     ranking_add_negation(&self->ranking);
     if (result->is_usable && !stays(self, result))
         move_to(self, result->path,
-                (struct arrival){diverged ? result->proposal->negation.candidate : result->turn, diverged});
+                (struct arrival){diverged ? result->proposal->negation.candidate : result->turn,
+                                 diverged});
 }
 
 /* It always goes on from a gain, and from the first run that meets the assumptions. */

@@ -194,7 +194,7 @@ static void a_full_corpus_takes_a_seed_only_for_a_branch(void **context)
     struct fixture *f = *context;
     f->toy.body = counts_letters;
     execute(f, "----");
-    f->corpus.room = 0;
+    f->corpus.size = SIZE_MAX / 2;
     assert_true(execute(f, "x---"));
     assert_int_equal(f->corpus.seeds.count, 1);
     assert_true(execute(f, "-a--"));
@@ -225,7 +225,6 @@ static void it_agrees_with_a_table_of_least_lengths(void **context)
     const char *const text = "0123456789ab";
     size_t least[2 * DECISIONS];
     memset(least, 0xff, sizeof least);
-    size_t room = f->corpus.room;
     struct seed *lent = NULL;
     for (uint32_t round = 0; round < 300; round++) {
         const uint32_t branch = (uint32_t)random_below(&random, LENGTH(least));
@@ -240,9 +239,10 @@ static void it_agrees_with_a_table_of_least_lengths(void **context)
     }
     corpus_release(&f->corpus, lent);
     assert_int_equal(f->corpus.seeds.count, LENGTH(least));
+    size_t size = 0;
     ARRAY_EACH(seed, f->corpus.seeds)
-        room -= (*seed)->input.count;
-    assert_int_equal(f->corpus.room, room);
+        size += (*seed)->input.count;
+    assert_int_equal(f->corpus.size, size);
 }
 
 static void its_mutator_borrows_from_every_seed(void **context)

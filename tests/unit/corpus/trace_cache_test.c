@@ -15,7 +15,6 @@ static void begin(struct fixture *f, void (*body)(struct toy *toy), size_t budge
 {
     *f = (struct fixture){0};
     toy_init_flat(&f->toy, body, DECISIONS);
-    f->toy.has_fast_runs = true;
     toy_open_state(&f->toy, &f->state);
     trace_cache_init(&f->cache, &f->state, budget);
 }
@@ -91,27 +90,6 @@ static void a_full_cache_traces_again(void **unused)
     end(&f);
 }
 
-static void a_fast_run_is_traced_once_when_its_path_is_wanted(void **unused)
-{
-    (void)unused;
-    struct fixture f;
-    begin(&f, three_tests, AMPLE);
-    toy_add_initial(&f.toy, "-x");
-    state_run(&f.state, &f.toy.subject.initial.items[0], 77, true, &f.path);
-    assert_int_equal(path_length(&f.path), 0);
-    struct cached_trace *item = trace_cache_put(&f.cache, &f.path);
-    assert_false(trace_cache_holds(item));
-    for (uint32_t i = 0; i < 2; i++) {
-        const struct path *path = trace_cache_fetch(&f.cache, item);
-        assert_false(path->trace.is_fast);
-        assert_int_equal(path_branch(path, 1), 2);
-        assert_int_equal(path->random_seed, 77);
-        assert_int_equal(f.toy.runs - f.toy.fast_runs, 1);
-    }
-    trace_cache_drop(&f.cache, item);
-    end(&f);
-}
-
 /* The solver knows a path by its serial, so no two may share one. */
 static void a_path_that_was_taken_can_be_fetched_again(void **unused)
 {
@@ -136,7 +114,6 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_keeps_the_contexts_of_a_long_path_in_little_room),
         cmocka_unit_test(a_full_cache_traces_again),
-        cmocka_unit_test(a_fast_run_is_traced_once_when_its_path_is_wanted),
         cmocka_unit_test(a_path_that_was_taken_can_be_fetched_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -3,6 +3,7 @@
 #include "concolic/negation.h"
 #include "exec/target.h"
 #include "rank/features.h"
+#include "rank/heuristic.h"
 
 /* The comment that ends a line of the sample lists the features of the decision on that line. A
  * name with + before it is of the true branch only, and with - of the false branch only. */

@@ -306,7 +306,7 @@ static int open_channel(void **unused)
         return -1;
     runtime.channel->tally.node_count = 1;
     runtime.setup.sources[runtime.setup.source_count++] = (struct source){
-        "stdin", SOURCE_STDIN, offsetof(struct input, file), TEXT_SIZE, .length_size = 1};
+        "stdin", SOURCE_STDIN, .offset = offsetof(struct input, file), .capacity = TEXT_SIZE, .length_size = 1};
     runtime.order.files[SOURCE_STDIN] = (struct file_identity){file.st_dev, file.st_ino};
     term_setup();
     shadow_setup();

@@ -136,8 +136,8 @@ static const struct recipe recipes[] = {
     {" div ", "l:ij", WORDS, NULL},
     {" ldiv lldiv imaxdiv ", "2:lk", WORDS, NULL},
 
-    {" signal bsd_signal ssignal sysv_signal __sysv_signal ", "v:b1", WORDS, NULL},
-    {" signal bsd_signal ssignal sysv_signal __sysv_signal ", "l:b1", WORDS, "signal"},
+    {" signal bsd_signal ssignal sysv_signal __sysv_signal sigset ", "v:b1", WORDS, NULL},
+    {" signal bsd_signal ssignal sysv_signal __sysv_signal sigset ", "l:b1", WORDS, "signal"},
     {" sigaction ", "i:b0u", WORDS, NULL},
     {" pthread_create ", "i:J0>l", WORDS, NULL},
     {" pthread_join ", "i:Io", WORDS, "pthread_create"},
