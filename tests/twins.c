@@ -26,8 +26,8 @@ static bool are_identical(const struct trace *a, const struct trace *b)
            SAME_BYTES(a->tables, b->tables) && a->losses.count == b->losses.count;
 }
 
-static bool run_both(void *context, const struct input *input, uint64_t random_seed, struct trace *trace,
-                     struct error *err)
+static bool run_both(void *context, const struct input *input, uint64_t random_seed,
+                     struct trace *trace, struct error *err)
 {
     struct twins *twins = context;
     const uint64_t restorations = target_snapshot_runs(twins->restoring);
@@ -68,8 +68,8 @@ static bool search(const struct subject *subject, const struct options *options,
     const struct trial_observer observer = {NULL, ignore_discovery, go_on, ignore_loss};
     struct solver *solver = solver_create();
     struct trial_totals totals;
-    const bool ok = loop_run(subject, &(struct apparatus){{twins, run_both}, solver}, &trial, &observer,
-                               &totals, err);
+    const bool ok = loop_run(subject, &(struct apparatus){{twins, run_both}, solver}, &trial,
+                             &observer, &totals, err);
     printf("{\"executions\": %" PRIu64 ", \"restored\": %" PRIu64 ", \"covered\": %u}\n",
            totals.executions, target_snapshot_runs(twins->restoring), totals.covered);
     solver_destroy(solver);

@@ -21,7 +21,8 @@ static bool add_inputs(struct earlier_finding *finding, const char *folder,
                        const struct layout *layout, uint64_t random_seed, struct error *err)
 {
     string_array names = {0};
-    bool ok = add_input(finding, folder, layout, random_seed, err) && folder_list(folder, &names, err);
+    bool ok =
+        add_input(finding, folder, layout, random_seed, err) && folder_list(folder, &names, err);
     ARRAY_EACH(name, names) {
         char *path = folder_join(folder, *name);
         ok = ok && (!test_exists(path) || add_input(finding, path, layout, random_seed, err));

@@ -1,13 +1,13 @@
 /* The findings of the campaigns that -i names. They run first, to see which are mended. */
 #pragma once
 
-#include "cli/values.h"
 #include "campaign/review.h"
+#include "cli/values.h"
 
 struct earlier_finding {
-    json_t *json;             /* Its entry in the report. */
+    json_t *json;               /* Its entry in the report. */
     ARRAY(struct input) inputs; /* The main one first. */
-    bool proves_nothing;      /* If it ends well: an input was cut, or it never did repeat. */
+    bool proves_nothing;        /* If it ends well: an input was cut, or it never did repeat. */
 };
 
 /* All zeros is empty. */

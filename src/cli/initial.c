@@ -264,8 +264,8 @@ static bool has_findings(const char *path)
     return has_any;
 }
 
-bool initial_load(struct subject *subject, struct target *probe, const char *path, uint64_t random_seed,
-                  struct error *err)
+bool initial_load(struct subject *subject, struct target *probe, const char *path,
+                  uint64_t random_seed, struct error *err)
 {
     struct loader loader = {subject, &subject->command.layout, probe, random_seed, .err = err};
     const size_t before = subject->initial.count;

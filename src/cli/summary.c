@@ -221,7 +221,8 @@ void summary_print_stages(const json_t *report)
     puts("\nstage          executions  new branches   CPU, s");
     for (void *it = json_object_iter(stages); it; it = json_object_iter_next(stages, it)) {
         const json_t *stage = json_object_iter_value(it);
-        const double runs = json_number_at(stage, "executions") + json_number_at(stage, "fast_executions");
+        const double runs =
+            json_number_at(stage, "executions") + json_number_at(stage, "fast_executions");
         terminal_put_safely(json_object_iter_key(it), stdout);
         printf("%*s %13s %8.1f\n", MAX(25 - (int)strlen(json_object_iter_key(it)), 0),
                label_count((uint64_t)runs).text, count(stage, "gains").text,

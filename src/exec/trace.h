@@ -22,7 +22,7 @@ struct trace {
     enum outcome outcome;
     enum limit limit;
     int32_t status;     /* The exit status, or the signal of a crash. */
-    bool is_fast; /* No conditions were recorded: it has only an outcome and coverage. */
+    bool is_fast;       /* No conditions were recorded: it has only an outcome and coverage. */
     bool read_input;    /* The program took at least one symbolic byte. */
     bool saw_end;       /* It was checked for completeness, and passed to the end. */
     bool wants_no_test; /* It ended well, but the program asks not to keep its input. */

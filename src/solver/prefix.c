@@ -135,7 +135,7 @@ static bool refutes_negation(struct prefix *prefix, struct literal literal)
 
 /* The three functions below add one constraint, if it `binds`, and return its `ruled_out_by`. */
 static enum solver_tier take_compound(struct prefix *prefix, const struct literal *literal,
-                                       uint32_t constraint, bool binds)
+                                      uint32_t constraint, bool binds)
 {
     if (implies(prefix, literal))
         return TIER_cache;
@@ -156,7 +156,7 @@ static enum solver_tier take_compound(struct prefix *prefix, const struct litera
 }
 
 static enum solver_tier take_byte(struct prefix *prefix, const struct literal *literal,
-                                   uint32_t constraint, bool binds)
+                                  uint32_t constraint, bool binds)
 {
     const uint32_t offset = first_offset(prefix, literal);
     const struct byte_set *set = byte_memo_set(prefix->memo, prefix->structure, literal);

@@ -21,8 +21,9 @@ bool publication_has_original(const struct input *input, const struct finding *f
 }
 
 /* The input that the trial ran is kept too: it covers more than the minimised one. */
-static bool write_finding(const struct layout *layout, const char *folder, const struct input *found,
-                          const struct finding *finding, struct error *err)
+static bool write_finding(const struct layout *layout, const char *folder,
+                          const struct input *found, const struct finding *finding,
+                          struct error *err)
 {
     char *original = folder_join(folder, PUBLICATION_ORIGINAL);
     const bool ok =

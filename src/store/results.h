@@ -43,16 +43,16 @@ uint32_t results_find_cause(struct results *results, const struct diagnosis *dia
 char *results_finding_name(struct results *results, uint32_t id);
 /* Keeps an input that is confirmed: as a new finding, or with a known one if it adds coverage. */
 bool results_keep_finding(struct results *results, const struct offer *offer,
-                         const struct finding *finding, uint32_t *id, struct error *err);
+                          const struct finding *finding, uint32_t *id, struct error *err);
 /* Keeps an input of a trial by its diagnosis. If it ends well now, one that had only met a limit,
  * or lacked real time to sleep, is a test; any other is set aside. */
-bool results_settle(struct results *results, const struct offer *offer, const struct finding *finding,
-                   uint32_t *id, struct error *err);
+bool results_settle(struct results *results, const struct offer *offer,
+                    const struct finding *finding, uint32_t *id, struct error *err);
 /* Keeps an input that is not confirmed, until one with its symptom is. */
 bool results_set_aside(struct results *results, const struct offer *offer,
-                      enum confirmation confirmation, struct error *err);
+                       enum confirmation confirmation, struct error *err);
 void results_drop_unconfirmed(struct results *results, const char *name);
 
 /* Gives the finding in the folder `name`, whose input is `old`, a new diagnosis and input. */
 bool results_revise(struct results *results, const char *name, const struct input *old,
-                   const struct finding *finding, struct error *err);
+                    const struct finding *finding, struct error *err);

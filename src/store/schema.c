@@ -34,7 +34,8 @@ static const char TABLES[] =
     "CREATE TABLE trial_findings (trial INTEGER REFERENCES trials ON DELETE CASCADE,"
     "  finding INTEGER REFERENCES findings, PRIMARY KEY (trial, finding)) WITHOUT ROWID;";
 
-/* Tables that the first release did not have. Its campaigns get them, empty, when they are opened. */
+/* Tables that the first release did not have. Its campaigns get them, empty, when they are opened.
+ */
 static const struct {
     const char *name, *definition;
 } later_tables[] = {

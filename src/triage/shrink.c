@@ -13,7 +13,7 @@ struct shrinker {
     const struct layout *layout;
     struct property property;
     uint32_t attempts;
-    struct map tried;            /* The hashes of the candidates. */
+    struct map tried; /* The hashes of the candidates. */
     struct input candidate;
 };
 
