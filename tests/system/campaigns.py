@@ -41,6 +41,10 @@ TIMINGS = ("seconds", "cpu_seconds", "program_cpu_seconds", "solver_cpu_seconds"
            "peak_worker_bytes")
 
 
+def without_timings(figures):
+    return {key: value for key, value in figures.items() if key not in TIMINGS}
+
+
 class CampaignCase(Case):
     def machine(self):
         return self.compile(MACHINE, name="machine")
@@ -80,8 +84,10 @@ class CampaignCase(Case):
 
     def figures(self, report):
         """A report without what depends on the clock or on the folder's name."""
-        steady = {key: value for key, value in report.items() if key not in TIMINGS}
-        return json.loads(json.dumps(steady).replace(f'"{report["out"]}/', '"OUT/')) | {"out": "OUT"}
+        steady = without_timings(report)
+        steady["stages"] = {name: without_timings(row) for name, row in report["stages"].items()}
+        text = json.dumps(steady).replace(f'"{report["out"]}/', '"OUT/')
+        return json.loads(text) | {"out": "OUT"}
 
     def assert_refused(self, *args, naming):
         """The command fails with one line that has each of `naming`, and makes no folder."""
