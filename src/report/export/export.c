@@ -4,6 +4,7 @@
 #include "report/export/job.h"
 #include "report/memstream.h"
 
+#include <assert.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -36,6 +37,7 @@ static bool write_file(struct export_job *job, writer *write, const char *path)
 
 static bool write_folder(struct export_job *job, writer *write, const char *path)
 {
+    assert(path); /* Only a file can go to standard output. */
     const bool existed = access(path, F_OK) == 0;
     string_array names = {0};
     if (existed && (!folder_list(path, &names, job->err) || names.count)) {

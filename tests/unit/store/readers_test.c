@@ -127,6 +127,11 @@ static void numbers_read_alike_however_they_are_saved(void **state)
     assert_memory_equal(numbers.items, expected, sizeof expected);
     assert_true(number_list_parse(&numbers, "n", utf16, sizeof utf16, &err));
     assert_true(numbers.count == 1 && numbers.items[0] == 97);
+    /* Big-endian, with a no-break space, a comment outside the BMP, and half a character. */
+    static const char big[] = "\xfe\xff\0\x35\0\xa0\0\x36\0#\xd8\x3d\xde\0\0\n\0\x37\0";
+    assert_true(number_list_parse(&numbers, "n", (const uint8_t *)big, sizeof big - 1, &err));
+    assert_int_equal(numbers.count, 3);
+    assert_memory_equal(numbers.items, ((const int64_t[]){5, 6, 7}), 3 * sizeof *numbers.items);
 }
 
 static void bad_numbers_are_refused_by_line(void **state)
