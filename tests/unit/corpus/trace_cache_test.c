@@ -90,6 +90,24 @@ static void a_full_cache_traces_again(void **unused)
     end(&f);
 }
 
+static void it_traces_again_only_once_and_with_the_same_random_seed(void **unused)
+{
+    (void)unused;
+    struct fixture f;
+    begin(&f, three_tests, 0);
+    toy_add_initial(&f.toy, "-x");
+    state_run(&f.state, &f.toy.subject.initial.items[0], 77, false, &f.path);
+    struct cached_trace *item = trace_cache_put(&f.cache, &f.path);
+    for (uint32_t i = 0; i < 2; i++) {
+        const struct path *path = trace_cache_fetch(&f.cache, item);
+        assert_int_equal(path_branch(path, 1), 2);
+        assert_int_equal(path->random_seed, 77);
+        assert_int_equal(f.toy.runs, 2);
+    }
+    trace_cache_drop(&f.cache, item);
+    end(&f);
+}
+
 /* The solver knows a path by its serial, so no two may share one. */
 static void a_path_that_was_taken_can_be_fetched_again(void **unused)
 {
@@ -114,6 +132,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_keeps_the_contexts_of_a_long_path_in_little_room),
         cmocka_unit_test(a_full_cache_traces_again),
+        cmocka_unit_test(it_traces_again_only_once_and_with_the_same_random_seed),
         cmocka_unit_test(a_path_that_was_taken_can_be_fetched_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

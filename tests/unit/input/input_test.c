@@ -135,8 +135,7 @@ static void edits_agree_with_the_plain_way(void **context)
     for (uint32_t round = 0; round < ROUNDS; round++) {
         edit_at_random(f);
         size_t total = 0;
-        LAYOUT_EACH(source, &f->layout)
-        {
+        LAYOUT_EACH(source, &f->layout) {
             const byte_array *text = &f->texts[source->index];
             assert_int_equal(input_length(&f->input, source), text->count);
             assert_memory_equal(input_bytes(&f->input, source), text->items, text->count);
@@ -200,8 +199,7 @@ static void an_offset_is_a_byte_of_a_source_or_its_end(void **context)
 {
     struct fixture *f = *context;
     struct input_place place;
-    LAYOUT_EACH(source, &f->layout)
-    {
+    LAYOUT_EACH(source, &f->layout) {
         text_set(&f->input, source, "abc");
         for (uint32_t i = 0; i <= 3; i++) {
             assert_true(image_locate(&f->input, &f->layout, source->offset + i, &place));
@@ -219,8 +217,7 @@ static void a_random_input_fills_all_but_the_variables(void **context)
     struct fixture *f = *context;
     for (uint32_t round = 0; round < 200; round++) {
         input_randomise(&f->input, &f->layout, &f->random);
-        LAYOUT_EACH(source, &f->layout)
-        {
+        LAYOUT_EACH(source, &f->layout) {
             const size_t length = input_length(&f->input, source);
             assert_int_equal(length, source->index == VARIABLES ? 0 : source->capacity);
             if (source_is_string(source))

@@ -281,7 +281,7 @@ static void liar(struct toy *toy)
         condition->position = (uint32_t)random_below(&random, 20);
         trace->nodes.items[condition->expr].value ^= 1;
     }
-    /* As harvest.c sees to. */
+    /* As exec/trace_reader.c sees to. */
     for (struct condition *next = trace->conditions.items + 1; next < trace->conditions.items + 10;
          next++)
         next->position = MAX(next->position, next[-1].position);
@@ -346,6 +346,97 @@ static void the_failure_limit_drops_a_branch(void **unused)
     toy_free(&toy);
 }
 
+static void initial_inputs_are_all_run_and_leave_room_to_search(void **unused)
+{
+    (void)unused;
+    const struct {
+        uint64_t budget;
+        bool is_exact;
+        uint64_t executions;
+    } cases[] = {
+        {1, false, 6},   {4, false, 8}, {6, false, 9}, {12, false, 12},
+        {20, false, 20}, {4, true, 8},  {6, true, 6},  {7, true, 7},
+    };
+    struct toy toy;
+    toy_init_flat(&toy, maze, DECISIONS);
+    for (uint32_t i = 0; i < 6; i++)
+        toy_add_initial(&toy, &"xxxxxx"[i]);
+    EACH_STRATEGY(kind)
+    for (size_t i = 0; i < LENGTH(cases); i++) {
+        const struct trial trial = trial_of(kind, cases[i].budget);
+        toy.subject.has_exact_budget = cases[i].is_exact;
+        const struct trial_totals totals = toy_search(&toy, &trial, NULL);
+        assert_int_equal(totals.stages[STAGE_initial].executions, 6);
+        assert_int_equal(totals.executions, cases[i].executions);
+    }
+    toy_free(&toy);
+}
+
+static void the_stages_totals_add_up(void **unused)
+{
+    (void)unused;
+    EACH_STRATEGY(kind)
+    {
+        const struct trial_totals totals = search_flat(maze, trial_of(kind, 300)).totals;
+        struct stage_totals sum = {0};
+        for (enum stage_kind stage = 0; stage < STAGE_COUNT; stage++) {
+            sum.executions += totals.stages[stage].executions;
+            sum.fast_executions += totals.stages[stage].fast_executions;
+            sum.seconds += totals.stages[stage].seconds;
+            assert_true(totals.stages[stage].seconds > 0 || !totals.stages[stage].executions);
+        }
+        assert_int_equal(sum.executions, 300);
+        assert_int_equal(sum.fast_executions, 0);
+        assert_true(sum.seconds <= totals.seconds);
+        assert_int_equal(totals.stages[STAGE_random].executions, totals.restarts + 1);
+    }
+}
+
+static void a_runner_that_fails_ends_the_trial(void **unused)
+{
+    (void)unused;
+    struct toy toy;
+    toy_init_flat(&toy, maze, DECISIONS);
+    EACH_STRATEGY(kind)
+    for (toy.most_runs = 1; toy.most_runs < 200; toy.most_runs += 1 + toy.most_runs / 4) {
+        const struct trial trial = trial_of(kind, 0);
+        assert_in_range(toy_search(&toy, &trial, NULL).executions, 1, toy.most_runs);
+        assert_string_equal(toy.err.message, "the toy is broken");
+    }
+    toy_free(&toy);
+}
+
+struct offers {
+    const struct layout *layout;
+    const char *const *next; /* Up to a NULL. */
+};
+
+static bool offer(void *context, struct input *input)
+{
+    struct offers *offers = context;
+    if (!*offers->next)
+        return false;
+    input_clear(input, offers->layout);
+    text_set(input, offers->layout->sources, *offers->next++);
+    return true;
+}
+
+static void an_input_from_elsewhere_is_run_once_and_becomes_a_seed(void **unused)
+{
+    (void)unused;
+    struct toy toy;
+    toy_init_flat(&toy, chain, DECISIONS);
+    struct offers offers = {&toy.subject.command.layout,
+                            (const char *const[]){"xx----------", "xx----------", NULL}};
+    const struct trial trial = toy_trial_with(STAGE_BIT(ranked), 5);
+    const struct trial_totals totals =
+        toy_search(&toy, &trial, &(struct trial_observer){&offers, .offer = offer});
+    assert_int_equal(totals.stages[STAGE_imported].executions, 1);
+    assert_int_equal(totals.stages[STAGE_ranked].executions, 4);
+    assert_memory_equal(toy.log.items, "110 ", 4);
+    toy_free(&toy);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -362,6 +453,10 @@ int main(void)
         cmocka_unit_test(a_lying_trace_does_no_harm),
         cmocka_unit_test(a_seed_decides_a_trial_whatever_ran_before),
         cmocka_unit_test(the_failure_limit_drops_a_branch),
+        cmocka_unit_test(initial_inputs_are_all_run_and_leave_room_to_search),
+        cmocka_unit_test(the_stages_totals_add_up),
+        cmocka_unit_test(a_runner_that_fails_ends_the_trial),
+        cmocka_unit_test(an_input_from_elsewhere_is_run_once_and_becomes_a_seed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -103,8 +103,9 @@ static void list_covered(struct trace *trace, uint32_t branch_count)
 static bool run(void *context, const struct input *input, uint64_t random_seed, struct trace *trace,
                 struct error *err)
 {
-    (void)err;
     struct toy *toy = context;
+    if (toy->most_runs && toy->runs == toy->most_runs)
+        return FAIL(err, "the toy is broken");
     toy->trace = trace;
     begin_trace(toy, input, random_seed);
     toy->body(toy);
@@ -119,7 +120,8 @@ static bool run_fast(void *context, const struct input *input, uint64_t random_s
                      struct trace *trace, struct error *err)
 {
     struct toy *toy = context;
-    run(toy, input, random_seed, trace, err);
+    if (!run(toy, input, random_seed, trace, err))
+        return false;
     toy->fast_runs++;
     trace->is_fast = true;
     trace->saw_end = false;
@@ -138,11 +140,11 @@ struct trial_totals toy_search(struct toy *toy, const struct trial *trial,
                                const struct trial_observer *observer)
 {
     const struct apparatus apparatus = {runner_of(toy), .solver = toy->solver};
-    struct trial_totals totals;
     toy->log.count = toy->runs = toy->fast_runs = toy->digest = 0;
-    assert_true(loop_run(&toy->subject, &apparatus, trial, observer, &totals, &toy->err));
+    const bool ok = loop_run(&toy->subject, &apparatus, trial, observer, &toy->totals, &toy->err);
+    assert_int_equal(ok, !toy->most_runs);
     ARRAY_PUSH(toy->log, '\0');
-    return totals;
+    return toy->totals;
 }
 
 void toy_open_state(struct toy *toy, struct state *state)

@@ -13,8 +13,10 @@ struct toy {
     struct subject subject;
     struct solver *solver;
     struct error err;
-    bool has_fast_runs; /* Its runner has run_fast. */
-    bool is_followed;   /* Its runs pass the check for completeness. */
+    bool has_fast_runs;         /* Its runner has run_fast. */
+    bool is_followed;           /* Its runs pass the check for completeness. */
+    uint64_t most_runs;         /* Then its runner fails; 0 for no limit. */
+    struct trial_totals totals; /* Of the trial in progress. */
     /* Of the run in progress. */
     struct trace *trace;
     uint8_t bytes[TOY_INPUT_SIZE];
@@ -39,6 +41,13 @@ void toy_add_initial(struct toy *toy, const char *text);
 /* Runs a trial, with a new log and digest. */
 struct trial_totals toy_search(struct toy *toy, const struct trial *trial,
                                const struct trial_observer *observer);
+
+/* One of `auto` that has only these stages. */
+static inline struct trial toy_trial_with(stage_set stages, uint64_t executions)
+{
+    return (struct trial){STRATEGY_automatic, heuristic_builtin, .executions = executions,
+                          .omitted.stages = ~stages};
+}
 
 /* For tests that take the loop's place. */
 void toy_open_state(struct toy *toy, struct state *state);
