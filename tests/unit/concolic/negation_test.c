@@ -283,7 +283,7 @@ static void a_redraw_changes_the_free_bytes_and_keeps_to_a_scan(void **context)
         solve_and_alter(f, ALTER_REDRAW);
         assert_int_equal(input_length(&f->input, f->source), strlen(varied));
         for (size_t i = 0; varied[i]; i++)
-            if (input_bytes(&f->input, f->source)[i] != "abxdefghij"[i])
+            if (input_bytes(&f->input, f->source)[i] != (uint8_t) "abxdefghij"[i])
                 varied[i] = '1';
         assert_int_equal(conclude(f), f->negation.candidate);
         assert_null(memchr(input_bytes(&f->input, f->source), ',', 8));

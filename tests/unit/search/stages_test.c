@@ -114,8 +114,8 @@ static void a_flip_that_never_lands_is_tried_ever_less(void **context)
 {
     enum { PATHS = 60 };
     struct toy *toy = *context;
-    for (char count = 1; count <= PATHS; count++)
-        toy_add_initial(toy, (const char[]){'-', count, 0});
+    for (uint32_t count = 1; count <= PATHS; count++)
+        toy_add_initial(toy, (const char[]){'-', (char)count, 0});
     const struct trial_totals totals =
         search(toy, counts_and_turns_x_away, STAGE_BIT(flips), 3 * PATHS);
     assert_in_range(totals.stages[STAGE_flips].executions, 2, 2 * PATHS / 3);
