@@ -3,6 +3,8 @@
 
 #include "base/hash.h"
 
+#include <stdbool.h>
+
 struct random {
     uint64_t state; /* Set it to the seed. */
 };
@@ -22,6 +24,12 @@ static inline uint64_t random_below(struct random *random, uint64_t bound)
 static inline double random_unit(struct random *random)
 {
     return (double)(random_next(random) >> 11) * 0x1p-53;
+}
+
+/* What is certain draws nothing. */
+static inline bool random_happens(struct random *random, double chance)
+{
+    return chance >= 1 || (chance > 0 && random_unit(random) < chance);
 }
 
 /* Nearly normal, and the same with every libm. */

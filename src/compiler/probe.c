@@ -25,7 +25,7 @@ static bool is_autoconfs(const char *path)
 static bool is_mesons_question(const struct arguments *arguments, const char *path)
 {
     return strcmp(basename(path), "testfile.c") == 0 && strstr(path, "/tmp") &&
-           arguments_have(arguments, "-E");
+           arguments->goal == GOAL_OTHER;
 }
 
 static bool is_probes_file(const char *path)

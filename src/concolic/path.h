@@ -19,7 +19,7 @@ struct path {
     struct trace trace;
     uint64_t random_seed; /* What the run was given. */
     uint64_t serial;      /* No other path of the trial has it. */
-    byte_array image;     /* Of its input, if it has any constraint. */
+    byte_array image;     /* Of its input. Stale if it has no constraint. */
     ARRAY(struct constraint) constraints;
     ARRAY(struct candidate) candidates;
     size_t first_soft; /* The index of the first soft constraint, or SIZE_MAX. */

@@ -22,7 +22,7 @@ static bool read_test(const struct program *program, const struct trace *trace, 
 
 static uint32_t decision_at(const struct trace *trace, size_t index)
 {
-    return trace->conditions.items[index].branch / 2;
+    return (uint32_t)trace->conditions.items[index].branch / 2;
 }
 
 static bool goes_on(const struct program *program, const struct trace *trace,

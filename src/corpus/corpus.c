@@ -112,9 +112,13 @@ bool corpus_add(struct corpus *corpus, const struct path *path, uint32_t turn)
 
 bool corpus_finds_novel(struct corpus *corpus, const struct trace *trace)
 {
-    feedback_list(corpus->state->program, trace, corpus->level, &corpus->latest);
+    const struct state *state = corpus->state;
+    /* A branch that only rejected runs have taken is known here, but not yet covered. */
+    const uint32_t coverable = trace->outcome == OUTCOME_REJECTED ? 0 : state->program->branch_count;
+    feedback_list(state->program, trace, corpus->level, &corpus->latest);
     ARRAY_EACH(feedback, corpus->latest)
-        if (!corpus->records[*feedback].runs)
+        if (!corpus->records[*feedback].runs ||
+            (*feedback < coverable && !coverage_has(&state->coverage, *feedback)))
             return true;
     return false;
 }

@@ -7,8 +7,8 @@
 
 struct seed {
     struct input input;
-    struct cached_trace
-        *trace;       /* NULL until its path is first wanted, unless it gained coverage. */
+    /* NULL until its path is first wanted, unless it gained coverage. */
+    struct cached_trace *trace;
     uint32_t turn;    /* The candidate that was negated to get it, or NO_CANDIDATE. */
     uint32_t anchor;  /* Of the rarest branch that it was kept for. */
     uint32_t holders; /* The feedback whose shortest input it is, and who has drawn it. */
@@ -40,7 +40,7 @@ void corpus_free(struct corpus *corpus);
  * True if some was new. */
 bool corpus_add(struct corpus *corpus, const struct path *path, uint32_t turn);
 
-/* Whether that would be true, with no change to the corpus. */
+/* Whether that would be true, or the run would gain coverage. It changes nothing. */
 bool corpus_finds_novel(struct corpus *corpus, const struct trace *trace);
 
 /* The seed for some of `feedback` that few runs have shown, and that has not had much work lately.

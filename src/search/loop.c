@@ -1,8 +1,8 @@
 /* Run the program; choose a branch of a path; solve for an input that takes its other side; repeat
  * until the budget is spent. The scheduler chooses, and may also give inputs that need no solving.
  *
- * The loop cannot spin: each turn either runs the program or uses up one of a stage's candidates,
- * and a scheduler that runs out of those proposes a random input. */
+ * The loop cannot spin: each turn either runs the program or uses up an offer or one of a stage's
+ * candidates, and a scheduler that runs out of those proposes a random input. */
 #include "search/loop.h"
 
 #include "search/scheduler.h"
@@ -41,7 +41,7 @@ static void execute(struct loop *loop, const struct proposal *proposal, const st
 
 static bool may_continue(struct loop *loop)
 {
-    return !loop->scheduler.search.conclusion && monitor_may_continue(&loop->monitor);
+    return monitor_may_continue(&loop->monitor) && !loop->scheduler.search.conclusion;
 }
 
 static void run_batch(struct loop *loop, const struct proposal *proposal)

@@ -1,4 +1,4 @@
-/* The only part of a trial that reads the clock. It can end the trial, but never steers it. */
+/* The clock can end a trial, but never steers it. */
 #include "search/monitor.h"
 
 #include "base/clock.h"

@@ -105,17 +105,12 @@ static void begin_stage(struct scheduler *scheduler, struct start start)
 /* From an input that has just been run. One that ran away is passed over, if not too often. */
 static void begin_stage_from_run(struct scheduler *scheduler, struct path *path)
 {
-    scheduler->runaway_starts =
-        outcome_ran_away(path->trace.outcome) ? scheduler->runaway_starts + 1 : 0;
-    if (scheduler->runaway_starts % MAX_RUNAWAY_STARTS == 0)
-        begin_stage(scheduler, (struct start){.path = path});
-    else
+    if (outcome_ran_away(path->trace.outcome) && ++scheduler->runaway_starts < MAX_RUNAWAY_STARTS) {
         end_episode(scheduler);
-}
-
-static bool happens(struct scheduler *scheduler, double chance)
-{
-    return chance >= 1 || (chance > 0 && random_unit(&scheduler->search.state->random) < chance);
+        return;
+    }
+    scheduler->runaway_starts = 0;
+    begin_stage(scheduler, (struct start){.path = path});
 }
 
 static void propose_opening(struct scheduler *scheduler, enum stage_kind kind,
@@ -135,18 +130,19 @@ static void propose_random(struct scheduler *scheduler, struct proposal *proposa
 static bool open_from_path(struct scheduler *scheduler, struct proposal *proposal)
 {
     struct search *search = &scheduler->search;
+    struct random *random = &search->state->random;
     struct episode *episode = &scheduler->episode;
     if (scheduler->has_initial_start) {
         scheduler->has_initial_start = false;
         begin_stage_from_run(scheduler, &scheduler->start);
         return false;
     }
-    if (search->corpus.seeds.count && happens(scheduler, search->preset.revisit))
+    if (search->corpus.seeds.count && random_happens(random, search->preset.revisit))
         episode->draw = selection_draw(&scheduler->selection, episode->stage);
     struct seed *seed = episode->draw.seed;
     if (!seed) {
         propose_random(scheduler, proposal);
-    } else if (happens(scheduler, search->preset.mutated_starts)) {
+    } else if (random_happens(random, search->preset.mutated_starts)) {
         mutator_apply(&scheduler->mutator, (struct anchored_input){&seed->input, seed->anchor},
                       &scheduler->opening);
         propose_opening(scheduler, episode->stage, proposal);
@@ -222,8 +218,8 @@ static void appraise(struct search *search, struct result *result)
     const struct state *state = search->state;
     result->gained = (uint32_t)state->coverage.gained.count;
     result->is_gain = result->gained || state->coverage.gained_hidden;
-    result->is_novel =
-        search->preset.has_corpus && corpus_add(&search->corpus, result->path, result->turn);
+    result->is_novel = search->preset.has_corpus &&
+                       (corpus_add(&search->corpus, result->path, result->turn) || result->gained);
     result->is_usable = !outcome_ran_away(result->path->trace.outcome);
     result->toll = pow(fmax(state->relative_work / FAIR_WORK, 1), 2 * search->preset.thrift);
 }

@@ -36,7 +36,7 @@ struct result {
     /* The scheduler fills in the rest. */
     uint32_t gained; /* How many of the program's own branches are new to the trial. */
     bool is_gain;    /* One of those is, or a hidden test. */
-    bool is_novel;   /* It showed feedback that the corpus had not seen. */
+    bool is_novel;   /* It gained, or showed feedback that the corpus had not seen. */
     bool is_usable;  /* It did not run away, so the search may go on from it. */
     double toll;     /* How many executions it counts for. */
 };
@@ -99,7 +99,8 @@ static inline bool stage_propose_new(struct state *state, const struct input *in
     return true;
 }
 
-/* True of the first few occasions, from 1, and then of `density` in each doubling. */
+/* True of the first few occasions, from 1, and then of `density` in each doubling: with a density
+ * of 1, of occasions 1, 2, 4, 8 and so on. */
 static inline bool stage_is_due(uint64_t occasion, uint64_t density)
 {
     return occasion >> __builtin_ctzll(occasion) < 2 * density;

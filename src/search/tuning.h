@@ -51,8 +51,8 @@ enum { HAVOC_BATCH = 8, MOST_REPEATS = 8 /* Mutants in a batch that have been ru
 enum {
     CLIMB_MAX_MENDS = 5,
     CLIMB_MAX_MISSES = 64,
-    CLIMB_SHRINKING_ODDS =
-        3,                 /* One in this many shorter paths replaces a base that is no richer. */
+    /* One in this many shorter paths replaces a base that is no richer. */
+    CLIMB_SHRINKING_ODDS = 3,
     CLIMB_NEAR_COUNT = 12, /* The most bytes that one edit near the target adds or removes. */
     CLIMB_FLAT_COUNT = 24,
     CLIMB_LAST_TESTS = 4,   /* At the end of a path, so many hidden branches are flipped too. */

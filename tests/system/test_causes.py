@@ -6,7 +6,8 @@ import shutil
 
 from campaigns import CampaignCase
 
-HANDLERS = r"""#include <assert.h>
+HANDLERS = r"""#define _GNU_SOURCE
+#include <assert.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <stdio.h>
@@ -35,6 +36,7 @@ int main(void)
     case 's': signal(SIGSEGV, switch_back); getcontext(&place); if (!has_left) *nowhere = 1; break;
     case 'm': signal(SIGSEGV, mend); page = mmap(0, 1, 0, MAP_PRIVATE | MAP_ANON, -1, 0);
         *page = 1; _exit(4);
+    case 'v': sigset(SIGSEGV, quit); nowhere[2] = 1; break; /* SIGSEGV */
     case 't': signal(SIGSEGV, jump); if (!sigsetjmp(back, 1)) *nowhere = 1;
         signal(SIGSEGV, quit); nowhere[1] = 1; /* SIGSEGV */
     }
@@ -128,10 +130,10 @@ class CauseCase(CampaignCase):
 
 class Handlers(CauseCase):
     def test_a_fault_counts_unless_its_handler_recovers(self):
-        self.assert_headed(self.findings(self.compile(HANDLERS, "-w"), "qlbjsmt"), marks(HANDLERS))
+        self.assert_headed(self.findings(self.compile(HANDLERS, "-w"), "qlbjsmvt"), marks(HANDLERS))
         tests = {text for name, text in self.kept("out").items() if name.startswith("tests/")}
         self.assertLessEqual({b"j", b"s", b"m"}, tests)
-        self.assertFalse(tests & {b"q", b"l", b"b", b"t"})
+        self.assertFalse(tests & {b"q", b"l", b"b", b"v", b"t"})
         plain = self.compile(HANDLERS, "-w", cc="gcc")
         self.assertEqual([self.call(plain, input=c, expect=None).returncode for c in "qjsm"],
                          [70, 3, 0, 4])

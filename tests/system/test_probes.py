@@ -48,6 +48,12 @@ class Probes(Case):
             f"message('answer {name}', cc.{question})\n" for name, question in questions))
         self.assert_alike(r"answer (\S+) (\w+)", "meson setup {}")
 
+    def test_meson_reads_a_macro_that_depends_on_the_flags(self):
+        self.write("meson.build", "project('p', 'c')\ncc = meson.get_compiler('c')\n"
+                   "message('answer', cc.get_define('__OPTIMIZE__', args: '-O2'))\n")
+        done = self.call("meson", "setup", "ours", env={**os.environ, "CC": str(CC)})
+        self.assertIn("answer 1\n", done.stdout)
+
     def test_cmake(self):
         questions = [*(("c_compiler_flag", flag) for flag in FLAGS),
                      *(("function_exists", name) for name in FUNCTIONS),

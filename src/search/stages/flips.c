@@ -88,7 +88,7 @@ static bool propose(void *context, struct proposal *proposal)
         if (!coverage_is_flip(&self->state->coverage, &self->path, negation.candidate))
             continue;
         if (negation.solving == SOLVING_USUAL &&
-            random_unit(&self->state->random) < FLIP_SHIFT_CHANCE)
+            random_happens(&self->state->random, FLIP_SHIFT_CHANCE))
             negation.alterations = ALTER_SHIFT;
         proposal->negation = negation;
         return true;

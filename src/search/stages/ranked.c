@@ -59,8 +59,7 @@ static double begin(void *context, const struct start *start)
 
 static bool happens(const struct ranked *self, enum habit habit)
 {
-    const double chance = self->preset->heuristic.habits[habit];
-    return chance > 0 && random_unit(&self->state->random) < chance;
+    return random_happens(&self->state->random, self->preset->heuristic.habits[habit]);
 }
 
 static bool propose(void *context, struct proposal *proposal)
