@@ -82,8 +82,10 @@ static bool work_in_store(struct search *search, search_work *work, double start
 
 static bool prepare(struct search *search, struct options *options, struct error *err)
 {
+    if (options->heuristic && !heuristic_load(&search->heuristic, options->heuristic, err))
+        return false;
+    terminal_catch_interrupts(); /* Not before: that file may be a pipe that nobody writes. */
     return store_check_unused(options->out, options->resume, err) &&
-           (!options->heuristic || heuristic_load(&search->heuristic, options->heuristic, err)) &&
            settings_choose_random_seed(options, err) &&
            setup_subject(&search->subject, options, err) &&
            earlier_load(&search->earlier, &options->initial, &search->subject.command.layout,
@@ -97,7 +99,6 @@ static enum status coordinate(struct options *options, const struct cluster *clu
 {
     struct search search = {.options = options, .cluster = cluster, .heuristic = heuristic_builtin};
     json_t *report = json_object();
-    terminal_catch_interrupts();
     bool ok = prepare(&search, options, err) &&
               store_open(&search.store, options->out, options->resume, err);
     if (ok) {

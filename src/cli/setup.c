@@ -4,6 +4,7 @@
  * with dlopen are numbered with the rest. */
 #include "cli/setup.h"
 
+#include "base/clock.h"
 #include "cli/initial.h"
 #include "cli/targets.h"
 #include "cli/terminal.h"
@@ -12,7 +13,10 @@
 #include "input/image.h"
 
 #include <errno.h>
+#include <math.h>
 #include <unistd.h>
+
+static const double PROBE_SHARE = 0.25; /* The most of -t that it may take. */
 
 static bool add_arguments(struct layout *layout, const char *const *argv, struct error *err)
 {
@@ -121,15 +125,19 @@ static bool fail_unread(const struct command *command, const struct trace *trace
 
 /* Until a run reads a symbolic byte its path cannot depend on one. So if these runs read none, no
  * run would. The random input is there because an initial one may be empty. */
-static bool try_inputs(struct target *probe, struct subject *subject, uint64_t random_seed,
+static bool try_inputs(struct target *probe, struct subject *subject, const struct options *options,
                        struct error *err)
 {
+    const uint64_t random_seed = options->random_seed;
+    const double deadline = options->seconds ? clock_now() + PROBE_SHARE * options->seconds : INFINITY;
     struct trace trace = {0};
     bool ok = true, read_input = false;
     size_t suspects = 0;
     ARRAY_EACH(input, subject->initial) {
         subject->initial_hash =
             hash_combine(subject->initial_hash, image_hash(input, &subject->command.layout));
+        if (read_input && clock_now() >= deadline)
+            continue;
         ok = ok &&
              (!terminal_interrupted() || FAIL(err, "interrupted before the campaign began")) &&
              target_run(probe, input, random_seed, &trace, err);
@@ -169,7 +177,7 @@ bool setup_subject(struct subject *subject, struct options *options, struct erro
     bool ok = probe != NULL;
     ARRAY_EACH(path, options->initial)
         ok = ok && initial_load(subject, probe, *path, options->random_seed, err);
-    ok = ok && try_inputs(probe, subject, options->random_seed, err) &&
+    ok = ok && try_inputs(probe, subject, options, err) &&
          load_program(&subject->program, probe, err) &&
          targets_locate(subject, &options->targets, err);
     if (probe)

@@ -211,7 +211,10 @@ void worker_measure(const struct worker *worker, struct trial_totals *totals)
     if (peak && clock_getcpuclockid(worker->pid, &own) == 0) {
         totals->peak_memory = strtoull(peak + strlen(key), NULL, 10) * 1024;
         totals->cpu_seconds = processes_cpu_seconds(worker->pid);
-        totals->program_cpu_seconds = totals->cpu_seconds - clock_read(own);
+        const double own_seconds = clock_read(own);
+        totals->program_cpu_seconds = totals->cpu_seconds - own_seconds;
+        /* Nothing but a query keeps a worker busy and silent. */
+        totals->solver_cpu_seconds += MAX(0, own_seconds - totals->seconds);
     }
     ARRAY_FREE(text);
     free(path);

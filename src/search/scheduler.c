@@ -257,7 +257,8 @@ static void hand_over(struct scheduler *scheduler, const struct result *result)
     const struct episode *episode = &scheduler->episode;
     const enum stage_kind author = result->proposal->stage;
     const struct stage *stage = stage_table[author], *running = stage_table[episode->stage];
-    if (author == STAGE_initial) {
+    /* What meets the assumptions that an initial input broke is a better start than that. */
+    if (author == STAGE_initial || (author == STAGE_assumptions && scheduler->has_initial_start)) {
         if (!scheduler->has_initial_start ||
             promise(&result->path->trace) > promise(&scheduler->start.trace))
             path_swap(&scheduler->start, result->path);

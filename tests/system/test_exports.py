@@ -216,6 +216,17 @@ class Suite(ExportCase):
         self.assertEqual(statuses, {"0\n"})
         self.assertIn("1 test ended otherwise than in the campaign", done.stdout + done.stderr)
 
+    def test_a_file_in_a_private_folder_is_private(self):
+        program = self.compile("int getchar(void); int main(void) { return getchar() == 3; }")
+        self.write("secrets/inner/key", "SECRET")
+        self.write("open/notes", "public")
+        (self.dir / "secrets").chmod(0o700)
+        self.pathsmith("run", "--stdin", 1, "--", program, "--key=secrets/inner/key", "open/notes")
+        said = self.pathsmith("export", OUT, "--format", "suite", "suite").stderr
+        self.assertIn("not everyone may read it", said)
+        self.assertEqual([path.read_text() for path in self.dir.glob("suite/files/**/*")
+                          if path.is_file()], ["public"])
+
     def test_it_reaches_no_real_file_and_keeps_no_private_one(self):
         program = self.compile("""
             #include <stdio.h>

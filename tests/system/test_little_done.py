@@ -1,6 +1,8 @@
 """A campaign that tested little does better, or says so."""
 
 import os
+import sqlite3
+from contextlib import closing
 
 from campaigns import CampaignCase
 
@@ -69,6 +71,13 @@ class Budgets(CampaignCase):
                              "./program")
         self.assertEqual((report["executions"], len(report["findings"])), (350, 2))
 
+    def test_initial_inputs_that_outlast_the_time_are_said_to(self):
+        self.compile(NUMBER % "usleep(1); for (volatile int i = 0; i < 1000000; i++) {}")
+        for number in range(5000):
+            self.write(f"seeds/{number:04}", number.to_bytes(4, "little"))
+        done = self.pathsmith("run", "-t", "3s", "--stdin", 4, "-i", "seeds", "--", "./program")
+        self.assertRegex(done.stdout, r"The whole budget went to \d+ runs of initial inputs")
+
     def test_a_loop_without_a_branch_costs_no_time(self):
         self.compile(NUMBER % "if (x / 1000 != 4) for (;;) {}\nif (x == 4242) abort();")
         report = self.report("run", "--timeout", "1h", "-n", 200, "--stdin", 4, "--", "./program")
@@ -79,6 +88,16 @@ class Budgets(CampaignCase):
         self.compile("#include <signal.h>\n" + NUMBER % "signal(SIGALRM, _exit); ualarm(900, 0);"
                      "for (;;) {}")
         self.assertEqual(self.report("run", "-n", 5, "--stdin", 4, "--", "./program")["findings"], [])
+
+    def test_the_summary_says_when_the_solver_took_most_of_the_time(self):
+        self.compile(NUMBER % "")
+        self.pathsmith("run", "-n", 5, "--stdin", 4, "-o", "out", "--", "./program")
+        for seconds, is_said in ((79, False), (81, True)):
+            with closing(sqlite3.connect(self.dir / "out/campaign.db")) as database, database:
+                database.execute("UPDATE invocations SET cpu_seconds = 100")
+                database.execute("UPDATE trials SET solver_cpu_seconds = ?", [seconds])
+            said = self.pathsmith("show", "out").stdout
+            self.assertEqual(f"The solver took {seconds}% of the CPU time" in said, is_said)
 
     def test_no_execution_is_an_error(self):
         self.compile(NUMBER % "pause();")

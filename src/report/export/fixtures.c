@@ -93,13 +93,29 @@ static bool lies_outside(const struct fixtures *fixtures, const char *path)
     return is_outside;
 }
 
+/* The origin itself and what is above it say nothing: they keep the whole project from others. */
+static bool is_behind_private_folder(const struct fixtures *fixtures, const char *path)
+{
+    char *real = realpath(path, NULL);
+    bool is_private = false;
+    for (char *slash; real && !is_private && (slash = strrchr(real, '/'));) {
+        struct stat status;
+        *slash = 0;
+        if (path_is_within(fixtures->origin, real) || stat(real, &status) != 0)
+            break;
+        is_private = !(status.st_mode & S_IXOTH);
+    }
+    free(real);
+    return is_private;
+}
+
 /* What lies below a folder that is outside needs no word of its own. */
 static bool copy_item(struct fixtures *fixtures, const char *path, const char *name, mode_t mode,
                       bool is_told)
 {
     if (S_ISDIR(mode))
         return make_folder(fixtures, name);
-    const bool is_private = !(mode & S_IROTH),
+    const bool is_private = !(mode & S_IROTH) || is_behind_private_folder(fixtures, path),
                is_borrowed = is_private || lies_outside(fixtures, path);
     if (is_borrowed)
         ARRAY_PUSH(fixtures->borrowed,

@@ -254,6 +254,27 @@ static void fast_runs_alone_do_not_keep_a_trial_going(void **context)
     assert_true(f->toy.fast_runs > 0);
 }
 
+static void accepts_a_digit_unseen(struct toy *toy)
+{
+    const uint8_t first = toy->bytes[0];
+    if (first == '!' || (first >= '0' && first <= '9'))
+        toy_concrete(toy, 1, true);
+    toy_concrete(toy, 0, true);
+    toy->trace->outcome = first == '!' ? OUTCOME_REJECTED : OUTCOME_EXIT;
+}
+
+static void a_fast_run_may_cover_what_only_a_rejected_one_has_taken(void **context)
+{
+    struct fixture *f = *context;
+    f->toy.has_fast_runs = true;
+    toy_add_initial(&f->toy, "-");
+    toy_add_initial(&f->toy, "!");
+    const struct trial_totals totals =
+        search(f, accepts_a_digit_unseen, toy_trial_with(STAGE_BIT(havoc), 10));
+    assert_int_equal(totals.covered, 2);
+    assert_int_equal(totals.stages[STAGE_havoc].executions, 1);
+}
+
 /* Only a random edit opens the gate, and only solving gets far behind it. */
 static void has_a_gate(struct toy *toy)
 {
@@ -295,6 +316,7 @@ int main(void)
         TEST(a_batch_is_cut_short_by_the_budget),
         TEST(fast_runs_are_counted_apart_from_the_budget),
         TEST(fast_runs_alone_do_not_keep_a_trial_going),
+        TEST(a_fast_run_may_cover_what_only_a_rejected_one_has_taken),
         TEST(a_novel_fast_run_is_traced_and_a_goal_ends_the_trial),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

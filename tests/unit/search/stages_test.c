@@ -49,6 +49,8 @@ static void all_but_the_baselines_start_by_meeting_the_assumptions(void **contex
         if (!is_baseline)
             assert_string_equal(toy->log.items, "00 010 0110 01110 ");
     }
+    toy_search(toy, &(struct trial){STRATEGY_learned, .executions = 5}, NULL);
+    assert_string_equal(toy->log.items, "00 010 0110 01110 01111 ");
 }
 
 static void assumes_the_impossible(struct toy *toy)
