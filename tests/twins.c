@@ -68,7 +68,7 @@ static bool search(const struct subject *subject, const struct options *options,
     const struct trial_observer observer = {NULL, ignore_discovery, go_on, ignore_loss};
     struct solver *solver = solver_create();
     struct trial_totals totals;
-    const bool ok = loop_run(subject, &(struct apparatus){{twins, run_both}, solver}, &trial,
+    const bool ok = loop_run(subject, &(struct resources){{twins, run_both}, solver}, &trial,
                              &observer, &totals, err);
     printf("{\"executions\": %" PRIu64 ", \"restored\": %" PRIu64 ", \"covered\": %u}\n",
            totals.executions, target_snapshot_runs(twins->restoring), totals.covered);

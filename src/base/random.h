@@ -26,6 +26,15 @@ static inline double random_unit(struct random *random)
     return (double)(random_next(random) >> 11) * 0x1p-53;
 }
 
+/* From 1 to `most`, or 0 if that is; each doubling is about as likely as the one before. */
+static inline uint64_t random_size(struct random *random, uint64_t most)
+{
+    if (!most)
+        return 0;
+    const uint64_t bound = UINT64_C(2) << random_below(random, 64 - (uint64_t)__builtin_clzll(most));
+    return 1 + random_below(random, bound < most ? bound : most);
+}
+
 /* What is certain draws nothing. */
 static inline bool random_happens(struct random *random, double chance)
 {

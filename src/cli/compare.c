@@ -1,5 +1,5 @@
 /* pathsmith compare: runs the comparison, and gives it as JSON and as CSV. */
-#include "cli/search.h"
+#include "cli/invocation.h"
 #include "report/memstream.h"
 #include "store/overview.h"
 
@@ -80,16 +80,16 @@ static bool write_csv(const struct comparison *comparison, const char *path, str
     return ok;
 }
 
-static bool compare(struct search *search, json_t *report, struct error *err)
+static bool compare(struct invocation *invocation, json_t *report, struct error *err)
 {
-    const struct options *options = search->options;
+    const struct options *options = invocation->options;
     const struct comparison_settings settings = {
-        options->strategies,  search->heuristic,   options->trials,
+        options->strategies,  invocation->heuristic,   options->trials,
         options->random_seed, options->executions,
     };
     struct comparison comparison;
-    char *path = store_path(&search->store, STORE_COMPARISON);
-    const bool ok = comparison_run(&search->campaign, &settings, &comparison, err) &&
+    char *path = store_path(&invocation->store, STORE_COMPARISON);
+    const bool ok = comparison_run(&invocation->campaign, &settings, &comparison, err) &&
                     write_csv(&comparison, path, err);
     const bool timed = options->executions == 0;
     json_object_update_new(
@@ -97,7 +97,7 @@ static bool compare(struct search *search, json_t *report, struct error *err)
                           json_count(comparison.trials), "trial_executions",
                           timed ? json_null() : json_count(options->executions), "trial_seconds",
                           timed ? json_real(comparison.trial_seconds) : json_null(), "strategies",
-                          strategies_json(&comparison, &search->store)));
+                          strategies_json(&comparison, &invocation->store)));
     comparison_free(&comparison);
     free(path);
     return ok;
@@ -112,5 +112,5 @@ enum status verb_compare(struct options *options, struct error *err)
     if (options->heuristic)
         value_add_strategy(&options->strategies, STRATEGY_learned);
     search_prefer_time(options);
-    return search_conduct(options, compare, err);
+    return invocation_conduct(options, compare, err);
 }

@@ -1,21 +1,21 @@
 /* pathsmith learn: hands the options to the learner. */
-#include "cli/search.h"
+#include "cli/invocation.h"
 #include "learn/training.h"
 
-static bool learn(struct search *search, json_t *report, struct error *err)
+static bool learn(struct invocation *invocation, json_t *report, struct error *err)
 {
-    const struct options *options = search->options;
+    const struct options *options = invocation->options;
     const struct learner_settings settings = {
         .algorithm = options->algorithm,
         .size = {options->samples, options->top, options->checks, options->executions},
         .rounds = options->rounds,
         .random_seed = options->random_seed,
         .features = options->features,
-        .start = options->heuristic ? &search->heuristic : NULL,
+        .start = options->heuristic ? &invocation->heuristic : NULL,
     };
     json_t *account;
-    const bool ok = training_run(&search->campaign, &settings, &account, err);
-    char *path = store_path(&search->store, STORE_HEURISTIC);
+    const bool ok = training_run(&invocation->campaign, &settings, &account, err);
+    char *path = store_path(&invocation->store, STORE_HEURISTIC);
     json_object_set_new(report, "heuristic", json_text(path));
     json_object_update_new(report, account);
     free(path);
@@ -24,5 +24,5 @@ static bool learn(struct search *search, json_t *report, struct error *err)
 
 enum status verb_learn(struct options *options, struct error *err)
 {
-    return search_conduct(options, learn, err);
+    return invocation_conduct(options, learn, err);
 }

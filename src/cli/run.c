@@ -1,6 +1,6 @@
 /* pathsmith run: one trial; or, when time is the only limit, one on each worker. */
 #include "cli/initial.h"
-#include "cli/search.h"
+#include "cli/invocation.h"
 #include "cli/targets.h"
 #include "learn/random_seeds.h"
 #include "store/heuristic_file.h"
@@ -11,10 +11,10 @@ static enum strategy_kind strategy_of_run(const struct options *options)
 }
 
 /* A timed run that is resumed goes on with new random seeds, from the tests that it has. */
-static bool take_up_tests(struct search *search, struct error *err)
+static bool take_up_tests(struct invocation *invocation, struct error *err)
 {
-    return search->campaign.results.test_count == 0 ||
-           initial_load(&search->subject, NULL, search->store.path, search->options->random_seed,
+    return invocation->campaign.results.test_count == 0 ||
+           initial_load(&invocation->subject, NULL, invocation->store.path, invocation->options->random_seed,
                         err);
 }
 
@@ -30,22 +30,22 @@ static bool take_up_heuristic_of(struct heuristic *heuristic, const char *out, s
 }
 
 /* The first there is of: that of --heuristic, of a timed run that is resumed, of an -i. */
-static bool take_up_heuristic(struct search *search, struct error *err)
+static bool take_up_heuristic(struct invocation *invocation, struct error *err)
 {
-    const struct options *options = search->options;
+    const struct options *options = invocation->options;
     if (options->heuristic)
         return true;
-    bool ok = options->executions || take_up_heuristic_of(&search->heuristic, options->out, err);
+    bool ok = options->executions || take_up_heuristic_of(&invocation->heuristic, options->out, err);
     ARRAY_EACH(path, options->initial)
-        ok = ok && take_up_heuristic_of(&search->heuristic, *path, err);
+        ok = ok && take_up_heuristic_of(&invocation->heuristic, *path, err);
     return ok;
 }
 
 /* So what was learned once passes down a row of campaigns, along with their tests. */
-static bool hand_on_heuristic(const struct search *search, json_t *report, struct error *err)
+static bool hand_on_heuristic(const struct invocation *invocation, json_t *report, struct error *err)
 {
-    char *path = store_path(&search->store, STORE_HEURISTIC);
-    const bool ok = heuristic_save(&search->heuristic, NULL, path, err);
+    char *path = store_path(&invocation->store, STORE_HEURISTIC);
+    const bool ok = heuristic_save(&invocation->heuristic, NULL, path, err);
     json_object_set_new(report, "heuristic", json_text(path));
     free(path);
     return ok;
@@ -60,10 +60,10 @@ static uint64_t hash_premises(const struct subject *subject)
     return hash;
 }
 
-static bool run_trials(struct search *search, struct error *err)
+static bool run_trials(struct invocation *invocation, struct error *err)
 {
-    const struct options *options = search->options;
-    struct campaign *campaign = &search->campaign;
+    const struct options *options = invocation->options;
+    struct campaign *campaign = &invocation->campaign;
     const bool endless = options->executions == 0;
     struct batch batch = {.count = endless ? campaign->settings.jobs : 1,
                           .cooperative = strategy_of_run(options) == STRATEGY_automatic};
@@ -73,8 +73,8 @@ static bool run_trials(struct search *search, struct error *err)
         batch.records[i] = (struct trial_record){
             .phase = PHASE_run,
             .position = position,
-            .premises = hash_premises(&search->subject),
-            .trial = {strategy_of_run(options), search->heuristic,
+            .premises = hash_premises(&invocation->subject),
+            .trial = {strategy_of_run(options), invocation->heuristic,
                       random_seed_for_testing(options->random_seed, position),
                       .executions = options->executions, .omitted = options->omitted}};
     }
@@ -85,23 +85,23 @@ static bool run_trials(struct search *search, struct error *err)
     return ok;
 }
 
-static bool run(struct search *search, json_t *report, struct error *err)
+static bool run(struct invocation *invocation, json_t *report, struct error *err)
 {
-    const struct options *options = search->options;
+    const struct options *options = invocation->options;
     const enum strategy_kind strategy = strategy_of_run(options);
     const bool inherits =
         strategy == STRATEGY_automatic && !(options->omitted.parts & 1u << PART_learning);
     const bool ok =
-        (options->executions || take_up_tests(search, err)) &&
-        (!inherits || (take_up_heuristic(search, err) && hand_on_heuristic(search, report, err))) &&
-        run_trials(search, err) &&
-        (!options->sync || sync_finish(&search->sync, &search->campaign, err));
+        (options->executions || take_up_tests(invocation, err)) &&
+        (!inherits || (take_up_heuristic(invocation, err) && hand_on_heuristic(invocation, report, err))) &&
+        run_trials(invocation, err) &&
+        (!options->sync || sync_finish(&invocation->sync, &invocation->campaign, err));
     json_object_set_new(report, "strategy", json_string(strategy_name(strategy)));
     if (options->sync)
-        json_object_set_new(report, "imported", json_count(search->sync.imported));
+        json_object_set_new(report, "imported", json_count(invocation->sync.imported));
     if (options->targets.count)
         json_object_set_new(report, "targets",
-                            targets_json(&options->targets, &search->subject, &search->store));
+                            targets_json(&options->targets, &invocation->subject, &invocation->store));
     return ok;
 }
 
@@ -128,5 +128,5 @@ static bool choose_strategy(struct options *options, struct error *err)
 enum status verb_run(struct options *options, struct error *err)
 {
     search_prefer_time(options);
-    return choose_strategy(options, err) ? search_conduct(options, run, err) : STATUS_ERROR;
+    return choose_strategy(options, err) ? invocation_conduct(options, run, err) : STATUS_ERROR;
 }

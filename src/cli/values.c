@@ -199,7 +199,7 @@ static bool parse_part(const char *text, void *field, struct error *err)
         }
     }
 #define X(identifier, name, ...) " " name
-    return FAIL(err, "there is no part \"%s\"; choose from" PARTS(X) STAGES(X), text);
+    return FAIL(err, "there is no part or stage \"%s\"; choose from" PARTS(X) STAGES(X), text);
 #undef X
 }
 

@@ -42,7 +42,7 @@ static enum verdict ask(struct state *state, struct query query)
 static bool is_futile(const struct branch_record *record)
 {
     return record->runaways >= MAX_RUNAWAYS ||
-           (record->strays >= MAX_STRAYS && record->strays > record->negations / STRAY_SHARE);
+           (record->lossy_divergences >= MAX_LOSSY_DIVERGENCES && record->lossy_divergences > record->negations / LOSSY_SHARE);
 }
 
 static bool may_relax(const struct state *state, const struct path *path, uint32_t index)
@@ -164,7 +164,7 @@ uint32_t negation_conclude(struct state *state, const struct negation *negation,
         &state->records[path_branch(negation->path, negation->candidate)];
     record->negated_at = state->coverage.executions;
     record->negations += record->negations < UINT32_MAX;
-    record->strays +=
+    record->lossy_divergences +=
         turn == NO_CANDIDATE && child->trace.losses.count && negation_keeps_to_path(negation);
     record->runaways += outcome_ran_away(child->trace.outcome);
     coverage_add_negation(&state->coverage, negation->path, negation->candidate);

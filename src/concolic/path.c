@@ -3,9 +3,8 @@
  * that contradicts itself is left out. */
 #include "concolic/path.h"
 
+#include "concolic/tuning.h"
 #include "input/image.h"
-
-enum { MAX_CONSTRAINTS = 1 << 19 };
 
 static inline void add_constraint(struct path *path, expr_id expr, uint64_t value, bool equal,
                                   bool soft)
@@ -90,7 +89,7 @@ void path_free(struct path *path)
 }
 
 #define IS_ROOMY(array) \
-    ((array).capacity * sizeof *(array).items > 1 << 20 && (array).capacity > 16 * (array).count)
+    ((array).capacity * sizeof *(array).items > ROOMY_BYTES && (array).capacity > ROOMY_FACTOR * (array).count)
 
 void path_free_if_roomy(struct path *path)
 {

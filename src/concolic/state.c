@@ -84,7 +84,7 @@ void state_fade_records(struct state *state)
         struct branch_record *record = &state->records[branch];
         record->negations /= 2;
         record->failures /= 2;
-        record->pardoned /= 2;
-        record->strays /= 2;
+        record->failures_at_reset /= 2;
+        record->lossy_divergences /= 2;
     }
 }

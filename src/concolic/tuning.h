@@ -16,8 +16,8 @@ enum {
     MAX_RELAXED_QUERIES = 24,
     MAX_RELAXED_SOLUTIONS = 3,
     MAX_RUNAWAYS = 3, /* Negations that hang, or run out of memory. */
-    MAX_STRAYS = 2,   /* Those that diverge in a run with a loss... */
-    STRAY_SHARE = 8,  /* ...though one in this many is always borne. */
+    MAX_LOSSY_DIVERGENCES = 2,   /* Those that diverge in a run with a loss... */
+    LOSSY_SHARE = 8,  /* ...though one in this many is always borne. */
 };
 
 enum {
@@ -25,3 +25,7 @@ enum {
     MAX_INPUTS_REMEMBERED = 1 << 17, /* Then they are forgotten, so that memory stays flat. */
     MOST_KEPT_AFTER_CUT = 2,         /* In bytes. */
 };
+
+enum { MAX_CONSTRAINTS = 1 << 19 }; /* A path is cut there. */
+/* A path gives back an array that is larger than this, and so many times what it holds. */
+enum { ROOMY_BYTES = 1 << 20, ROOMY_FACTOR = 16 };

@@ -140,10 +140,10 @@ struct seed *corpus_draw_rare(struct corpus *corpus, const index_array *feedback
         const double weight = weights ? weights[*item] : 1;
         if (!record->shortest || (best && record->runs >= least * weight))
             continue;
-        const double wear = (record->runs + WASTE_WEIGHT * record->shortest->waste + LEAST_WEAR) /
-                            (weight * (1 - WEAR_NOISE * random_unit(&corpus->state->random)));
-        if (!best || wear < least) {
-            least = wear;
+        const double usage = (record->runs + WASTE_WEIGHT * record->shortest->wasted_work + LEAST_USAGE) /
+                            (weight * (1 - USAGE_NOISE * random_unit(&corpus->state->random)));
+        if (!best || usage < least) {
+            least = usage;
             best = record->shortest;
         }
     }

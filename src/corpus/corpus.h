@@ -13,7 +13,7 @@ struct seed {
     uint32_t anchor;  /* Of the rarest branch that it was kept for. */
     uint32_t holders; /* The feedback whose shortest input it is, and who has drawn it. */
     uint32_t index;   /* In the corpus. */
-    double waste;     /* The work spent on it since that last paid, in usual executions. */
+    double wasted_work;     /* The work spent on it since that last paid, in usual executions. */
 };
 
 struct feedback_record {

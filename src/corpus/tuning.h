@@ -7,11 +7,11 @@ enum {
     SEED_TRACES_BUDGET = 24 << 20, /* For their traces. */
 };
 
-/* The feedback that is least worn is drawn. Its wear counts its runs, and the work that its seed
+/* The feedback that is least used is drawn. Its usage counts its runs, and the work that its seed
  * has wasted; noise then multiplies that by up to ten. */
 static const double WASTE_WEIGHT = 0.5;
-static const double LEAST_WEAR = 8;
-static const double WEAR_NOISE = 0.9;
+static const double LEAST_USAGE = 8;
+static const double USAGE_NOISE = 0.9;
 
 /* A branch's reachability is this power of the uncovered branches behind it, which are counted up
  * to a limit, and again after so many executions. */

@@ -30,14 +30,14 @@ static size_t length_of(const struct edit *edit)
     return input_length(edit->input, edit->source);
 }
 
-/* From 1 to `most`, or 0 if that is; each doubling is about as likely as the one before. */
 static size_t draw_size(const struct edit *edit, size_t most)
 {
-    if (!most)
-        return 0;
-    const size_t doublings = 64 - (size_t)__builtin_clzll(most);
-    const size_t bound = (size_t)2 << below(edit, doublings);
-    return 1 + below(edit, MIN(most, bound));
+    return random_size(edit->mutator->random, most);
+}
+
+static bool happens(const struct edit *edit, double chance)
+{
+    return random_happens(edit->mutator->random, chance);
 }
 
 static struct stretch draw_stretch(const struct edit *edit, size_t length)
@@ -50,10 +50,11 @@ static struct stretch draw_stretch(const struct edit *edit, size_t length)
  * of the source's length is one of its end. */
 static size_t anchor_in(struct anchored_input anchored, const struct source *source)
 {
+    if (anchored.anchor < source->offset)
+        return SIZE_MAX;
     const size_t position = anchored.anchor - source->offset;
-    return position - source->capacity < source->length_size
-               ? input_length(anchored.input, source) - 1
-               : position;
+    const bool is_length = position >= source->capacity && position < (size_t)source->capacity + source->length_size;
+    return is_length ? input_length(anchored.input, source) - 1 : position;
 }
 
 /* Operators */
@@ -65,7 +66,7 @@ static void take_nothing(const struct edit *edit)
 
 static void take_byte(const struct edit *edit)
 {
-    const size_t value = below(edit, 4) ? ' ' + below(edit, '~' - ' ' + 1) : below(edit, 256);
+    const size_t value = happens(edit, PRINTABLE_CHANCE) ? ' ' + below(edit, '~' - ' ' + 1) : below(edit, 256);
     ARRAY_PUSH(*edit->piece, (uint8_t)value);
 }
 
@@ -75,8 +76,8 @@ static void take_number(const struct edit *edit)
     const size_t size = (size_t)1 << below(edit, 4);
     uint64_t value = UINT64_C(1) << below(edit, 8 * size);
     value += below(edit, 3) - 1;
-    value = below(edit, 4) ? value : -value;
-    if (below(edit, 2)) {
+    value = happens(edit, NEGATIVE_CHANCE) ? -value : value;
+    if (happens(edit, DECIMAL_CHANCE)) {
         char digits[24];
         const size_t count = (size_t)snprintf(digits, sizeof digits, "%lld", (long long)value);
         ARRAY_ASSIGN(*edit->piece, digits, count);
@@ -123,14 +124,14 @@ static void take_other(const struct edit *edit)
     const size_t length = input_length(other.input, edit->source);
     const size_t anchor = anchor_in(other, edit->source);
     struct stretch stretch = draw_stretch(edit, length);
-    const bool is_anchored = anchor < length && below(edit, 5) < 3;
+    const bool is_anchored = anchor < length && happens(edit, ANCHORED_PIECE_CHANCE);
     if (is_anchored) {
         const size_t end = anchor + below(edit, 2);
         stretch.size = draw_size(edit, MIN(end, LONGEST_TOKEN));
         stretch.start = end - stretch.size;
     }
-    const size_t start = below(edit, 3) ? stretch.start : 0;
-    const size_t end = is_anchored || below(edit, 3) ? stretch.start + stretch.size : length;
+    const size_t start = happens(edit, TO_EDGE_CHANCE) ? 0 : stretch.start;
+    const size_t end = !is_anchored && happens(edit, TO_EDGE_CHANCE) ? length : stretch.start + stretch.size;
     ARRAY_ASSIGN(*edit->piece, input_bytes(other.input, edit->source) + start, end - start);
 }
 
@@ -146,23 +147,22 @@ static void (*const operators[])(const struct edit *) = {
 static size_t draw_start(const struct edit *edit)
 {
     const size_t length = length_of(edit);
-    if (edit->anchor < length && below(edit, 2)) {
+    if (edit->anchor < length && happens(edit, AT_ANCHOR_CHANCE)) {
         const size_t end = edit->anchor + 1;
         return end + 1 - draw_size(edit, MIN(end + 1, LONGEST_TOKEN / 2));
     }
-    return below(edit, 8) ? below(edit, length + 1) : length * below(edit, 2);
+    return happens(edit, AT_EDGE_CHANCE) ? length * below(edit, 2) : below(edit, length + 1);
 }
 
 static struct stretch draw_place(const struct edit *edit)
 {
     const size_t start = draw_start(edit), size = edit->piece->count;
     const size_t rest = length_of(edit) - start;
-    const size_t kind = below(edit, 8);
-    if (kind == 0)
+    if (happens(edit, REPLACING_REST_CHANCE))
         return (struct stretch){start, rest};
-    if (kind <= 2 || !size)
+    if (!size || happens(edit, REPLACING_SOME_CHANCE))
         return (struct stretch){start, draw_size(edit, rest)};
-    return (struct stretch){start, kind <= 4 ? MIN(size, rest) : 0};
+    return (struct stretch){start, happens(edit, OVERWRITING_CHANCE) ? MIN(size, rest) : 0};
 }
 
 static void edit_once(struct edit *edit)

@@ -3,11 +3,10 @@
  * alone is worked out once for each. */
 #include "rank/features.h"
 
+#include "rank/tuning.h"
+
 #include "base/heap.h"
 #include "rank/context.h"
-
-/* Then they are forgotten, so that memory stays flat. */
-enum { MAX_CONTEXTS_REMEMBERED = 200000 };
 
 /* Of a position */
 

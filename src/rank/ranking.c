@@ -4,10 +4,12 @@
  * would have been tried first, and so count as failures all the same. */
 #include "rank/ranking.h"
 
+#include "rank/tuning.h"
+
 #include "concolic/negation.h"
 
 /* A key is a score, a candidate, and a last bit that is set while the score is only a bound. */
-enum { KEY_IS_BOUND = 1, MOST_PUT_BACK = 32 };
+enum { KEY_IS_BOUND = 1 };
 
 /* Each context feature implies the one before it, so they add one of only five sums. */
 static void find_context_range(struct ranking *ranking)
@@ -79,7 +81,7 @@ static bool is_dropped(const struct ranking *ranking, uint32_t candidate)
 {
     const struct branch_record *record =
         &ranking->state->records[path_branch(ranking->path, candidate)];
-    return ranking->failure_limit && record->failures - record->pardoned >= ranking->failure_limit;
+    return ranking->failure_limit && record->failures - record->failures_at_reset >= ranking->failure_limit;
 }
 
 void ranking_survey(struct ranking *ranking, const struct path *path, struct arrival arrival)
@@ -155,9 +157,9 @@ void ranking_add_negation(struct ranking *ranking)
     features_add_negation(&ranking->features, key_candidate(ranking->chosen));
 }
 
-void ranking_pardon(struct ranking *ranking)
+void ranking_reset_failures(struct ranking *ranking)
 {
     struct state *state = ranking->state;
     for (size_t branch = 0; branch < path_branch_limit(state->program); branch++)
-        state->records[branch].pardoned = state->records[branch].failures;
+        state->records[branch].failures_at_reset = state->records[branch].failures;
 }

@@ -34,4 +34,4 @@ uint32_t ranking_next(struct ranking *ranking);
 void ranking_add_negation(struct ranking *ranking);
 
 /* Lets the count towards the limit of failures begin again, for every branch. */
-void ranking_pardon(struct ranking *ranking);
+void ranking_reset_failures(struct ranking *ranking);

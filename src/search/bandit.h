@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { MAX_ARMS = 16 };
+enum { MAX_ARMS = 32 };
 
 struct arm {
     double share;        /* 0 while it is closed, and gets no work. */

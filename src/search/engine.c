@@ -62,10 +62,10 @@ bool engine_run_trial(struct engine *engine, const struct trial *trial,
     engine->our_start = clock_cpu();
     engine->program_start = target_cpu_seconds(engine->target);
     target_forget(engine->target);
-    const struct apparatus apparatus = {
+    const struct resources resources = {
         .runner = {engine, run_target, .check_completeness = check_completeness},
         .solver = engine->solver,
         .meter = {engine, read_meter},
     };
-    return loop_run(engine->subject, &apparatus, trial, observer, totals, err);
+    return loop_run(engine->subject, &resources, trial, observer, totals, err);
 }

@@ -1,5 +1,6 @@
 /* Run the program; choose a branch of a path; solve for an input that takes its other side; repeat
  * until the budget is spent. The scheduler chooses, and may also give inputs that need no solving.
+ * The line numbers are those of the paper's Algorithm 1.
  *
  * The loop cannot spin: each turn either runs the program or uses up an offer or one of a stage's
  * candidates, and a scheduler that runs out of those proposes a random input. */
@@ -15,7 +16,7 @@ struct loop {
     struct path path;   /* The latest, unless a stage has taken it. */
 };
 
-/* Runs an input into loop->path, on the budget, and tells the scheduler what came of it. A fast run
+/* Lines 4 and 5. Runs an input into loop->path, on the budget, and tells the scheduler what came of it. A fast run
  * that shows something new is made again, traced. */
 static void execute(struct loop *loop, const struct proposal *proposal, const struct input *input,
                     uint64_t random_seed)
@@ -32,7 +33,8 @@ static void execute(struct loop *loop, const struct proposal *proposal, const st
         return;
     state_add_input(state, &loop->path.trace.input);
     coverage_add(&state->coverage, &loop->path);
-    solver_earn(state->solver);
+    if (!loop->path.trace.is_fast)
+        solver_earn(state->solver);
     if (proposal->negation.path)
         result.turn = negation_conclude(state, &proposal->negation, &loop->path);
     monitor_count(&loop->monitor, &result);
@@ -50,8 +52,8 @@ static void run_batch(struct loop *loop, const struct proposal *proposal)
         execute(loop, proposal, &proposal->inputs[i], random_next(&loop->state.random));
 }
 
-/* A solution that has been run before is skipped, unless the stage must see its path. */
-static void negate(struct loop *loop, const struct proposal *proposal)
+/* Lines 8 and 9. A solution that has been run before is skipped, unless the stage must see its path. */
+static void solve_and_run(struct loop *loop, const struct proposal *proposal)
 {
     struct state *state = &loop->state;
     const struct negation *negation = &proposal->negation;
@@ -64,7 +66,8 @@ static void negate(struct loop *loop, const struct proposal *proposal)
                                                      : negation->path->random_seed);
 }
 
-static void take_turn(struct loop *loop)
+/* Line 7. An input that another worker offers comes first. */
+static struct proposal choose(struct loop *loop)
 {
     struct proposal proposal = {STAGE_imported, .inputs = &loop->input};
     if (monitor_take_offer(&loop->monitor, &loop->input))
@@ -72,17 +75,22 @@ static void take_turn(struct loop *loop)
     else
         scheduler_propose(&loop->scheduler, &proposal);
     monitor_charge(&loop->monitor, proposal.stage);
-    (proposal.negation.path ? negate : run_batch)(loop, &proposal);
+    return proposal;
 }
 
 static void search(struct loop *loop, const struct subject *subject)
 {
+    const struct proposal initial = {STAGE_initial, .inputs = subject->initial.items, .count = subject->initial.count};
     monitor_charge(&loop->monitor, STAGE_initial);
     if (may_continue(loop))
-        run_batch(loop, &(struct proposal){STAGE_initial, .inputs = subject->initial.items,
-                                           .count = subject->initial.count});
-    while (may_continue(loop))
-        take_turn(loop);
+        run_batch(loop, &initial);
+    while (may_continue(loop)) {
+        const struct proposal proposal = choose(loop);
+        if (proposal.negation.path)
+            solve_and_run(loop, &proposal);
+        else
+            run_batch(loop, &proposal);
+    }
 }
 
 /* Initial inputs count towards the budget, but they are all run, and leave the search half of it.
@@ -95,15 +103,15 @@ static uint64_t budget_of(const struct trial *trial, const struct subject *subje
     return MAX(trial->executions, initial + trial->executions / 2);
 }
 
-bool loop_run(const struct subject *subject, const struct apparatus *apparatus,
+bool loop_run(const struct subject *subject, const struct resources *resources,
               const struct trial *trial, const struct trial_observer *observer,
               struct trial_totals *totals, struct error *err)
 {
     struct loop loop = {0};
-    state_init(&loop.state, &subject->program, &subject->command.layout, apparatus->runner,
-               apparatus->solver, trial->random_seed, err);
+    state_init(&loop.state, &subject->program, &subject->command.layout, resources->runner,
+               resources->solver, trial->random_seed, err);
     monitor_start(&loop.monitor, (struct budget){budget_of(trial, subject), trial->seconds},
-                  apparatus->meter, observer, &loop.state, totals);
+                  resources->meter, observer, &loop.state, totals);
     scheduler_init(&loop.scheduler, &loop.state, subject, trial);
 
     search(&loop, subject);

@@ -5,13 +5,13 @@
 #include "search/subject.h"
 
 /* What a trial runs on. */
-struct apparatus {
+struct resources {
     struct runner runner;
     struct solver *solver;
     struct meter meter;
 };
 
 /* Runs one trial. False if the runner fails. */
-bool loop_run(const struct subject *subject, const struct apparatus *apparatus,
+bool loop_run(const struct subject *subject, const struct resources *resources,
               const struct trial *trial, const struct trial_observer *observer,
               struct trial_totals *totals, struct error *err);

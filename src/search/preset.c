@@ -31,6 +31,10 @@ static struct preset preset_of_auto(const struct trial *trial)
         .ranked_patience = RANKED_PATIENCE,
         .adapts_shares = has_part(trial, PART_learning),
     };
+    if (preset.draws_weights)
+        memset(preset.heuristic.habits, 0, sizeof preset.heuristic.habits);
+    if (unmutated)
+        preset.heuristic.habits[HABIT_scramble] = 0;
     for (enum stage_kind stage = 0; stage < STAGE_COUNT; stage++)
         preset.shares[stage] = 1;
     return preset;
@@ -42,7 +46,7 @@ static double patience_of(double habit)
     return round(pow(MOST_PATIENCE, 1 - habit));
 }
 
-/* The habits are the settings. With all at 0, it is the paper's strategy. */
+/* The habits are the settings. With all at 0, and no assumption broken, it is the paper's strategy. */
 static struct preset preset_of_learned(const struct trial *trial, const struct program *program)
 {
     const double *habits = trial->heuristic.habits;

@@ -18,7 +18,7 @@ struct preset {
     bool climbs_by_edits;  /* Hill climbing makes random edits, too. */
     bool fades_records;
 
-    /* Which stage, and for how long. These count executions without a gain, each by its toll. */
+    /* Which stage, and for how long. These count executions without a gain, each by its cost. */
     double thrift;
     double ranked_patience;
     double waits[STAGE_COUNT]; /* Until so many, a stage has no turn. */

@@ -221,7 +221,7 @@ static void appraise(struct search *search, struct result *result)
     result->is_novel = search->preset.has_corpus &&
                        (corpus_add(&search->corpus, result->path, result->turn) || result->gained);
     result->is_usable = !outcome_ran_away(result->path->trace.outcome);
-    result->toll = pow(fmax(state->relative_work / FAIR_WORK, 1), 2 * search->preset.thrift);
+    result->cost = pow(fmax(state->relative_work / FAIR_WORK, 1), 2 * search->preset.thrift);
 }
 
 /* An episode is credited with what the reacting stages make of its runs, too. */
@@ -229,23 +229,23 @@ static void keep_score(struct scheduler *scheduler, const struct result *result)
 {
     struct episode *episode = &scheduler->episode;
     const enum stage_kind author = result->proposal->stage;
-    const double toll = fmin(result->toll, MOST_PATIENCE);
+    const double cost = fmin(result->cost, MOST_PATIENCE);
     if (!result->path->trace.is_fast) { /* Only these use up the budget. */
         scheduler->idle_episodes = 0;
         episode->has_traced = true;
     }
     if (author == STAGE_imported)
         return;
-    scheduler->stalled = result->is_gain ? 0 : scheduler->stalled + toll;
+    scheduler->stalled = result->is_gain ? 0 : scheduler->stalled + cost;
     episode->reward += result->gained ? 1 : result->is_novel ? NOVELTY_REWARD : 0;
     if (result->is_gain)
         episode->fruitless = 0;
     else if (author == episode->stage && episode->phase == EPISODE_RUNNING)
-        episode->fruitless += toll;
+        episode->fruitless += cost;
 }
 
 /* How good a start a run is. One that ended in the ordinary way beats any other. */
-static uint64_t promise(const struct trace *trace)
+static uint64_t priority(const struct trace *trace)
 {
     const uint64_t tier = trace->outcome == OUTCOME_EXIT ? 2 : !outcome_ran_away(trace->outcome);
     return tier << 32 | trace->covered.count;
@@ -260,7 +260,7 @@ static void hand_over(struct scheduler *scheduler, const struct result *result)
     /* What meets the assumptions that an initial input broke is a better start than that. */
     if (author == STAGE_initial || (author == STAGE_assumptions && scheduler->has_initial_start)) {
         if (!scheduler->has_initial_start ||
-            promise(&result->path->trace) > promise(&scheduler->start.trace))
+            priority(&result->path->trace) > priority(&scheduler->start.trace))
             path_swap(&scheduler->start, result->path);
         scheduler->has_initial_start = true;
     } else if (episode->phase == EPISODE_OPENING) {

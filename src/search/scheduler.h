@@ -14,7 +14,7 @@ struct episode {
     enum episode_phase phase;
     enum stage_kind stage;
     struct draw draw;
-    double patience, fruitless; /* In tolls; the latter since its last gain. */
+    double patience, fruitless; /* In executions, each counted by its cost; the latter since its last gain. */
     double reward;
     double work_before; /* The state's. */
     bool has_traced;    /* Without that, it was idle. */
@@ -26,7 +26,7 @@ struct scheduler {
     struct bandit bandit;      /* An arm for each. */
     struct selection selection;
     struct episode episode;
-    double stalled; /* The tolls since any run's gain. */
+    double stalled; /* The same, since any run's gain. */
     uint32_t idle_episodes, runaway_starts;
     struct mutator mutator;
     struct input opening;

@@ -1,5 +1,7 @@
 #include "search/selection.h"
 
+#include "search/tuning.h"
+
 void selection_init(struct selection *selection, struct search *search)
 {
     selection->search = search;
@@ -19,12 +21,11 @@ void selection_free(struct selection *selection)
     reachability_free(&selection->reachability);
 }
 
-/* With goals, half of the seeds are those that came nearest to one. */
 static struct seed *draw_by(struct selection *selection, enum seed_rule rule)
 {
     struct search *search = selection->search;
     struct corpus *corpus = &search->corpus;
-    if (search->subject->goals.count && random_below(&search->state->random, 2))
+    if (search->subject->goals.count && random_happens(&search->state->random, DIRECTED_CHANCE))
         return corpus_draw_rare(corpus, directed_approaches(&selection->directed), NULL);
     if (search->preset.draws_any_seed)
         return NULL;
@@ -46,7 +47,7 @@ void selection_record(struct selection *selection, struct draw draw, double rewa
     if (!draw.seed)
         return;
     bandit_record(&selection->rules[draw.stage], draw.rule, reward, work);
-    draw.seed->waste =
-        (draw.seed->waste + work / state_usual_work(selection->search->state)) / (1 + reward);
+    draw.seed->wasted_work =
+        (draw.seed->wasted_work + work / state_usual_work(selection->search->state)) / (1 + reward);
     corpus_release(&selection->search->corpus, draw.seed);
 }

@@ -38,7 +38,7 @@ struct result {
     bool is_gain;    /* One of those is, or a hidden test. */
     bool is_novel;   /* It gained, or showed feedback that the corpus had not seen. */
     bool is_usable;  /* It did not run away, so the search may go on from it. */
-    double toll;     /* How many executions it counts for. */
+    double cost;     /* How many executions it counts for. */
 };
 
 /* What an episode starts from. */
@@ -65,7 +65,8 @@ struct stage {
     /* Begins one, and gives its patience: see tuning.h. That is 0 if there is nothing to do. */
     double (*begin)(void *self, const struct start *start);
     /* False if it has nothing left. It must come to that unless something is run: a negation that
-     * has no solution, or only one that was run before, is followed by another call. */
+     * has no solution, or only one that was run before, is followed by another call. A stage
+     * that reacts has no patience to stop it, so it must limit its own runs. */
     bool (*propose)(void *self, struct proposal *proposal);
 
     /* In an episode, these hear of its own proposals: of each run, and of a negation without a

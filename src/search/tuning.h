@@ -1,7 +1,7 @@
 /* The constants of the scheduler and the stages. */
 #pragma once
 
-/* Episodes. A patience is how many executions without a gain end one, each counted by its toll. */
+/* Episodes. A patience is how many executions without a gain end one, each counted by its cost. */
 
 static const double RANKED_PATIENCE = 48; /* Under `learned`, a habit says. */
 static const double HAVOC_PATIENCE = 48;
@@ -9,13 +9,14 @@ static const double CLIMBING_PATIENCE = 150;
 static const double EXHAUSTIVE_PATIENCE = 48;
 static const double MOST_PATIENCE = 1024;
 
-/* A run that does d times this much of the usual work has a toll of d^(2 * thrift). */
+/* A run that does d times this much of the usual work has a cost of d^(2 * thrift). */
 static const double FAIR_WORK = 2;
 static const double AUTO_THRIFT = 0.5;
 
 /* What a run earns if only lesser feedback is new. New coverage earns 1. */
 static const double NOVELTY_REWARD = 0.05;
 static const double MUTATED_START_CHANCE = 0.2;
+static const double DIRECTED_CHANCE = 0.5; /* That a seed is one that came nearest to a goal. */
 
 enum {
     MOST_IDLE_EPISODES = 8, /* In a row. The next starts from a random input. */
@@ -39,7 +40,10 @@ enum { CLIMBING_LENGTH = 200, LEAST_CLIMBING_PERIOD = 256 };
 
 /* Stages */
 
-enum { MAX_SETBACKS = 32 }; /* Runs in a row that get no further with the assumptions. */
+enum {
+    MAX_SETBACKS = 32, /* Runs in a row that get no further with the assumptions. */
+    ATTEMPTS_A_DOUBLING = 2,
+};
 
 enum { MOST_WAITING_PATHS = 512, FLIP_TRACES_BUDGET = 32 << 20, FLIP_TRIES_A_DOUBLING = 4 };
 static const double FLIP_SHIFT_CHANCE = 0.3;
@@ -51,14 +55,28 @@ enum { HAVOC_BATCH = 8, MOST_REPEATS = 8 /* Mutants in a batch that have been ru
 enum {
     CLIMB_MAX_MENDS = 5,
     CLIMB_MAX_MISSES = 64,
-    /* One in this many shorter paths replaces a base that is no richer. */
-    CLIMB_SHRINKING_ODDS = 3,
     CLIMB_NEAR_COUNT = 12, /* The most bytes that one edit near the target adds or removes. */
     CLIMB_FLAT_COUNT = 24,
     CLIMB_LAST_TESTS = 4,   /* At the end of a path, so many hidden branches are flipped too. */
-    CLIMB_RENEWAL_ODDS = 4, /* On one in this many new bases, the target may be relaxed again. */
+    CLIMB_PRESUMED_EDITS = 4, /* So many count as kept before any is made. */
+    CLIMB_EDITS_PER_KEPT = 3,
     CLIMB_REACH = 256,      /* How many candidates before the target may be tests of its bytes. */
 };
+
+/* The chances that... */
+static const double CLIMB_ENRICHING = 0.25; /* a target without a condition gets a richer path; */
+static const double CLIMB_ROAMING = 0.25;   /* a test is drawn from the whole path, */
+static const double CLIMB_ON_TARGET = 0.5;  /* or else from those of the target's bytes; */
+static const double CLIMB_MENDING_LAST = 2.0 / 3; /* the path's last test is the one to mend; */
+static const double CLIMB_EDITING = 7.0 / 8;      /* a change is an edit, at most; */
+static const double CLIMB_SOLVED_EDIT = 0.25;     /* an edit inserts a solution, */
+static const double CLIMB_FLATTENING = 1.0 / 6;   /* or else flattens the text; */
+static const double CLIMB_NEAR = 2.0 / 3;         /* text is resized near the target, */
+static const double CLIMB_GROWING_NEAR = 2.0 / 3; /* and grows there, */
+static const double CLIMB_GROWING_BLINDLY = 0.5;  /* or grows when the target reads no byte; */
+static const double CLIMB_REPEATING = 0.75;       /* it grows by the byte that is there; */
+static const double CLIMB_SHRINKING = 1.0 / 3;    /* a shorter path replaces one as rich; */
+static const double CLIMB_RENEWING = 0.25;        /* on a new base, the target is relaxed again. */
 
 enum { BASELINE_TRACES_BUDGET = 96 << 20 }; /* Of dfs and cgs. Their other limits are their own. */
 

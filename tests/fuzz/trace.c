@@ -159,7 +159,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const struct trial_observer observer = {NULL, on_discovery, on_progress, on_loss};
     struct trial_totals totals;
     struct error err;
-    const bool ok = loop_run(&subject, &(struct apparatus){{&reader, run}, solver}, &trial,
+    const bool ok = loop_run(&subject, &(struct resources){{&reader, run}, solver}, &trial,
                              &observer, &totals, &err);
     assert(ok);
     return 0;

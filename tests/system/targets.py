@@ -17,7 +17,9 @@ Forks and snapshots must also give it the same traces.
 
 import re
 import shlex
+import sqlite3
 import tempfile
+from contextlib import closing
 
 from support import Case
 
@@ -51,8 +53,15 @@ class TargetCase(Case):
                                  "-o", tempfile.mkdtemp(dir=self.dir), "--", program, *arguments)
             for finding in report["findings"]:
                 if finding["signal"] == "SIGABRT":
+                    self.assert_solved(report)
                     return finding["test"]
         return self.fail(f"no input made {program} abort: {report}")
+
+    def assert_solved(self, report):
+        """Input that is lost leaves only restarts, and one of those might be lucky."""
+        with closing(sqlite3.connect(f"{report['out']}/campaign.db")) as database:
+            (at_first,), = database.execute("SELECT count(*) FROM coverage WHERE executions = 1")
+        self.assertEqual(report["stages"]["random"]["gains"], at_first, report)
 
     def assert_aborts(self, test, program, arguments=()):
         replay = self.report("replay", test, "--", program, *arguments)

@@ -18,6 +18,18 @@ int main(void)
 }
 """
 
+LONG_NUMBER = r"""
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+int main(void)
+{
+    char line[40];
+    if (fgets(line, sizeof line, stdin) && strtoll(line, NULL, 10) < 0 && errno == ERANGE)
+        abort();
+}
+"""
+
 # Only the child looks at the input, so the traced process has one path.
 HIDDEN_PATHS = r"""
 #include <stdio.h>
@@ -165,6 +177,11 @@ class Auto(CampaignCase):
         report = self.run_auto("--stdin", 32, "-i", "seed", "-n", 1000, "--without", "mutation")
         self.assertCountEqual([finding["location"].split(":")[1] for finding in report["findings"]],
                               ["24", "26", "28"])
+
+    def test_it_lengthens_a_number_until_that_overflows(self):
+        program = self.compile(LONG_NUMBER)
+        report = self.report("run", "--seed", 1, "-n", 2000, "--stdin", 32, "--", program)
+        self.assertEqual([finding["signal"] for finding in report["findings"]], ["SIGABRT"])
 
     def test_it_tries_the_programs_own_words(self):
         self.hashed('hash("sesame")')

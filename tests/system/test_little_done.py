@@ -54,6 +54,22 @@ class Assumptions(CampaignCase):
         done = self.pathsmith("run", "--", "./program", expect=2)
         self.assertRegex(done.stderr, "no input meets .*program.c:5")
 
+    def test_one_that_is_out_of_reach_does_not_starve_the_search(self):
+        self.compile(HARNESS % """unsigned char b[32];
+            PATHSMITH_SYMBOLIC(b);
+            int sum = 0;
+            for (int i = 1; b[0] != 'k' && i < 32; i++)
+                if (b[i] < 128 && b[i] < 64)
+                    sum++;
+            pathsmith_assume(b[0] == 'k' || sum == 99);
+            if (b[1] == 'e' && b[2] == 'y')
+                abort();""")
+        for strategy in ("auto", "learned"):
+            report = self.report("run", "-s", strategy, "--seed", 1, "-n", 4000, "-o", strategy,
+                                 "--", "./program")
+            self.assertEqual([finding["signal"] for finding in report["findings"]], ["SIGABRT"])
+            self.assertLess(report["stages"]["assumptions"]["executions"], 1000)
+
     def test_the_summary_says_where_most_runs_are_rejected(self):
         self.compile("#include <math.h>\n" + HARNESS % """unsigned n; PATHSMITH_SYMBOLIC(n);
             pathsmith_assume((int)cbrt(n) % 8 == 0);""", "-lm")
@@ -80,7 +96,7 @@ class Budgets(CampaignCase):
 
     def test_a_loop_without_a_branch_costs_no_time(self):
         self.compile(NUMBER % "if (x / 1000 != 4) for (;;) {}\nif (x == 4242) abort();")
-        report = self.report("run", "--timeout", "1h", "-n", 200, "--stdin", 4, "--", "./program")
+        report = self.report("run", "--timeout", "1h", "-n", 20, "--stdin", 4, "--", "./program")
         self.assertCountEqual([(finding["kind"], finding["location"].split(":")[1])
                                for finding in report["findings"]], [("hang", "7"), ("crash", "8")])
 

@@ -20,7 +20,7 @@ enum {
 /* A path that is being followed, and the candidates at which it is yet to be turned. */
 struct pursuit {
     struct path path;
-    index_array leads;
+    index_array shortcuts;
 };
 
 struct cfds {
@@ -71,7 +71,7 @@ static void pursue(struct cfds *self, struct path *path, uint32_t turn)
 {
     struct pursuit *pursuit = &self->pursuits[self->depth++];
     path_swap(&pursuit->path, path);
-    cfg_distance_follow(&self->distances, &pursuit->path, turn, &pursuit->leads);
+    cfg_distance_follow(&self->distances, &pursuit->path, turn, &pursuit->shortcuts);
 }
 
 static double begin(void *context, const struct start *start)
@@ -85,14 +85,14 @@ static double begin(void *context, const struct start *start)
     return INFINITY;
 }
 
-/* Takes the deepest lead, which is the nearest to the goal. */
-static bool choose_lead(struct cfds *self, struct negation *negation)
+/* Takes the deepest shortcut, which is the nearest to the goal. */
+static bool choose_shortcut(struct cfds *self, struct negation *negation)
 {
     for (; self->depth; self->depth--) {
         struct pursuit *pursuit = &self->pursuits[self->depth - 1];
-        if (pursuit->leads.count && self->pursuit_runs < MAX_PURSUIT_RUNS) {
+        if (pursuit->shortcuts.count && self->pursuit_runs < MAX_PURSUIT_RUNS) {
             *negation = (struct negation){
-                .path = &pursuit->path, .candidate = pursuit->leads.items[--pursuit->leads.count]};
+                .path = &pursuit->path, .candidate = pursuit->shortcuts.items[--pursuit->shortcuts.count]};
             return true;
         }
     }
@@ -103,7 +103,7 @@ static bool propose(void *context, struct proposal *proposal)
 {
     struct negation *negation = &proposal->negation;
     struct cfds *self = context;
-    if (choose_lead(self, negation))
+    if (choose_shortcut(self, negation))
         return true;
     if (!self->queue.count || self->tries == MAX_TRIES)
         return false;
@@ -147,7 +147,7 @@ static void destroy(void *context)
     struct cfds *self = context;
     for (size_t i = 0; i < MAX_PURSUIT_DEPTH; i++) {
         path_free(&self->pursuits[i].path);
-        ARRAY_FREE(self->pursuits[i].leads);
+        ARRAY_FREE(self->pursuits[i].shortcuts);
     }
     cfg_distance_free(&self->distances);
     coverage_free(&self->coverage);

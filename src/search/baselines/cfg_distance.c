@@ -10,7 +10,7 @@ enum {
 
 struct course {
     struct cfg_distance *distances;
-    index_array *leads;
+    index_array *shortcuts;
     uint32_t branch; /* The last step. The walk holds its successors. */
     uint32_t looks;  /* How many more branches may be read; 0 once the path has strayed. */
 };
@@ -64,7 +64,7 @@ static void read_branch(struct course *course, uint32_t branch, uint32_t candida
         return;
     const uint32_t distance = distances->steps[course->branch];
     if (candidate != NO_CANDIDATE && distances->steps[branch_opposite(branch)] < distance)
-        ARRAY_PUSH(*course->leads, candidate);
+        ARRAY_PUSH(*course->shortcuts, candidate);
     if (distances->steps[branch] < distance)
         step_to(course, branch);
     else if (program_decision(program, branch)->function ==
@@ -80,13 +80,13 @@ static void read_concrete(struct course *course, uint32_t last)
 }
 
 void cfg_distance_follow(struct cfg_distance *distances, const struct path *path, uint32_t turn,
-                         index_array *leads)
+                         index_array *shortcuts)
 {
     const uint32_t own_count = distances->coverage->program->branch_count;
-    leads->count = 0;
+    shortcuts->count = 0;
     if (path_branch(path, turn) >= own_count)
         return;
-    struct course course = {.distances = distances, .leads = leads, .looks = MAX_LOOK_AHEAD};
+    struct course course = {.distances = distances, .shortcuts = shortcuts, .looks = MAX_LOOK_AHEAD};
     step_to(&course, path_branch(path, turn));
     size_t unread = (size_t)path_condition(path, turn)->position + 1;
     for (uint32_t i = turn + 1; i < path_length(path) && course.looks; i++) {

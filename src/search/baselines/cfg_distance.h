@@ -20,6 +20,6 @@ void cfg_distance_renew(struct cfg_distance *distances);
 uint32_t cfg_distance_of(const struct cfg_distance *distances, uint32_t branch);
 
 /* Follows `path` on from the candidate `turn` for as long as each step brings it nearer. Replaces
- * `leads` with the candidates on the way whose opposites would bring it nearer, in order. */
+ * `shortcuts` with the candidates on the way whose opposites would bring it nearer, in order. */
 void cfg_distance_follow(struct cfg_distance *distances, const struct path *path, uint32_t turn,
-                         index_array *leads);
+                         index_array *shortcuts);

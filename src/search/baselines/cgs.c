@@ -57,7 +57,7 @@ static void release_execution(struct cgs *self, const struct offer *offer)
 }
 
 /* True if `rank` is now the highest in `context`. */
-static bool take_lead(struct cgs *self, uint64_t context, uint32_t rank)
+static bool claim_context(struct cgs *self, uint64_t context, uint32_t rank)
 {
     uint64_t *highest = map_insert(&self->ranks, context);
     if (*highest >= rank)
@@ -73,7 +73,7 @@ static void consider(struct cgs *self, const struct path *path, uint32_t candida
     const struct contexts contexts = context_of(self->state->program, path, candidate);
     /* Whatever is ahead in a context is also ahead in the shorter ones. */
     uint32_t lowest = MAX_CONTEXT;
-    while (lowest > self->level && take_lead(self, contexts.hashes[lowest - 1], rank))
+    while (lowest > self->level && claim_context(self, contexts.hashes[lowest - 1], rank))
         lowest--;
     if (lowest == MAX_CONTEXT)
         return;

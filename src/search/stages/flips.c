@@ -3,7 +3,9 @@
  * Some branches are on every path and can never be taken the other way. So a branch is tried on
  * ever fewer of the paths that offer it. Where the prefix forbids the other side, the condition is
  * now and then solved optimistically: the run will leave the path, but may come back to the branch.
- */
+ *
+ * The children of a run that hung are likely to hang too. Such a path is used only for the branches
+ * that no other has offered, since it may be the one way past the hang. */
 #include "search/stage.h"
 #include "search/tuning.h"
 
@@ -47,7 +49,8 @@ static void destroy(void *context)
 static void witness(void *context, const struct result *result)
 {
     struct flips *self = context;
-    if (result->is_novel && result->is_usable && self->waiting.count < MOST_WAITING_PATHS)
+    if ((result->is_usable ? result->is_novel : result->gained > 0) &&
+        self->waiting.count < MOST_WAITING_PATHS)
         ARRAY_PUSH(self->waiting, trace_cache_put(&self->cache, result->path));
 }
 
@@ -55,10 +58,10 @@ static void witness(void *context, const struct result *result)
 static void list_negations(struct flips *self, enum solving solving)
 {
     const struct path *path = &self->path;
-    const bool is_usual = solving == SOLVING_USUAL;
+    const bool is_usual = solving == SOLVING_USUAL, ran_away = outcome_ran_away(path->trace.outcome);
     for (uint32_t i = path_length(path); i-- > 0;) {
         struct flip_record *record = &self->records[path_branch(path, i)];
-        if (record->serial == path->serial || !coverage_is_flip(&self->state->coverage, path, i) ||
+        if (record->serial == path->serial || (ran_away && record->serial) || !coverage_is_flip(&self->state->coverage, path, i) ||
             (is_usual && negation_is_hopeless(self->state, path, i)))
             continue;
         record->serial = path->serial;

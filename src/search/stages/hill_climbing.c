@@ -31,11 +31,14 @@ static uint32_t draw(struct climb *self, uint64_t bound)
     return (uint32_t)random_below(&self->state->random, bound);
 }
 
-/* Below `bound`, with each power of two as likely as any other. */
-static uint32_t draw_small(struct climb *self, uint32_t bound)
+static uint32_t draw_size(struct climb *self, uint32_t most)
 {
-    const uint32_t bits = draw(self, 33 - (uint32_t)__builtin_clz(bound));
-    return draw(self, MIN(UINT64_C(1) << bits, bound));
+    return (uint32_t)random_size(&self->state->random, most);
+}
+
+static bool happens(struct climb *self, double chance)
+{
+    return random_happens(&self->state->random, chance);
 }
 
 static const struct path *latest(const struct climb *self)
@@ -74,16 +77,16 @@ static uint32_t last_candidate(const struct path *path, uint32_t branch)
 static bool choose_target(struct climb *self)
 {
     const uint64_t *covered_at = self->state->coverage.covered_at;
-    uint64_t best = 0;
+    double best = 0;
     ARRAY_EACH(branch, self->base.trace.covered) {
         if (!coverage_is_open(&self->state->coverage, *branch))
             continue;
-        const uint64_t promise = 1 + draw(self, 1024 * (1 + covered_at[*branch]));
-        if (promise > best)
+        const double priority = 1 + random_unit(&self->state->random) * (double)covered_at[*branch];
+        if (priority > best)
             self->target = *branch;
-        best = MAX(best, promise);
+        best = MAX(best, priority);
     }
-    return best;
+    return best > 0;
 }
 
 static bool has_form(const struct climb *self)
@@ -123,6 +126,8 @@ static double begin(void *context, const struct start *start)
     return CLIMBING_PATIENCE;
 }
 
+/* Its paths are seldom novel, so the stage `flips` does not see them. But each has a new prefix,
+ * which may allow what the old one forbade. */
 static uint32_t next_flip(struct climb *self)
 {
     const struct path *path = latest(self);
@@ -190,17 +195,17 @@ static uint32_t test_to_enrich(struct climb *self)
 static uint32_t draw_test(struct climb *self)
 {
     const struct path *base = &self->base;
-    if (self->target_at == NO_CANDIDATE && draw(self, 4) == 0)
+    if (self->target_at == NO_CANDIDATE && happens(self, CLIMB_ENRICHING))
         return test_to_enrich(self);
-    if (self->target_at == NO_CANDIDATE || draw(self, 4) == 0)
+    if (self->target_at == NO_CANDIDATE || happens(self, CLIMB_ROAMING))
         return test_before(self, base, 0, draw(self, path_length(base)));
-    return draw(self, 2) ? test_of_target(self)
+    return happens(self, CLIMB_ON_TARGET) ? test_of_target(self)
                          : test_before(self, base, 0,
-                                       self->target_at - draw_small(self, self->target_at + 1));
+                                       self->target_at + 1 - draw_size(self, self->target_at + 1));
 }
 
 /* The first place where the mended path takes a side that the base never does. */
-static uint32_t first_stray(const struct climb *self)
+static uint32_t first_deviation(const struct climb *self)
 {
     for (uint32_t i = 0; i < path_length(&self->mended); i++) {
         const uint32_t branch = path_branch(&self->mended, i);
@@ -210,16 +215,16 @@ static uint32_t first_stray(const struct climb *self)
     return NO_CANDIDATE;
 }
 
-/* Failing a stray branch of the program's own: a parser stops at the test that failed, so the last
+/* Failing a deviation at a branch of the program's own: a parser stops at the test that failed, so the last
  * one is the best to mend. */
 static uint32_t draw_mend(struct climb *self)
 {
-    const uint32_t stray = self->misses == 1 ? first_stray(self) : NO_CANDIDATE;
+    const uint32_t deviation = self->misses == 1 ? first_deviation(self) : NO_CANDIDATE;
     const uint32_t from = self->turn + 1, end = path_length(&self->mended);
-    if (stray != NO_CANDIDATE || from >= end)
-        return stray;
+    if (deviation != NO_CANDIDATE || from >= end)
+        return deviation;
     return test_before(self, &self->mended, from,
-                       draw(self, 3) ? end - 1 : from + draw(self, end - from));
+                       happens(self, CLIMB_MENDING_LAST) ? end - 1 : from + draw(self, end - from));
 }
 
 /* A byte of a text that the candidate reads. Marked variables keep their places. */
@@ -235,16 +240,17 @@ static bool draw_place(struct climb *self, uint32_t candidate, struct input_plac
  */
 static bool resize_text(struct climb *self)
 {
-    const bool has_focus = self->target_at != NO_CANDIDATE, is_near = has_focus && draw(self, 3);
+    const bool has_focus = self->target_at != NO_CANDIDATE;
+    const bool is_near = has_focus && happens(self, CLIMB_NEAR);
     struct input_place place;
     if (!draw_place(self, is_near ? self->target_at : draw(self, path_length(&self->base)), &place))
         return false;
     const uint32_t count =
-        1 + draw_small(self, is_near ? CLIMB_NEAR_COUNT : place.source->capacity);
+        draw_size(self, is_near ? CLIMB_NEAR_COUNT : place.source->capacity);
     const uint8_t old = input_bytes(&self->input, place.source)[place.position];
-    if (is_near ? draw(self, 3) : !has_focus && draw(self, 2))
+    if (is_near ? happens(self, CLIMB_GROWING_NEAR) : !has_focus && happens(self, CLIMB_GROWING_BLINDLY))
         input_insert(&self->input, place.source, place.position + 1, count,
-                     draw(self, 4) ? old : (uint8_t)(1 + draw(self, 255)));
+                     happens(self, CLIMB_REPEATING) ? old : (uint8_t)(1 + draw(self, 255)));
     else
         input_delete(&self->input, place.source, place.position, count);
     return true;
@@ -274,17 +280,16 @@ static bool propose_negation(struct climb *self, uint32_t candidate, uint32_t al
 
 static bool propose_edit(struct climb *self, struct proposal *proposal)
 {
-    const uint32_t kind = draw(self, 8);
-    if (kind < 2 || !self->may_edit)
+    if (!self->may_edit || happens(self, CLIMB_SOLVED_EDIT))
         return propose_negation(self, draw_test(self), ALTER_INSERT, proposal);
-    return (kind == 2 ? flatten_text(self) : resize_text(self)) &&
+    return (happens(self, CLIMB_FLATTENING) ? flatten_text(self) : resize_text(self)) &&
            stage_propose_new(self->state, &self->input, proposal);
 }
 
 /* Edits do no good to a record of fixed size, so they are made as often as they have been kept. */
 static bool edits_next(struct climb *self)
 {
-    return draw(self, 8) && draw(self, self->edits + 4) < 3 * self->kept_edits + 4;
+    return happens(self, CLIMB_EDITING) && draw(self, self->edits + CLIMB_PRESUMED_EDITS) < CLIMB_EDITS_PER_KEPT * self->kept_edits + CLIMB_PRESUMED_EDITS;
 }
 
 /* False if the change that it drew cannot be made. */
@@ -323,7 +328,7 @@ static bool is_better(struct climb *self, const struct path *child, uint32_t tar
                  before = count_visits(base, self->target);
     if (visits != before)
         return visits > before;
-    return path_length(child) >= path_length(base) || draw(self, CLIMB_SHRINKING_ODDS) == 0;
+    return path_length(child) >= path_length(base) || happens(self, CLIMB_SHRINKING);
 }
 
 static void observe(void *context, const struct result *result)
@@ -339,7 +344,7 @@ static void observe(void *context, const struct result *result)
         self->kept_edits += is_edit;
         path_swap(&self->base, result->path);
         focus(self, target_at);
-        if (draw(self, CLIMB_RENEWAL_ODDS) == 0)
+        if (happens(self, CLIMB_RENEWING))
             renew_target(self);
         self->mends = 0;
     } else if (is_edit) {

@@ -16,14 +16,14 @@ struct correction {
     uint8_t letter;
 };
 
-struct misspelt {
+struct pending {
     struct input input;
     ARRAY(struct correction) corrections; /* The next one last. */
 };
 
 struct keywords {
     struct search *search;
-    ARRAY(struct misspelt) waiting; /* The newest last. */
+    ARRAY(struct pending) waiting; /* The newest last. */
     struct map misses;              /* A step's feedback -> how many paths have just missed it. */
     struct map endings;             /* The same -> on how many a match has stopped with it. */
     struct input corrected;
@@ -36,7 +36,7 @@ static void *create(struct search *search)
 
 static void drop_newest(struct keywords *self)
 {
-    struct misspelt *newest = &self->waiting.items[--self->waiting.count];
+    struct pending *newest = &self->waiting.items[--self->waiting.count];
     ARRAY_FREE(newest->input);
     ARRAY_FREE(newest->corrections);
 }
@@ -53,27 +53,27 @@ static void destroy(void *context)
     free(self);
 }
 
-static void add(struct misspelt *misspelt, enum correction_kind kind,
+static void add(struct pending *pending, enum correction_kind kind,
                 const struct comparison_step *step)
 {
-    ARRAY_PUSH(misspelt->corrections, (struct correction){kind, step->offset, step->letter});
+    ARRAY_PUSH(pending->corrections, (struct correction){kind, step->offset, step->letter});
 }
 
 /* Only the first run to match a letter is followed up. That must be the insertion, which leaves the
  * word room for the letters to come. When the keyword is complete, the surplus has to go. */
 static void list_corrections(struct keywords *self, const struct trace *trace,
-                             struct misspelt *misspelt)
+                             struct pending *pending)
 {
     const struct program *program = self->search->state->program;
     for (struct comparison_step step = {0}; comparison_next(program, trace, &step);) {
         const uint32_t feedback = feedback_of_comparison(program, &step);
         if (!self->search->corpus.records[feedback].runs &&
             stage_is_due(++*map_insert(&self->misses, feedback), 1)) {
-            add(misspelt, CORRECTION_OVERWRITE, &step);
-            add(misspelt, CORRECTION_INSERT, &step);
+            add(pending, CORRECTION_OVERWRITE, &step);
+            add(pending, CORRECTION_INSERT, &step);
         } else if (step.matched && step.is_last && step.place > 0 &&
                    stage_is_due(++*map_insert(&self->endings, feedback), 1)) {
-            add(misspelt, CORRECTION_END_WORD, &step);
+            add(pending, CORRECTION_END_WORD, &step);
         }
     }
 }
@@ -84,12 +84,12 @@ static void witness(void *context, const struct result *result)
     assert(self->search->preset.feedback == FEEDBACK_RICH);
     if (!result->is_novel || !result->is_usable || self->waiting.count == MOST_CORRECTED_INPUTS)
         return;
-    struct misspelt misspelt = {0};
-    list_corrections(self, &result->path->trace, &misspelt);
-    if (!misspelt.corrections.count)
+    struct pending pending = {0};
+    list_corrections(self, &result->path->trace, &pending);
+    if (!pending.corrections.count)
         return;
-    input_copy(&misspelt.input, &result->path->trace.input);
-    ARRAY_PUSH(self->waiting, misspelt);
+    input_copy(&pending.input, &result->path->trace.input);
+    ARRAY_PUSH(self->waiting, pending);
 }
 
 static size_t count_letters(const struct input *input, const struct source *source, size_t start)
@@ -121,7 +121,7 @@ static bool propose(void *context, struct proposal *proposal)
     struct keywords *self = context;
     struct state *state = self->search->state;
     while (self->waiting.count) {
-        struct misspelt *newest = &self->waiting.items[self->waiting.count - 1];
+        struct pending *newest = &self->waiting.items[self->waiting.count - 1];
         input_copy(&self->corrected, &newest->input);
         correct(&self->corrected, state->layout,
                 newest->corrections.items[--newest->corrections.count]);

@@ -48,7 +48,7 @@ static double begin(void *context, const struct start *start)
 {
     struct ranked *self = context;
     if (!self->ran_any && path_length(&self->path) && !start->seed)
-        ranking_pardon(&self->ranking);
+        ranking_reset_failures(&self->ranking);
     self->ran_any = false;
     if (self->preset->draws_weights)
         draw_weights(self);
@@ -80,7 +80,7 @@ static bool stays(const struct ranked *self, const struct result *result)
     const bool is_poorer = result->path->trace.covered.count < self->path.trace.covered.count;
     return !result->is_gain &&
            (happens(self, is_poorer ? HABIT_stay_over_poorer : HABIT_stay_over_richer) ||
-            (result->toll > 1 && random_unit(&self->state->random) * result->toll > 1));
+            (result->cost > 1 && random_unit(&self->state->random) * result->cost > 1));
 }
 
 static void observe(void *context, const struct result *result)

@@ -89,7 +89,7 @@ static void a_solution_takes_the_other_side_and_is_recorded(void **context)
     assert_int_equal(conclude(f), 1);
     assert_int_equal(record->negations, 1);
     assert_int_equal(record->negated_at, 2);
-    assert_int_equal(record->failures + record->strays + record->runaways, 0);
+    assert_int_equal(record->failures + record->lossy_divergences + record->runaways, 0);
 }
 
 static void tests_one_byte_twice(struct toy *toy)
@@ -178,21 +178,21 @@ static void one_that_diverges_is_given_up_only_after_a_loss(void **context)
     assert_int_equal(count_negations(*context, NO_CANDIDATE, 100), 100);
     *record = (struct branch_record){0};
     run(*context, turns_x_away_in_a_library, "a");
-    assert_int_equal(count_negations(*context, NO_CANDIDATE, 100), MAX_STRAYS);
+    assert_int_equal(count_negations(*context, NO_CANDIDATE, 100), MAX_LOSSY_DIVERGENCES);
 }
 
 static void records_fade_when_that_is_due(void **context)
 {
     struct fixture *f = *context;
     struct branch_record *record = run(f, hangs_on_x, "a");
-    *record = (struct branch_record){.negations = 8, .failures = 6, .pardoned = 4};
+    *record = (struct branch_record){.negations = 8, .failures = 6, .failures_at_reset = 4};
     state_fade_records(&f->state);
     assert_int_equal(record->negations, 8);
     f->state.coverage.executions = HALF_LIFE;
     state_fade_records(&f->state);
     state_fade_records(&f->state);
     assert_int_equal(record->negations, 4);
-    assert_int_equal(record->failures - record->pardoned, 1);
+    assert_int_equal(record->failures - record->failures_at_reset, 1);
 }
 
 /* Alterations */

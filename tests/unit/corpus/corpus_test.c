@@ -92,7 +92,7 @@ static void it_lends_the_seed_of_rare_feedback(void **context)
     add_run(f, "rare", 1, OUTCOME_EXIT);
     struct seed *seed = corpus_draw_rare(&f->corpus, &f->corpus.branches, NULL);
     assert_seed(f, seed, "rare");
-    seed->waste = 10000;
+    seed->wasted_work = 10000;
     assert_seed(f, corpus_draw_rare(&f->corpus, &f->corpus.branches, NULL), "common");
 }
 

@@ -139,9 +139,9 @@ static struct runner runner_of(struct toy *toy)
 struct trial_totals toy_search(struct toy *toy, const struct trial *trial,
                                const struct trial_observer *observer)
 {
-    const struct apparatus apparatus = {runner_of(toy), .solver = toy->solver};
+    const struct resources resources = {runner_of(toy), .solver = toy->solver};
     toy->log.count = toy->runs = toy->fast_runs = toy->digest = 0;
-    const bool ok = loop_run(&toy->subject, &apparatus, trial, observer, &toy->totals, &toy->err);
+    const bool ok = loop_run(&toy->subject, &resources, trial, observer, &toy->totals, &toy->err);
     assert_int_equal(ok, !toy->most_runs);
     ARRAY_PUSH(toy->log, '\0');
     return toy->totals;

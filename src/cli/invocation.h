@@ -7,7 +7,7 @@
 #include "cli/sync.h"
 #include "store/json.h"
 
-struct search {
+struct invocation {
     const struct options *options;
     const struct cluster *cluster; /* NULL without --mpi. */
     struct heuristic heuristic;    /* That of --heuristic, or the built-in one. */
@@ -20,9 +20,9 @@ struct search {
 };
 
 /* A verb's own part. It runs trials, and adds its results to `report`. */
-typedef bool search_work(struct search *search, json_t *report, struct error *err);
+typedef bool invocation_work(struct invocation *invocation, json_t *report, struct error *err);
 
-enum status search_conduct(struct options *options, search_work *work, struct error *err);
+enum status invocation_conduct(struct options *options, invocation_work *work, struct error *err);
 
 /* With -t and without -n, time alone limits each trial. */
 void search_prefer_time(struct options *options);

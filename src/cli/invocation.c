@@ -1,0 +1,137 @@
+/* The frame of a campaign: check everything, open the folder, do the verb's work, and report. */
+#include "cli/invocation.h"
+
+#include "base/clock.h"
+#include "cli/caveats.h"
+#include "cli/ranks.h"
+#include "cli/settings.h"
+#include "cli/setup.h"
+#include "cli/summary.h"
+#include "cli/terminal.h"
+#include "store/heuristic_file.h"
+#include "store/overview.h"
+
+#include <sched.h>
+
+void search_prefer_time(struct options *options)
+{
+    if (options_given(options, "time") && !options_given(options, "executions"))
+        options->executions = 0;
+}
+
+static uint32_t core_count(void)
+{
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (uint32_t)CPU_COUNT(&cores) : 1;
+}
+
+static uint32_t job_count(const struct invocation *invocation)
+{
+    const uint32_t jobs = invocation->options->jobs;
+    return invocation->cluster ? MAX(jobs, 1) * invocation->cluster->size : jobs ? jobs : core_count();
+}
+
+static bool is_lost(const struct cluster *cluster)
+{
+    return cluster && cluster_is_lost(cluster);
+}
+
+static bool watch(void *context, struct campaign *campaign)
+{
+    struct invocation *invocation = context;
+    progress_update(&invocation->progress, campaign);
+    if (invocation->options->sync)
+        sync_exchange(&invocation->sync, campaign);
+    return !terminal_interrupted() && !is_lost(campaign->settings.cluster);
+}
+
+/* The trials of learn and compare are measured against each other, and start only from tests. */
+static bool look_back(struct invocation *invocation, json_t *results, struct error *err)
+{
+    struct subject *subject = invocation->options->verb == VERB_run ? &invocation->subject : NULL;
+    struct review review;
+    review_begin(&review, &invocation->campaign);
+    const bool ok = review_loose_ends(&review, err) &&
+                    earlier_review(&invocation->earlier, &review, subject, results, err) &&
+                    review_minimise(&review, err);
+    review_end(&review);
+    return ok;
+}
+
+static bool work_in_store(struct invocation *invocation, invocation_work *work, double started, json_t *report,
+                          struct error *err)
+{
+    const struct options *options = invocation->options;
+    const struct campaign_settings settings = {
+        job_count(invocation), started, options->seconds, watch, invocation, invocation->cluster,
+    };
+    json_t *results = json_object();
+    setup_warn_of_gaps(options);
+    progress_begin(&invocation->progress);
+    campaign_open(&invocation->campaign, &invocation->subject, &invocation->store, &settings);
+    const bool ok = look_back(invocation, results, err) && work(invocation, results, err);
+    campaign_close(&invocation->campaign);
+    progress_end(&invocation->progress);
+
+    json_object_update_new(report, overview_json(&invocation->store));
+    json_object_set_new(report, "interrupted", json_boolean(invocation->campaign.interrupted));
+    json_object_update_new(report, results);
+    return ok && database_check(&invocation->store.db, err) &&
+           (!invocation->campaign.interrupted || !is_lost(invocation->cluster) || FAIL(err, CLUSTER_LOST));
+}
+
+static bool prepare(struct invocation *invocation, struct options *options, struct error *err)
+{
+    if (options->heuristic && !heuristic_load(&invocation->heuristic, options->heuristic, err))
+        return false;
+    terminal_catch_interrupts(); /* Not before: that file may be a pipe that nobody writes. */
+    return store_check_unused(options->out, options->resume, err) &&
+           settings_choose_random_seed(options, err) &&
+           setup_subject(&invocation->subject, options, err) &&
+           earlier_load(&invocation->earlier, &options->initial, &invocation->subject.command.layout,
+                        options->random_seed, err) &&
+           (!options->sync || sync_open(&invocation->sync, options->sync, err)) &&
+           (!invocation->cluster || ranks_brief(invocation->cluster, options, &invocation->subject, err));
+}
+
+static enum status coordinate(struct options *options, const struct cluster *cluster,
+                              double started, invocation_work *work, struct error *err)
+{
+    struct invocation invocation = {.options = options, .cluster = cluster, .heuristic = heuristic_builtin};
+    json_t *report = json_object();
+    bool ok = prepare(&invocation, options, err) &&
+              store_open(&invocation.store, options->out, options->resume, err);
+    if (ok) {
+        ok = settings_record(&invocation.store, options, &invocation.subject, &invocation.heuristic, err) &&
+             work_in_store(&invocation, work, started, report, err);
+        store_close(&invocation.store);
+    }
+    earlier_free(&invocation.earlier);
+    sync_free(&invocation.sync);
+    setup_free(&invocation.subject);
+
+    if (ok)
+        (options->json ? terminal_put_json : summary_print)(report);
+    const bool found = overview_has_failed(report);
+    ok = ok && (found || caveats_check(report, err));
+    json_decref(report);
+    return !ok ? STATUS_ERROR : found ? STATUS_FINDINGS : STATUS_DONE;
+}
+
+enum status invocation_conduct(struct options *options, invocation_work *work, struct error *err)
+{
+    const double started = clock_now();
+    struct cluster cluster;
+    if (!options->mpi)
+        return coordinate(options, NULL, started, work, err);
+    if (!ranks_join(&cluster, err))
+        return STATUS_ERROR;
+    enum status status;
+    if (cluster.rank == 0)
+        status = coordinate(options, &cluster, started, work, err);
+    else
+        status = ranks_serve(&cluster, options, err) ? STATUS_DONE : STATUS_ERROR;
+    fflush(stdout); /* Leaving waits for all ranks, and a launcher may lose patience first. */
+    cluster_leave(&cluster);
+    return status;
+}
