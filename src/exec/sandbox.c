@@ -62,14 +62,15 @@ static void make_environment(struct sandbox *sandbox, const struct command *comm
     }
     environment_set(environment, memory_format("TMPDIR=%s", sandbox->scratch.temporary));
     environment_set(environment, memory_format("PWD=%s", sandbox->scratch.current));
-    if (command->tty) /* Not the user's kind: our terminal answers no questions about itself. */
-        environment_set(environment, memory_format("TERM=screen"));
     if (input)
         environment_set(environment,
                         memory_format(VARIABLES_VARIABLE "=%s", sandbox->scratch.variables_path));
     else /* Or every run would look its symbols up again. */
         environment_set(environment, memory_format("LD_BIND_NOW=1"));
     environment_inherit(environment, command, !input);
+    /* Programs keep their code for colours from those who have no kind of terminal. It is not the
+     * user's kind: seeds repeat on any machine, and our terminal answers no questions. */
+    environment_set(environment, memory_format("TERM=screen"));
     if (!input)
         environment_pad(environment, CHANNEL_VARIABLE, sandbox->argv.items);
     ARRAY_PUSH(*environment, NULL);

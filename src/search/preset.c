@@ -24,10 +24,10 @@ static struct preset preset_of_auto(const struct trial *trial)
         .feedback = FEEDBACK_RICH,
         .revisit = 1,
         .draws_any_seed = !has_part(trial, PART_seed_choice),
-        .mutated_starts = has_part(trial, PART_mutation) ? MUTATED_START_CHANCE : 0,
         .climbs_by_edits = has_part(trial, PART_mutation),
         .fades_records = true,
         .thrift = AUTO_THRIFT,
+        .counts_work = true,
         .ranked_patience = RANKED_PATIENCE,
         .adapts_shares = has_part(trial, PART_learning),
     };

@@ -14,12 +14,12 @@ struct preset {
     enum feedback_level feedback;
     double revisit;        /* The chance of a seed, for a stage that could take a random input. */
     bool draws_any_seed;   /* And not a rare one. */
-    double mutated_starts; /* The chance that it is mutated first. */
     bool climbs_by_edits;  /* Hill climbing makes random edits, too. */
-    bool fades_records;
+    bool fades_records; /* Of branches, by halves; and of contexts, with each episode. */
 
     /* Which stage, and for how long. These count executions without a gain, each by its cost. */
     double thrift;
+    bool counts_work; /* Patience is spent by all work instead, solving and reacting too. */
     double ranked_patience;
     double waits[STAGE_COUNT]; /* Until so many, a stage has no turn. */
     bool adapts_shares;        /* To what each stage, and each rule for seeds, has lately gained. */

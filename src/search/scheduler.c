@@ -32,7 +32,6 @@ void scheduler_init(struct scheduler *scheduler, struct state *state, const stru
     if (search->preset.has_corpus) {
         corpus_init(&search->corpus, state, search->preset.feedback);
         selection_init(&scheduler->selection, search);
-        scheduler->mutator = corpus_mutator(&search->corpus);
     }
     for (enum stage_kind kind = 0; kind < STAGE_COUNT; kind++)
         if (search->preset.stages >> kind & 1)
@@ -44,11 +43,10 @@ void scheduler_free(struct scheduler *scheduler)
     EACH_STAGE(kind, scheduler)
         stage_table[kind]->destroy(scheduler->stages[kind]);
     if (scheduler->search.preset.has_corpus) {
-        mutator_free(&scheduler->mutator);
         selection_free(&scheduler->selection);
         corpus_free(&scheduler->search.corpus);
     }
-    ARRAY_FREE(scheduler->opening);
+    ARRAY_FREE(scheduler->random_input);
     path_free(&scheduler->start);
 }
 
@@ -99,6 +97,7 @@ static void begin_stage(struct scheduler *scheduler, struct start start)
     state->salt = random_next(&state->random);
     episode->patience =
         stage_table[episode->stage]->begin(scheduler->stages[episode->stage], &start);
+    episode->work_at_gain = state->work;
     episode->phase = EPISODE_RUNNING;
 }
 
@@ -113,59 +112,40 @@ static void begin_stage_from_run(struct scheduler *scheduler, struct path *path)
     begin_stage(scheduler, (struct start){.path = path});
 }
 
-static void propose_opening(struct scheduler *scheduler, enum stage_kind kind,
-                            struct proposal *proposal)
-{
-    *proposal = (struct proposal){kind, .inputs = &scheduler->opening, .count = 1};
-}
-
 static void propose_random(struct scheduler *scheduler, struct proposal *proposal)
 {
     struct state *state = scheduler->search.state;
-    input_randomise(&scheduler->opening, state->layout, &state->random);
-    propose_opening(scheduler, STAGE_random, proposal);
+    input_randomise(&scheduler->random_input, state->layout, &state->random);
+    *proposal = (struct proposal){STAGE_random, .inputs = &scheduler->random_input, .count = 1};
 }
 
-/* False if that needs no run. */
-static bool open_from_path(struct scheduler *scheduler, struct proposal *proposal)
+/* The path is the best initial input's, or a seed's. With neither, the episode stays unopened. */
+static void begin_stage_from_path(struct scheduler *scheduler)
 {
     struct search *search = &scheduler->search;
-    struct random *random = &search->state->random;
     struct episode *episode = &scheduler->episode;
     if (scheduler->has_initial_start) {
         scheduler->has_initial_start = false;
         begin_stage_from_run(scheduler, &scheduler->start);
-        return false;
-    }
-    if (search->corpus.seeds.count && random_happens(random, search->preset.revisit))
+    } else if (search->corpus.seeds.count && random_happens(&search->state->random, search->preset.revisit)) {
         episode->draw = selection_draw(&scheduler->selection, episode->stage);
-    struct seed *seed = episode->draw.seed;
-    if (!seed) {
-        propose_random(scheduler, proposal);
-    } else if (random_happens(random, search->preset.mutated_starts)) {
-        mutator_apply(&scheduler->mutator, (struct anchored_input){&seed->input, seed->anchor},
-                      &scheduler->opening);
-        propose_opening(scheduler, episode->stage, proposal);
-    } else {
-        corpus_take_path(&search->corpus, seed, &scheduler->start);
-        begin_stage(scheduler, (struct start){seed, &scheduler->start});
+        corpus_take_path(&search->corpus, episode->draw.seed, &scheduler->start);
+        begin_stage(scheduler, (struct start){episode->draw.seed, &scheduler->start});
     }
-    return episode->phase == EPISODE_OPENING;
 }
 
-/* True if it begins with a run, which is then proposed. */
-static bool begin_episode(struct scheduler *scheduler, enum stage_kind kind,
-                          struct proposal *proposal)
+static void begin_episode(struct scheduler *scheduler, enum stage_kind kind)
 {
     const struct state *state = scheduler->search.state;
     struct episode *episode = &scheduler->episode;
     *episode = (struct episode){EPISODE_OPENING, kind, .work_before = state->work};
-    if (stage_table[kind]->role == ROLE_FROM_PATH)
-        return open_from_path(scheduler, proposal);
+    if (stage_table[kind]->role == ROLE_FROM_PATH) {
+        begin_stage_from_path(scheduler);
+        return;
+    }
     if (stage_table[kind]->role == ROLE_FROM_SEED)
         episode->draw = selection_draw(&scheduler->selection, kind);
     begin_stage(scheduler, (struct start){.seed = episode->draw.seed});
-    return false;
 }
 
 /* Proposing */
@@ -188,10 +168,20 @@ static bool ask_reacting_stages(struct scheduler *scheduler, struct proposal *pr
     return false;
 }
 
+static bool has_patience(const struct scheduler *scheduler)
+{
+    const struct episode *episode = &scheduler->episode;
+    const struct state *state = scheduler->search.state;
+    const double spent = scheduler->search.preset.counts_work
+                             ? (state->work - episode->work_at_gain) / state_usual_work(state)
+                             : episode->fruitless;
+    return spent < episode->patience;
+}
+
 static bool ask_episode(struct scheduler *scheduler, struct proposal *proposal)
 {
     const struct episode *episode = &scheduler->episode;
-    return episode->phase == EPISODE_RUNNING && episode->fruitless < episode->patience &&
+    return episode->phase == EPISODE_RUNNING && has_patience(scheduler) &&
            ask(scheduler, episode->stage, proposal);
 }
 
@@ -202,12 +192,13 @@ void scheduler_propose(struct scheduler *scheduler, struct proposal *proposal)
     while (!ask_episode(scheduler, proposal)) {
         end_episode(scheduler);
         const enum stage_kind kind = choose_stage(scheduler);
-        if (kind == STAGE_COUNT || scheduler->idle_episodes >= MOST_IDLE_EPISODES) {
+        const bool is_stuck = kind == STAGE_COUNT || scheduler->idle_episodes >= MOST_IDLE_EPISODES;
+        if (!is_stuck)
+            begin_episode(scheduler, kind);
+        if (is_stuck || scheduler->episode.phase == EPISODE_OPENING) {
             propose_random(scheduler, proposal);
             return;
         }
-        if (begin_episode(scheduler, kind, proposal))
-            return;
     }
 }
 
@@ -238,10 +229,12 @@ static void keep_score(struct scheduler *scheduler, const struct result *result)
         return;
     scheduler->stalled = result->is_gain ? 0 : scheduler->stalled + cost;
     episode->reward += result->gained ? 1 : result->is_novel ? NOVELTY_REWARD : 0;
-    if (result->is_gain)
+    if (result->is_gain) {
         episode->fruitless = 0;
-    else if (author == episode->stage && episode->phase == EPISODE_RUNNING)
+        episode->work_at_gain = scheduler->search.state->work;
+    } else if (author == episode->stage && episode->phase == EPISODE_RUNNING) {
         episode->fruitless += cost;
+    }
 }
 
 /* How good a start a run is. One that ended in the ordinary way beats any other. */

@@ -5,7 +5,7 @@
 
 enum episode_phase {
     EPISODE_NONE,
-    EPISODE_OPENING, /* The input that it is to start from is being run. */
+    EPISODE_OPENING, /* The random input that it is to start from is being run. */
     EPISODE_RUNNING,
 };
 
@@ -14,7 +14,9 @@ struct episode {
     enum episode_phase phase;
     enum stage_kind stage;
     struct draw draw;
-    double patience, fruitless; /* In executions, each counted by its cost; the latter since its last gain. */
+    double patience;
+    double fruitless;    /* Its own executions since a gain, each counted by its cost. */
+    double work_at_gain; /* The state's, at that gain or at the start. */
     double reward;
     double work_before; /* The state's. */
     bool has_traced;    /* Without that, it was idle. */
@@ -26,10 +28,9 @@ struct scheduler {
     struct bandit bandit;      /* An arm for each. */
     struct selection selection;
     struct episode episode;
-    double stalled; /* The same, since any run's gain. */
+    double stalled; /* The same for all executions, since any run's gain. */
     uint32_t idle_episodes, runaway_starts;
-    struct mutator mutator;
-    struct input opening;
+    struct input random_input;
     struct path start;      /* Room for a seed's path. */
     bool has_initial_start; /* It holds that of the best initial input, which has yet to be used. */
 };

@@ -3,7 +3,7 @@
 
 /* Episodes. A patience is how many executions without a gain end one, each counted by its cost. */
 
-static const double RANKED_PATIENCE = 48; /* Under `learned`, a habit says. */
+static const double RANKED_PATIENCE = 24; /* Under `learned`, a habit says. */
 static const double HAVOC_PATIENCE = 48;
 static const double CLIMBING_PATIENCE = 150;
 static const double EXHAUSTIVE_PATIENCE = 48;
@@ -15,7 +15,6 @@ static const double AUTO_THRIFT = 0.5;
 
 /* What a run earns if only lesser feedback is new. New coverage earns 1. */
 static const double NOVELTY_REWARD = 0.05;
-static const double MUTATED_START_CHANCE = 0.2;
 static const double DIRECTED_CHANCE = 0.5; /* That a seed is one that came nearest to a goal. */
 
 enum {

@@ -180,6 +180,18 @@ class Variables(Surroundings):
         self.call("sh", "second/run.sh", program, **secret)
         self.call("sh", "second/run.sh", program, expect=1)
 
+    def test_the_kind_of_terminal_is_the_same_for_everyone(self):
+        program = self.compile("""#include <stdio.h>
+            #include <stdlib.h>
+            int main(void) { return getchar(), puts(getenv("TERM")) < 0; }""")
+        theirs = {"env": {**os.environ, "TERM": "vt52"}}
+        for kind, options in (("screen", []), ("vt52", ["--pass-env", "TERM"])):
+            self.search("--stdin", 1, *options, "-o", kind, "--", program, TERM="vt52")
+            self.pathsmith("export", kind, "--format", "suite", f"{kind}.suite", **theirs)
+            self.assertEqual({path.read_text() for path in
+                              self.dir.glob(f"{kind}.suite/expected/*/stdout")}, {f"{kind}\n"})
+            self.call("sh", f"{kind}.suite/run.sh", program, **theirs)
+
     def test_a_value_is_refused(self):
         self.assert_refused("run", "--pass-env", "A=b", "--", "true", naming=["name alone"])
 

@@ -25,7 +25,7 @@ static void with_no_habits_learned_only_ranks_and_never_tires(void **unused)
     assert_int_equal(preset.stages, STAGE_BIT(assumptions) | STAGE_BIT(ranked));
     assert_true(isinf(preset.ranked_patience));
     assert_false(preset.has_corpus || preset.fades_records || preset.draws_weights);
-    assert_true(preset.thrift == 0 && preset.mutated_starts == 0);
+    assert_true(preset.thrift == 0);
 }
 
 static void a_habit_brings_its_stage_and_a_corpus(void **unused)
@@ -86,7 +86,7 @@ static void each_part_of_auto_can_be_left_out(void **unused)
 
     const struct preset unmutated = without((struct omissions){.parts = 1 << PART_mutation});
     assert_int_equal(unmutated.stages, whole.stages & ~STAGE_BIT(havoc));
-    assert_false(unmutated.mutated_starts > 0 || unmutated.climbs_by_edits);
+    assert_false(unmutated.heuristic.habits[HABIT_scramble] > 0 || unmutated.climbs_by_edits);
 }
 
 int main(void)

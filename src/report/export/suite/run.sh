@@ -83,7 +83,7 @@ run() (
         if value=$(printenv -- "$variable" && echo .); then set -- "$@" "$variable=${value%?.}"; fi
     done
     input=/dev/null
-    set -- "$@" LC_ALL=C TMPDIR="$PWD" PWD="$PWD" PATHSMITH_VARIABLES="$test/variables"
+    set -- TERM=screen "$@" LC_ALL=C TMPDIR="$PWD" PWD="$PWD" PATHSMITH_VARIABLES="$test/variables"
     for file in "$test"/*; do
         case ${file##*/} in
         stdin) input=$file ;;
