@@ -9,7 +9,7 @@ enum {
 
 /* The feedback that is least used is drawn. Its usage counts its runs, and the work that its seed
  * has wasted; noise then multiplies that by up to ten. */
-static const double WASTE_WEIGHT = 0.5;
+static const double WASTE_WEIGHT = 2;
 static const double LEAST_USAGE = 8;
 static const double USAGE_NOISE = 0.9;
 

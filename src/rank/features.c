@@ -239,17 +239,12 @@ void features_survey(struct features *features, const struct path *path, struct 
         fixed.sets.items[i] = fixed.branch_sets[path_branch(path, i)] | position_set(&fixed, i);
 }
 
-void features_forget_contexts(struct features *features)
-{
-    map_clear(&features->contexts);
-}
-
 void features_add_negation(struct features *features, uint32_t candidate)
 {
     if (!(features->wanted & CONTEXT_FEATURES))
         return;
     if (features->contexts.used >= MAX_CONTEXTS_REMEMBERED)
-        features_forget_contexts(features);
+        map_clear(&features->contexts);
     const struct contexts contexts =
         context_of(features->state->program, features->path, candidate);
     for (size_t k = 2; k <= MAX_CONTEXT; k++)

@@ -47,5 +47,3 @@ void features_survey(struct features *features, const struct path *path, struct 
 feature_set features_of_context(struct features *features, uint32_t candidate);
 /* Hears that a candidate of the surveyed path has been negated. */
 void features_add_negation(struct features *features, uint32_t candidate);
-/* From now on, no context counts as one in which a candidate has been negated. */
-void features_forget_contexts(struct features *features);

@@ -15,7 +15,7 @@ struct preset {
     double revisit;        /* The chance of a seed, for a stage that could take a random input. */
     bool draws_any_seed;   /* And not a rare one. */
     bool climbs_by_edits;  /* Hill climbing makes random edits, too. */
-    bool fades_records; /* Of branches, by halves; and of contexts, with each episode. */
+    bool fades_records;
 
     /* Which stage, and for how long. These count executions without a gain, each by its cost. */
     double thrift;

@@ -10,8 +10,9 @@ void selection_init(struct selection *selection, struct search *search)
     for (enum stage_kind stage = 0; stage < STAGE_COUNT; stage++) {
         struct bandit *rules = &selection->rules[stage];
         *rules = (struct bandit){.count = RULE_COUNT, .adapts = search->preset.adapts_shares};
-        for (enum seed_rule rule = 0; rule < RULE_COUNT; rule++)
-            rules->arms[rule].share = 1;
+        rules->arms[RULE_RARE_BRANCH].share = 1;
+        rules->arms[RULE_RARE_FEEDBACK].share = RARE_FEEDBACK_SHARE;
+        rules->arms[RULE_REACHABILITY].share = REACHABILITY_SHARE;
     }
 }
 

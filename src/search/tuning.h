@@ -3,9 +3,9 @@
 
 /* Episodes. A patience is how many executions without a gain end one, each counted by its cost. */
 
-static const double RANKED_PATIENCE = 24; /* Under `learned`, a habit says. */
-static const double HAVOC_PATIENCE = 48;
-static const double CLIMBING_PATIENCE = 150;
+static const double RANKED_PATIENCE = 16; /* Under `learned`, a habit says. */
+static const double HAVOC_PATIENCE = 24;
+static const double CLIMBING_PATIENCE = 75;
 static const double EXHAUSTIVE_PATIENCE = 48;
 static const double MOST_PATIENCE = 1024;
 
@@ -26,6 +26,9 @@ enum {
 };
 
 /* The bandit */
+
+/* The shares of the rules for seeds, beside 1 for that of rare branches. */
+static const double RARE_FEEDBACK_SHARE = 0.4, REACHABILITY_SHARE = 2;
 
 static const double BANDIT_FADING = 0.995; /* With each episode. */
 static const double BANDIT_EQUAL_PART = 0.3;

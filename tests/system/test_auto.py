@@ -197,6 +197,28 @@ class Auto(CampaignCase):
         self.assertEqual(self.figures(one), self.figures(three))
         self.assertEqual(self.kept("1"), self.kept("3"))
 
+    def test_the_stages_add_up_to_the_campaign(self):
+        report = self.run_auto("--stdin", 24, "-n", 600, "-o", "out", program=self.machine())
+        stages = report["stages"]
+        self.assertLessEqual({"flips", "ranked", "havoc"}, set(stages))
+        for field, total in (("executions", "executions"), ("gains", "branches_covered"),
+                             ("fast_executions", "fast_executions")):
+            self.assertEqual(sum(row[field] for row in stages.values()), report[total])
+        self.assertAlmostEqual(sum(row["cpu_seconds"] for row in stages.values()),
+                               report["cpu_seconds"], delta=0.01)
+        shown = self.pathsmith("show", "out").stdout
+        for name, row in stages.items():
+            self.assertRegex(shown, rf"(?m)^{name} +{row['executions']} +{row['gains']} ")
+
+    def test_any_stage_can_be_left_out(self):
+        program = self.machine()
+        for name in ("flips", "ranked", "havoc", "hill-climbing"):
+            report = self.run_auto("--stdin", 24, "-n", 600, "--without", name, "-o", name,
+                                   program=program)
+            self.assertNotIn(name, report["stages"])
+            self.assertIn("havoc" if name == "flips" else "flips", report["stages"])
+        self.assert_refused("run", "--without", "siege", "--", program, naming=["hill-climbing"])
+
     def test_a_heuristic_passes_from_campaign_to_campaign(self):
         program = self.machine()
         self.write("given.json", '{"format": 1, "weights": {"path_end": 1}}')

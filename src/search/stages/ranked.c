@@ -50,8 +50,6 @@ static double begin(void *context, const struct start *start)
     if (!self->ran_any && path_length(&self->path) && !start->seed)
         ranking_reset_failures(&self->ranking);
     self->ran_any = false;
-    if (self->preset->fades_records)
-        features_forget_contexts(&self->ranking.features);
     if (self->preset->draws_weights)
         draw_weights(self);
     move_to(self, start->path,
