@@ -5,6 +5,7 @@
 /* A redzone holds these bytes, which are neither zero nor text. */
 static const uint64_t CANARY = 0xf5e9d3c7b1a99d8b;
 enum { REDZONE = sizeof(uint64_t) };
+enum { LARGE_ARRAY = 1024 }; /* Smaller ones count as part of their frame. */
 
 #define PADDED "pathsmith.padded." /* And then the array's own name. */
 
@@ -133,13 +134,27 @@ void objects_instrument_return(struct shadows *shadows)
     }
 }
 
+/* Takes as much more stack as the runtime says, and touches its far end. */
+static void emit_stack_padding(struct shadows *shadows, LLVMValueRef size)
+{
+    struct emitter *emitter = shadows->emitter;
+    if (ir_has_attribute(shadows->function, "sanitize_address"))
+        return;
+    LLVMValueRef padding = LLVMBuildArrayAlloca(emitter->builder, LLVMInt8Type(),
+                                                EMIT(emitter, stack_padding, size), "");
+    unaligned_and_volatile(
+        LLVMBuildStore(emitter->builder, LLVMConstNull(LLVMInt8Type()), padding));
+}
+
 void objects_instrument_entry(struct shadows *shadows)
 {
     struct emitter *emitter = shadows->emitter;
+    uint64_t largest = 0; /* An optimiser may let the others share its room. */
     shadows->locals_depth = ir_u32(0);
     EACH_SLOT(slot, shadows->function) {
         if (!size_of(emitter, slot))
             continue;
+        largest = MAX(largest, size_of(emitter, slot));
         if (redzone_of(slot))
             unaligned_and_volatile(
                 LLVMBuildStore(emitter->builder, ir_u64(CANARY), emit_redzone(emitter, slot)));
@@ -148,6 +163,8 @@ void objects_instrument_entry(struct shadows *shadows)
         if (shadows->locals_depth == ir_u32(0))
             shadows->locals_depth = depth;
     }
+    if (largest >= LARGE_ARRAY)
+        emit_stack_padding(shadows, ir_u64(largest));
 }
 
 static void emit_derivation(struct emitter *emitter, LLVMValueRef object, LLVMValueRef address)
@@ -184,6 +201,14 @@ void objects_instrument_arguments(struct shadows *shadows, LLVMValueRef call)
 /* Its bounds are not kept. */
 void objects_instrument_alloca(struct shadows *shadows, LLVMValueRef alloca)
 {
-    emitter_before(shadows->emitter, alloca);
-    losses_emit_unfollowed(shadows->emitter, alloca, shadow_of(shadows, LLVMGetOperand(alloca, 0)));
+    struct emitter *emitter = shadows->emitter;
+    LLVMValueRef count = LLVMGetOperand(alloca, 0);
+    if (LLVMIsAConstant(count))
+        return;
+    emitter_before(emitter, alloca);
+    losses_emit_unfollowed(emitter, alloca, shadow_of(shadows, count));
+    emitter_after(emitter, alloca);
+    LLVMValueRef each = ir_u64(LLVMABISizeOfType(emitter->layout, LLVMGetAllocatedType(alloca)));
+    emit_stack_padding(shadows,
+                       LLVMBuildMul(emitter->builder, emit_bits(emitter, count), each, ""));
 }

@@ -1,7 +1,9 @@
 /* Tells a run that is checked for completeness where its arrays begin and end.
  *
  * Our frames are not an ordinary build's, so an overflow that would crash that may hit nothing in
- * ours. Each local array is therefore followed by a redzone, which must be intact on return. */
+ * ours. Each local array is therefore followed by a redzone, which must be intact on return. A
+ * large one is also padded, so that it overflows our larger stack if it would overflow the ordinary
+ * one. */
 #pragma once
 
 #include "compiler/shadows.h"

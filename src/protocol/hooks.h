@@ -74,6 +74,8 @@
              uint64_t pointer, uint64_t other), "s-----")                                           \
     /* On return, if the redzone after this local array has been written. */                        \
     PLAIN(overflowed, void, (const char *message), "vq")                                            \
+    /* After `size` bytes of stack were taken for an array: how many more to take, at least 1. */    \
+    PLAIN(stack_padding, uint64_t, (uint64_t size), "qq")                                           \
     /* In a loop that has no decision and no effect. */                                             \
     PLAIN(spin, void, (void), "v")                                                                  \
     COMPLETENESS_HOOKS(GUARDED)

@@ -7,10 +7,14 @@
 
 /* Instrumented frames are mostly two to four times as large as gcc's. */
 enum { STACK_FACTOR = 8 };
+/* Arrays are padded once one in this many parts of the ordinary stack is in use. */
+enum { UNPADDED_PART = 4 };
 
 static bool is_on;
 static uint64_t initial_bytes;
 static uint64_t plain_stack_end; /* Where the main stack would end, had we not raised its limit. */
+static uint64_t stack_end, padding_start; /* Where it does end; below which arrays are padded. */
+static uint64_t padding_factor;
 
 /* The sixth number is the pages of private, writable memory. */
 static uint64_t data_bytes(void)
@@ -61,6 +65,20 @@ void budget_setup(void)
         return;
     set_limit(RLIMIT_STACK, MIN(STACK_FACTOR * stack, STACK_GAP));
     plain_stack_end = ((uintptr_t)&stack - stack) & -(uint64_t)PAGE_BYTES;
+    stack_end = (uintptr_t)&stack - limit_of(RLIMIT_STACK);
+    padding_start = (uintptr_t)&stack - stack / UNPADDED_PART;
+    padding_factor = limit_of(RLIMIT_STACK) / stack - 1;
+}
+
+/* An array is no larger in our frames than in an ordinary build's, so the larger stack would hide
+ * that it overflows that one. Padding makes it take the same share of either. It reaches no further
+ * than just past the end, where nothing is mapped. Other stacks lie below that, and get none. */
+uint64_t __pathsmith_stack_padding(uint64_t size)
+{
+    const uint64_t here = (uintptr_t)__builtin_frame_address(0);
+    if (here >= padding_start || here < stack_end)
+        return 1;
+    return 1 + MIN(padding_factor * size, here - stack_end + PAGE_BYTES);
 }
 
 /* The stack's mapping does not shrink, and mincore fails where nothing is mapped. */

@@ -48,7 +48,7 @@ __attribute__((destructor(101))) void completeness_note_exit(void)
         return;
     close_model();
     if (budget_has_outgrown_stack())
-        notices_unfollowed("a run that needs more stack than an ordinary build has", 0);
+        notices_unfollowed("a run that may need more stack than an ordinary build has", 0);
     if (!__libc_single_threaded)
         notices_unfollowed("the order in which threads run", 0);
     if (__pathsmith_call.callee && __pathsmith_call.callee != __pathsmith_call.ending)

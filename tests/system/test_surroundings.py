@@ -246,12 +246,49 @@ class Room(Surroundings):
 
     def test_a_search_that_needed_the_larger_stack_is_not_called_complete(self):
         source = """#include <stdio.h>
-            static int fill(void) { volatile char room[SIZE]; return room[0] = 1; }
-            int main(void) { return getchar() == 'x' ? fill() : 0; }"""
-        for megabytes, is_complete in (1, True), (20, False):
-            program = self.compile(source, f"-DSIZE=({megabytes} << 20)")
-            report = self.report("run", "--seed", 1, "--stdin", 1, "-o", megabytes, "--", program)
-            self.assertEqual(report["exhausted"], is_complete)
+            static int down(long depth) { return depth ? 1 + down(depth - 1) : 0; }
+            int main(void) { return getchar() == 'x' ? down(DEPTH) < 0 : 0; }"""
+        for depth, is_complete in (1000, True), (400000, False):
+            program = self.compile(source, f"-DDEPTH={depth}")
+            report = self.report("run", "--seed", 1, "--stdin", 1, "-n", 900, "-o", depth, "--",
+                                 program)
+            self.assertEqual((report["exhausted"], report["findings"]), (is_complete, []))
+
+    def test_arrays_overflow_the_stack_where_those_of_gcc_do(self):
+        source = """#include <alloca.h>
+            #include <stdio.h>
+            #include <string.h>
+            static volatile long size;
+            static int fixed(void) { char room[9 << 20]; return !memset(room, 1, sizeof room); }
+            static int varying(void) { char room[size]; return !memset(room, 1, size); }
+            static int piecemeal(void) {
+                for (long i = 0; i < size; i += 512)
+                    memset(alloca(size ? 512 : 1), 1, 512);
+                return 0;
+            }
+            static int nested(long left) {
+                char room[8192];
+                return !memset(room, 1, sizeof room) + (left > 0 ? nested(left - 8192) : 0);
+            }
+            int main(void) {
+                const int c = getchar();
+                size = c >= 'a' ? 7 << 20 : 12 << 20;
+                switch (c | 32) {
+                case 'f': return fixed();
+                case 'v': return varying();
+                case 'p': return piecemeal();
+                case 'n': return nested(size);
+                }
+            }"""
+        ours, plain = self.compile(source), self.compile(source, cc="gcc")
+        for way in "FVPNvpn":
+            self.write(f"seeds/{ord(way)}", way)
+        self.search("--stdin", 1, "-n", 7, "-i", "seeds", "--", ours)
+        expected = {way.encode(): "SIGSEGV" if way.isupper() else 0 for way in "FVPNvpn"}
+        self.assertEqual(self.statuses("--", plain), expected)
+        self.assertEqual(self.statuses(), expected)
+        self.assertEqual(self.query(OUT, "SELECT count(*), min(detail), max(detail) FROM findings"),
+                         [(4, "stack overflow", "stack overflow")])
 
     def test_static_data_is_not_counted_as_memory(self):
         source = """#include <stdio.h>
