@@ -31,7 +31,8 @@ static inline uint64_t random_size(struct random *random, uint64_t most)
 {
     if (!most)
         return 0;
-    const uint64_t bound = UINT64_C(2) << random_below(random, 64 - (uint64_t)__builtin_clzll(most));
+    const uint64_t bound = UINT64_C(2)
+                           << random_below(random, 64 - (uint64_t)__builtin_clzll(most));
     return 1 + random_below(random, bound < most ? bound : most);
 }
 

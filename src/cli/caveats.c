@@ -47,7 +47,8 @@ static void print_claim(const json_t *report)
     if (json_flag_at(report, "exhausted")) {
         puts("\nStopped early: every feasible path has been run. That assumes input of up to the "
              "given sizes,\nthese arguments and this environment, that output and allocation "
-             "succeed,\nand no undefined or unspecified behaviour but the findings. Leaks are not looked for.");
+             "succeed,\nand no undefined or unspecified behaviour but the findings. Leaks are not "
+             "looked for.");
     } else if (obstacle && looks_clean(report)) {
         fputs("\nOther paths may exist. One thing that is not followed: ", stdout);
         terminal_put_safely(obstacle, stdout);
@@ -81,8 +82,9 @@ static void print_unsearched(const json_t *report)
     const json_t *initial = json_object_get(json_object_get(report, "stages"), "initial");
     if (initial && json_number_at(initial, "executions") == json_number_at(report, "executions") &&
         json_array_size(json_object_get(report, "targets")) == 0)
-        printf("\nThe whole budget went to %.0f runs of initial inputs. Any others of them were not "
-               "run,\nand nothing was searched.\n", json_number_at(initial, "executions"));
+        printf("\nThe whole budget went to the initial inputs (executions: %.0f). Any that are "
+               "left\nwere not run, and nothing was searched.\n",
+               json_number_at(initial, "executions"));
 }
 
 static void print_withheld(const json_t *names)

@@ -84,7 +84,7 @@ static bool compare(struct invocation *invocation, json_t *report, struct error 
 {
     const struct options *options = invocation->options;
     const struct comparison_settings settings = {
-        options->strategies,  invocation->heuristic,   options->trials,
+        options->strategies,  invocation->heuristic, options->trials,
         options->random_seed, options->executions,
     };
     struct comparison comparison;

@@ -28,7 +28,9 @@ static uint32_t core_count(void)
 static uint32_t job_count(const struct invocation *invocation)
 {
     const uint32_t jobs = invocation->options->jobs;
-    return invocation->cluster ? MAX(jobs, 1) * invocation->cluster->size : jobs ? jobs : core_count();
+    return invocation->cluster ? MAX(jobs, 1) * invocation->cluster->size
+           : jobs              ? jobs
+                               : core_count();
 }
 
 static bool is_lost(const struct cluster *cluster)
@@ -58,8 +60,8 @@ static bool look_back(struct invocation *invocation, json_t *results, struct err
     return ok;
 }
 
-static bool work_in_store(struct invocation *invocation, invocation_work *work, double started, json_t *report,
-                          struct error *err)
+static bool work_in_store(struct invocation *invocation, invocation_work *work, double started,
+                          json_t *report, struct error *err)
 {
     const struct options *options = invocation->options;
     const struct campaign_settings settings = {
@@ -77,7 +79,8 @@ static bool work_in_store(struct invocation *invocation, invocation_work *work, 
     json_object_set_new(report, "interrupted", json_boolean(invocation->campaign.interrupted));
     json_object_update_new(report, results);
     return ok && database_check(&invocation->store.db, err) &&
-           (!invocation->campaign.interrupted || !is_lost(invocation->cluster) || FAIL(err, CLUSTER_LOST));
+           (!invocation->campaign.interrupted || !is_lost(invocation->cluster) ||
+            FAIL(err, CLUSTER_LOST));
 }
 
 static bool prepare(struct invocation *invocation, struct options *options, struct error *err)
@@ -88,21 +91,24 @@ static bool prepare(struct invocation *invocation, struct options *options, stru
     return store_check_unused(options->out, options->resume, err) &&
            settings_choose_random_seed(options, err) &&
            setup_subject(&invocation->subject, options, err) &&
-           earlier_load(&invocation->earlier, &options->initial, &invocation->subject.command.layout,
-                        options->random_seed, err) &&
+           earlier_load(&invocation->earlier, &options->initial,
+                        &invocation->subject.command.layout, options->random_seed, err) &&
            (!options->sync || sync_open(&invocation->sync, options->sync, err)) &&
-           (!invocation->cluster || ranks_brief(invocation->cluster, options, &invocation->subject, err));
+           (!invocation->cluster ||
+            ranks_brief(invocation->cluster, options, &invocation->subject, err));
 }
 
 static enum status coordinate(struct options *options, const struct cluster *cluster,
                               double started, invocation_work *work, struct error *err)
 {
-    struct invocation invocation = {.options = options, .cluster = cluster, .heuristic = heuristic_builtin};
+    struct invocation invocation = {
+        .options = options, .cluster = cluster, .heuristic = heuristic_builtin};
     json_t *report = json_object();
     bool ok = prepare(&invocation, options, err) &&
               store_open(&invocation.store, options->out, options->resume, err);
     if (ok) {
-        ok = settings_record(&invocation.store, options, &invocation.subject, &invocation.heuristic, err) &&
+        ok = settings_record(&invocation.store, options, &invocation.subject, &invocation.heuristic,
+                             err) &&
              work_in_store(&invocation, work, started, report, err);
         store_close(&invocation.store);
     }

@@ -14,8 +14,8 @@ static enum strategy_kind strategy_of_run(const struct options *options)
 static bool take_up_tests(struct invocation *invocation, struct error *err)
 {
     return invocation->campaign.results.test_count == 0 ||
-           initial_load(&invocation->subject, NULL, invocation->store.path, invocation->options->random_seed,
-                        err);
+           initial_load(&invocation->subject, NULL, invocation->store.path,
+                        invocation->options->random_seed, err);
 }
 
 /* Takes the heuristic of the campaign in `out`, if it has one and ours is still the built-in. */
@@ -35,14 +35,16 @@ static bool take_up_heuristic(struct invocation *invocation, struct error *err)
     const struct options *options = invocation->options;
     if (options->heuristic)
         return true;
-    bool ok = options->executions || take_up_heuristic_of(&invocation->heuristic, options->out, err);
+    bool ok =
+        options->executions || take_up_heuristic_of(&invocation->heuristic, options->out, err);
     ARRAY_EACH(path, options->initial)
         ok = ok && take_up_heuristic_of(&invocation->heuristic, *path, err);
     return ok;
 }
 
 /* So what was learned once passes down a row of campaigns, along with their tests. */
-static bool hand_on_heuristic(const struct invocation *invocation, json_t *report, struct error *err)
+static bool hand_on_heuristic(const struct invocation *invocation, json_t *report,
+                              struct error *err)
 {
     char *path = store_path(&invocation->store, STORE_HEURISTIC);
     const bool ok = heuristic_save(&invocation->heuristic, NULL, path, err);
@@ -91,17 +93,18 @@ static bool run(struct invocation *invocation, json_t *report, struct error *err
     const enum strategy_kind strategy = strategy_of_run(options);
     const bool inherits =
         strategy == STRATEGY_automatic && !(options->omitted.parts & 1u << PART_learning);
-    const bool ok =
-        (options->executions || take_up_tests(invocation, err)) &&
-        (!inherits || (take_up_heuristic(invocation, err) && hand_on_heuristic(invocation, report, err))) &&
-        run_trials(invocation, err) &&
-        (!options->sync || sync_finish(&invocation->sync, &invocation->campaign, err));
+    const bool ok = (options->executions || take_up_tests(invocation, err)) &&
+                    (!inherits || (take_up_heuristic(invocation, err) &&
+                                   hand_on_heuristic(invocation, report, err))) &&
+                    run_trials(invocation, err) &&
+                    (!options->sync || sync_finish(&invocation->sync, &invocation->campaign, err));
     json_object_set_new(report, "strategy", json_string(strategy_name(strategy)));
     if (options->sync)
         json_object_set_new(report, "imported", json_count(invocation->sync.imported));
     if (options->targets.count)
-        json_object_set_new(report, "targets",
-                            targets_json(&options->targets, &invocation->subject, &invocation->store));
+        json_object_set_new(
+            report, "targets",
+            targets_json(&options->targets, &invocation->subject, &invocation->store));
     return ok;
 }
 

@@ -129,7 +129,8 @@ static bool try_inputs(struct target *probe, struct subject *subject, const stru
                        struct error *err)
 {
     const uint64_t random_seed = options->random_seed;
-    const double deadline = options->seconds ? clock_now() + PROBE_SHARE * options->seconds : INFINITY;
+    const double deadline =
+        options->seconds ? clock_now() + PROBE_SHARE * options->seconds : INFINITY;
     struct trace trace = {0};
     bool ok = true, read_input = false;
     size_t suspects = 0;

@@ -42,7 +42,8 @@ static enum verdict ask(struct state *state, struct query query)
 static bool is_futile(const struct branch_record *record)
 {
     return record->runaways >= MAX_RUNAWAYS ||
-           (record->lossy_divergences >= MAX_LOSSY_DIVERGENCES && record->lossy_divergences > record->negations / LOSSY_SHARE);
+           (record->lossy_divergences >= MAX_LOSSY_DIVERGENCES &&
+            record->lossy_divergences > record->negations / LOSSY_SHARE);
 }
 
 static bool may_relax(const struct state *state, const struct path *path, uint32_t index)

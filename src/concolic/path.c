@@ -88,8 +88,9 @@ void path_free(struct path *path)
     ARRAY_FREE(path->candidates);
 }
 
-#define IS_ROOMY(array) \
-    ((array).capacity * sizeof *(array).items > ROOMY_BYTES && (array).capacity > ROOMY_FACTOR * (array).count)
+#define IS_ROOMY(array)                                        \
+    ((array).capacity * sizeof *(array).items > ROOMY_BYTES && \
+     (array).capacity > ROOMY_FACTOR * (array).count)
 
 void path_free_if_roomy(struct path *path)
 {

@@ -22,9 +22,9 @@ struct branch_record {
     uint64_t negated_at; /* The execution that came of its latest negation, from 1; or 0. */
     uint32_t negations;  /* Those that were solved and run. */
     uint32_t failures;   /* Those that had no solution, or none that the solver could find. */
-    uint32_t failures_at_reset;   /* So many no longer count towards a heuristic's limit. */
-    uint32_t lossy_divergences;     /* The negations that diverged in a run that lost symbolic data. */
-    uint8_t runaways;    /* Those that led to a hang or ran out of memory. */
+    uint32_t failures_at_reset; /* So many no longer count towards a heuristic's limit. */
+    uint32_t lossy_divergences; /* The negations that diverged in a run that lost symbolic data. */
+    uint8_t runaways;           /* Those that led to a hang or ran out of memory. */
     uint8_t important_queries, relaxed_queries, relaxed_solutions;
 };
 

@@ -15,9 +15,9 @@ enum {
     MAX_IMPORTANT_QUERIES = 12, /* That may have Z3's time when its budget is spent. */
     MAX_RELAXED_QUERIES = 24,
     MAX_RELAXED_SOLUTIONS = 3,
-    MAX_RUNAWAYS = 3, /* Negations that hang, or run out of memory. */
-    MAX_LOSSY_DIVERGENCES = 2,   /* Those that diverge in a run with a loss... */
-    LOSSY_SHARE = 8,  /* ...though one in this many is always borne. */
+    MAX_RUNAWAYS = 3,          /* Negations that hang, or run out of memory. */
+    MAX_LOSSY_DIVERGENCES = 2, /* Those that diverge in a run with a loss... */
+    LOSSY_SHARE = 8,           /* ...though one in this many is always borne. */
 };
 
 enum {

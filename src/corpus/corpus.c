@@ -114,7 +114,8 @@ bool corpus_finds_novel(struct corpus *corpus, const struct trace *trace)
 {
     const struct state *state = corpus->state;
     /* A branch that only rejected runs have taken is known here, but not yet covered. */
-    const uint32_t coverable = trace->outcome == OUTCOME_REJECTED ? 0 : state->program->branch_count;
+    const uint32_t coverable =
+        trace->outcome == OUTCOME_REJECTED ? 0 : state->program->branch_count;
     feedback_list(state->program, trace, corpus->level, &corpus->latest);
     ARRAY_EACH(feedback, corpus->latest)
         if (!corpus->records[*feedback].runs ||
@@ -140,8 +141,9 @@ struct seed *corpus_draw_rare(struct corpus *corpus, const index_array *feedback
         const double weight = weights ? weights[*item] : 1;
         if (!record->shortest || (best && record->runs >= least * weight))
             continue;
-        const double usage = (record->runs + WASTE_WEIGHT * record->shortest->wasted_work + LEAST_USAGE) /
-                            (weight * (1 - USAGE_NOISE * random_unit(&corpus->state->random)));
+        const double usage =
+            (record->runs + WASTE_WEIGHT * record->shortest->wasted_work + LEAST_USAGE) /
+            (weight * (1 - USAGE_NOISE * random_unit(&corpus->state->random)));
         if (!best || usage < least) {
             least = usage;
             best = record->shortest;

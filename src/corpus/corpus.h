@@ -9,11 +9,11 @@ struct seed {
     struct input input;
     /* NULL until its path is first wanted, unless it gained coverage. */
     struct cached_trace *trace;
-    uint32_t turn;    /* The candidate that was negated to get it, or NO_CANDIDATE. */
-    uint32_t anchor;  /* Of the rarest branch that it was kept for. */
-    uint32_t holders; /* The feedback whose shortest input it is, and who has drawn it. */
-    uint32_t index;   /* In the corpus. */
-    double wasted_work;     /* The work spent on it since that last paid, in usual executions. */
+    uint32_t turn;      /* The candidate that was negated to get it, or NO_CANDIDATE. */
+    uint32_t anchor;    /* Of the rarest branch that it was kept for. */
+    uint32_t holders;   /* The feedback whose shortest input it is, and who has drawn it. */
+    uint32_t index;     /* In the corpus. */
+    double wasted_work; /* The work spent on it since that last paid, in usual executions. */
 };
 
 struct feedback_record {

@@ -53,7 +53,8 @@ static size_t anchor_in(struct anchored_input anchored, const struct source *sou
     if (anchored.anchor < source->offset)
         return SIZE_MAX;
     const size_t position = anchored.anchor - source->offset;
-    const bool is_length = position >= source->capacity && position < (size_t)source->capacity + source->length_size;
+    const bool is_length =
+        position >= source->capacity && position < (size_t)source->capacity + source->length_size;
     return is_length ? input_length(anchored.input, source) - 1 : position;
 }
 
@@ -66,7 +67,8 @@ static void take_nothing(const struct edit *edit)
 
 static void take_byte(const struct edit *edit)
 {
-    const size_t value = happens(edit, PRINTABLE_CHANCE) ? ' ' + below(edit, '~' - ' ' + 1) : below(edit, 256);
+    const size_t value =
+        happens(edit, PRINTABLE_CHANCE) ? ' ' + below(edit, '~' - ' ' + 1) : below(edit, 256);
     ARRAY_PUSH(*edit->piece, (uint8_t)value);
 }
 
@@ -131,7 +133,8 @@ static void take_other(const struct edit *edit)
         stretch.start = end - stretch.size;
     }
     const size_t start = happens(edit, TO_EDGE_CHANCE) ? 0 : stretch.start;
-    const size_t end = !is_anchored && happens(edit, TO_EDGE_CHANCE) ? length : stretch.start + stretch.size;
+    const size_t end =
+        !is_anchored && happens(edit, TO_EDGE_CHANCE) ? length : stretch.start + stretch.size;
     ARRAY_ASSIGN(*edit->piece, input_bytes(other.input, edit->source) + start, end - start);
 }
 

@@ -16,4 +16,5 @@ static const double TO_EDGE_CHANCE = 1.0 / 3;    /* It reaches that input's star
 
 /* Of its place. Each chance of a row counts if the one before it fails. */
 static const double AT_ANCHOR_CHANCE = 0.5, AT_EDGE_CHANCE = 1.0 / 8;
-static const double REPLACING_REST_CHANCE = 1.0 / 8, REPLACING_SOME_CHANCE = 2.0 / 7, OVERWRITING_CHANCE = 0.4;
+static const double REPLACING_REST_CHANCE = 1.0 / 8, REPLACING_SOME_CHANCE = 2.0 / 7,
+                    OVERWRITING_CHANCE = 0.4;

@@ -81,7 +81,8 @@ static bool is_dropped(const struct ranking *ranking, uint32_t candidate)
 {
     const struct branch_record *record =
         &ranking->state->records[path_branch(ranking->path, candidate)];
-    return ranking->failure_limit && record->failures - record->failures_at_reset >= ranking->failure_limit;
+    return ranking->failure_limit &&
+           record->failures - record->failures_at_reset >= ranking->failure_limit;
 }
 
 void ranking_survey(struct ranking *ranking, const struct path *path, struct arrival arrival)

@@ -16,8 +16,8 @@ struct loop {
     struct path path;   /* The latest, unless a stage has taken it. */
 };
 
-/* Lines 4 and 5. Runs an input into loop->path, on the budget, and tells the scheduler what came of it. A fast run
- * that shows something new is made again, traced. */
+/* Lines 4 and 5. Runs an input into loop->path, on the budget, and tells the scheduler what came of
+ * it. A fast run that shows something new is made again, traced. */
 static void execute(struct loop *loop, const struct proposal *proposal, const struct input *input,
                     uint64_t random_seed)
 {
@@ -52,7 +52,8 @@ static void run_batch(struct loop *loop, const struct proposal *proposal)
         execute(loop, proposal, &proposal->inputs[i], random_next(&loop->state.random));
 }
 
-/* Lines 8 and 9. A solution that has been run before is skipped, unless the stage must see its path. */
+/* Lines 8 and 9. A solution that has been run before is skipped, unless the stage must see its
+ * path. */
 static void solve_and_run(struct loop *loop, const struct proposal *proposal)
 {
     struct state *state = &loop->state;
@@ -80,7 +81,8 @@ static struct proposal choose(struct loop *loop)
 
 static void search(struct loop *loop, const struct subject *subject)
 {
-    const struct proposal initial = {STAGE_initial, .inputs = subject->initial.items, .count = subject->initial.count};
+    const struct proposal initial = {STAGE_initial, .inputs = subject->initial.items,
+                                     .count = subject->initial.count};
     monitor_charge(&loop->monitor, STAGE_initial);
     if (may_continue(loop))
         run_batch(loop, &initial);

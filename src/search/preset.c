@@ -46,7 +46,8 @@ static double patience_of(double habit)
     return round(pow(MOST_PATIENCE, 1 - habit));
 }
 
-/* The habits are the settings. With all at 0, and no assumption broken, it is the paper's strategy. */
+/* The habits are the settings. With all at 0, and no assumption broken, it is the paper's strategy.
+ */
 static struct preset preset_of_learned(const struct trial *trial, const struct program *program)
 {
     const double *habits = trial->heuristic.habits;

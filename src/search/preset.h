@@ -12,9 +12,9 @@ struct preset {
     /* The corpus, and where an episode starts */
     bool has_corpus;
     enum feedback_level feedback;
-    double revisit;        /* The chance of a seed, for a stage that could take a random input. */
-    bool draws_any_seed;   /* And not a rare one. */
-    bool climbs_by_edits;  /* Hill climbing makes random edits, too. */
+    double revisit;       /* The chance of a seed, for a stage that could take a random input. */
+    bool draws_any_seed;  /* And not a rare one. */
+    bool climbs_by_edits; /* Hill climbing makes random edits, too. */
     bool fades_records;
 
     /* Which stage, and for how long. These count executions without a gain, each by its cost. */

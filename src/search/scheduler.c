@@ -127,7 +127,8 @@ static void begin_stage_from_path(struct scheduler *scheduler)
     if (scheduler->has_initial_start) {
         scheduler->has_initial_start = false;
         begin_stage_from_run(scheduler, &scheduler->start);
-    } else if (search->corpus.seeds.count && random_happens(&search->state->random, search->preset.revisit)) {
+    } else if (search->corpus.seeds.count &&
+               random_happens(&search->state->random, search->preset.revisit)) {
         episode->draw = selection_draw(&scheduler->selection, episode->stage);
         corpus_take_path(&search->corpus, episode->draw.seed, &scheduler->start);
         begin_stage(scheduler, (struct start){episode->draw.seed, &scheduler->start});

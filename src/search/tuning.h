@@ -59,10 +59,10 @@ enum {
     CLIMB_MAX_MISSES = 64,
     CLIMB_NEAR_COUNT = 12, /* The most bytes that one edit near the target adds or removes. */
     CLIMB_FLAT_COUNT = 24,
-    CLIMB_LAST_TESTS = 4,   /* At the end of a path, so many hidden branches are flipped too. */
+    CLIMB_LAST_TESTS = 4,     /* At the end of a path, so many hidden branches are flipped too. */
     CLIMB_PRESUMED_EDITS = 4, /* So many count as kept before any is made. */
     CLIMB_EDITS_PER_KEPT = 3,
-    CLIMB_REACH = 256,      /* How many candidates before the target may be tests of its bytes. */
+    CLIMB_REACH = 256, /* How many candidates before the target may be tests of its bytes. */
 };
 
 /* The chances that... */

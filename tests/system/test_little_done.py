@@ -92,7 +92,7 @@ class Budgets(CampaignCase):
         for number in range(5000):
             self.write(f"seeds/{number:04}", number.to_bytes(4, "little"))
         done = self.pathsmith("run", "-t", "3s", "--stdin", 4, "-i", "seeds", "--", "./program")
-        self.assertRegex(done.stdout, r"The whole budget went to \d+ runs of initial inputs")
+        self.assertRegex(done.stdout, r"The whole budget went to the initial inputs \(executions: \d")
 
     def test_a_loop_without_a_branch_costs_no_time(self):
         self.compile(NUMBER % "if (x / 1000 != 4) for (;;) {}\nif (x == 4242) abort();")

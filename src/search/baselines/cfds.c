@@ -91,8 +91,9 @@ static bool choose_shortcut(struct cfds *self, struct negation *negation)
     for (; self->depth; self->depth--) {
         struct pursuit *pursuit = &self->pursuits[self->depth - 1];
         if (pursuit->shortcuts.count && self->pursuit_runs < MAX_PURSUIT_RUNS) {
-            *negation = (struct negation){
-                .path = &pursuit->path, .candidate = pursuit->shortcuts.items[--pursuit->shortcuts.count]};
+            *negation = (struct negation){.path = &pursuit->path,
+                                          .candidate =
+                                              pursuit->shortcuts.items[--pursuit->shortcuts.count]};
             return true;
         }
     }

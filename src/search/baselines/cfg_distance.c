@@ -86,7 +86,8 @@ void cfg_distance_follow(struct cfg_distance *distances, const struct path *path
     shortcuts->count = 0;
     if (path_branch(path, turn) >= own_count)
         return;
-    struct course course = {.distances = distances, .shortcuts = shortcuts, .looks = MAX_LOOK_AHEAD};
+    struct course course = {
+        .distances = distances, .shortcuts = shortcuts, .looks = MAX_LOOK_AHEAD};
     step_to(&course, path_branch(path, turn));
     size_t unread = (size_t)path_condition(path, turn)->position + 1;
     for (uint32_t i = turn + 1; i < path_length(path) && course.looks; i++) {

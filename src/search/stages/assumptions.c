@@ -8,10 +8,10 @@
 
 struct assumptions {
     struct state *state;
-    struct path path; /* Of a rejected run. */
-    uint32_t left;    /* Its candidates below this one are yet to be negated. */
-    uint32_t longest;  /* Of the paths of this attempt. */
-    uint32_t setbacks; /* Its runs since that one. */
+    struct path path;   /* Of a rejected run. */
+    uint32_t left;      /* Its candidates below this one are yet to be negated. */
+    uint32_t longest;   /* Of the paths of this attempt. */
+    uint32_t setbacks;  /* Its runs since that one. */
     uint64_t occasions; /* For an attempt, since one succeeded. */
 };
 

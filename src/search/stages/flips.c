@@ -58,10 +58,12 @@ static void witness(void *context, const struct result *result)
 static void list_negations(struct flips *self, enum solving solving)
 {
     const struct path *path = &self->path;
-    const bool is_usual = solving == SOLVING_USUAL, ran_away = outcome_ran_away(path->trace.outcome);
+    const bool is_usual = solving == SOLVING_USUAL,
+               ran_away = outcome_ran_away(path->trace.outcome);
     for (uint32_t i = path_length(path); i-- > 0;) {
         struct flip_record *record = &self->records[path_branch(path, i)];
-        if (record->serial == path->serial || (ran_away && record->serial) || !coverage_is_flip(&self->state->coverage, path, i) ||
+        if (record->serial == path->serial || (ran_away && record->serial) ||
+            !coverage_is_flip(&self->state->coverage, path, i) ||
             (is_usual && negation_is_hopeless(self->state, path, i)))
             continue;
         record->serial = path->serial;

@@ -199,9 +199,10 @@ static uint32_t draw_test(struct climb *self)
         return test_to_enrich(self);
     if (self->target_at == NO_CANDIDATE || happens(self, CLIMB_ROAMING))
         return test_before(self, base, 0, draw(self, path_length(base)));
-    return happens(self, CLIMB_ON_TARGET) ? test_of_target(self)
-                         : test_before(self, base, 0,
-                                       self->target_at + 1 - draw_size(self, self->target_at + 1));
+    return happens(self, CLIMB_ON_TARGET)
+               ? test_of_target(self)
+               : test_before(self, base, 0,
+                             self->target_at + 1 - draw_size(self, self->target_at + 1));
 }
 
 /* The first place where the mended path takes a side that the base never does. */
@@ -215,8 +216,8 @@ static uint32_t first_deviation(const struct climb *self)
     return NO_CANDIDATE;
 }
 
-/* Failing a deviation at a branch of the program's own: a parser stops at the test that failed, so the last
- * one is the best to mend. */
+/* Failing a deviation at a branch of the program's own: a parser stops at the test that failed, so
+ * the last one is the best to mend. */
 static uint32_t draw_mend(struct climb *self)
 {
     const uint32_t deviation = self->misses == 1 ? first_deviation(self) : NO_CANDIDATE;
@@ -245,10 +246,10 @@ static bool resize_text(struct climb *self)
     struct input_place place;
     if (!draw_place(self, is_near ? self->target_at : draw(self, path_length(&self->base)), &place))
         return false;
-    const uint32_t count =
-        draw_size(self, is_near ? CLIMB_NEAR_COUNT : place.source->capacity);
+    const uint32_t count = draw_size(self, is_near ? CLIMB_NEAR_COUNT : place.source->capacity);
     const uint8_t old = input_bytes(&self->input, place.source)[place.position];
-    if (is_near ? happens(self, CLIMB_GROWING_NEAR) : !has_focus && happens(self, CLIMB_GROWING_BLINDLY))
+    if (is_near ? happens(self, CLIMB_GROWING_NEAR)
+                : !has_focus && happens(self, CLIMB_GROWING_BLINDLY))
         input_insert(&self->input, place.source, place.position + 1, count,
                      happens(self, CLIMB_REPEATING) ? old : (uint8_t)(1 + draw(self, 255)));
     else
@@ -289,7 +290,9 @@ static bool propose_edit(struct climb *self, struct proposal *proposal)
 /* Edits do no good to a record of fixed size, so they are made as often as they have been kept. */
 static bool edits_next(struct climb *self)
 {
-    return happens(self, CLIMB_EDITING) && draw(self, self->edits + CLIMB_PRESUMED_EDITS) < CLIMB_EDITS_PER_KEPT * self->kept_edits + CLIMB_PRESUMED_EDITS;
+    return happens(self, CLIMB_EDITING) &&
+           draw(self, self->edits + CLIMB_PRESUMED_EDITS) <
+               CLIMB_EDITS_PER_KEPT * self->kept_edits + CLIMB_PRESUMED_EDITS;
 }
 
 /* False if the change that it drew cannot be made. */

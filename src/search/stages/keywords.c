@@ -24,8 +24,8 @@ struct pending {
 struct keywords {
     struct search *search;
     ARRAY(struct pending) waiting; /* The newest last. */
-    struct map misses;              /* A step's feedback -> how many paths have just missed it. */
-    struct map endings;             /* The same -> on how many a match has stopped with it. */
+    struct map misses;             /* A step's feedback -> how many paths have just missed it. */
+    struct map endings;            /* The same -> on how many a match has stopped with it. */
     struct input corrected;
 };
 

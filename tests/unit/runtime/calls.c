@@ -296,8 +296,8 @@ static struct term result_of(char letter, expr_id expr, uint64_t value)
     return (struct term){value & width_mask(width), expr, width};
 }
 
-static void make_one(const char *name, const struct recipe *recipe, uint64_t random_seed, bool is_first,
-                     struct outcome *outcome)
+static void make_one(const char *name, const struct recipe *recipe, uint64_t random_seed,
+                     bool is_first, struct outcome *outcome)
 {
     struct call call = {{random_seed}, find_function(name), .is_first = is_first};
     const char result = recipe->signature[0], *letters = recipe->signature + 2;

@@ -305,8 +305,9 @@ static int open_channel(void **unused)
     if (runtime.channel == MAP_FAILED || !locales[1] || fstat(calls_setup(), &file) != 0)
         return -1;
     runtime.channel->tally.node_count = 1;
-    runtime.setup.sources[runtime.setup.source_count++] = (struct source){
-        "stdin", SOURCE_STDIN, .offset = offsetof(struct input, file), .capacity = TEXT_SIZE, .length_size = 1};
+    runtime.setup.sources[runtime.setup.source_count++] =
+        (struct source){"stdin", SOURCE_STDIN, .offset = offsetof(struct input, file),
+                        .capacity = TEXT_SIZE, .length_size = 1};
     runtime.order.files[SOURCE_STDIN] = (struct file_identity){file.st_dev, file.st_ino};
     term_setup();
     shadow_setup();
