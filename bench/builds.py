@@ -18,7 +18,8 @@ import subjects
 def cover(build_folder: Path, name: str, seed: int, seconds: int) -> int:
     build = subjects.build(name, "pathsmith-cc", build_folder)
     options = ["-j", "1", "--seed", str(seed), "-t", f"{seconds}s", *build.pathsmith_arguments()]
-    return int(common.pathsmith(build_folder, "run", options, build.workplace())["branches_covered"])
+    report = common.pathsmith(build_folder, "run", options, build.workplace())
+    return int(report["branches_covered"])
 
 
 def main() -> None:
@@ -26,14 +27,15 @@ def main() -> None:
     parser.add_argument("--seconds", type=int, default=10)
     parser.add_argument("--trials", type=int, default=3)
     parser.add_argument("other", type=lambda path: Path(path).resolve())
-    parser.add_argument("names", nargs="*", default=["xmlwf", "sed", "grep", "gawk", "cjson", "tree"])
+    parser.add_argument("names", nargs="*",
+                        default=["xmlwf", "sed", "grep", "gawk", "cjson", "tree"])
     options = parser.parse_intermixed_args()
     folders = [options.build, options.other]
     ratios = []
     for name in options.names:
         with ThreadPoolExecutor(len(folders)) as pool:
             list(pool.map(lambda folder: subjects.build(name, "pathsmith-cc", folder), folders))
-            pairs = [list(pool.map(lambda folder: cover(folder, name, seed, options.seconds), folders))
+            pairs = [list(pool.map(lambda at: cover(at, name, seed, options.seconds), folders))
                      for seed in range(1, options.trials + 1)]
         ours, theirs = zip(*pairs)
         ratios.append(statistics.mean(ours) / statistics.mean(theirs))

@@ -53,11 +53,11 @@ class TargetCase(Case):
                                  "-o", tempfile.mkdtemp(dir=self.dir), "--", program, *arguments)
             for finding in report["findings"]:
                 if finding["signal"] == "SIGABRT":
-                    self.assert_solved(report)
+                    self.assert_no_luck(report)
                     return finding["test"]
         return self.fail(f"no input made {program} abort: {report}")
 
-    def assert_solved(self, report):
+    def assert_no_luck(self, report):
         """Input that is lost leaves only restarts, and one of those might be lucky."""
         with closing(sqlite3.connect(f"{report['out']}/campaign.db")) as database:
             (at_first,), = database.execute("SELECT count(*) FROM coverage WHERE executions = 1")

@@ -153,8 +153,8 @@ class Claims(CampaignCase):
 
     def test_an_overflow_of_a_local_array_is_a_finding(self):
         for flags in [], ["-fsanitize=address"]:
-            self.compile(HEADERS + "int main(void) { char name[8]; return !fread(name, 1, 9, stdin); }",
-                         "-w", *flags)
+            self.compile(HEADERS + "int main(void) { char name[8];"
+                         "return !fread(name, 1, 9, stdin); }", "-w", *flags)
             [finding] = self.search("--stdin", 16)["findings"]
             self.assertRegex(finding["detail"], "stack.buffer.overflow")
             self.assertEqual((self.dir / finding["test"] / "stdin").stat().st_size, 9)
@@ -172,8 +172,8 @@ class Claims(CampaignCase):
     def test_a_caller_that_is_not_instrumented_ends_it(self):
         caller = self.write("caller.c", "int next(void); int main(void) { return next() == 9; }")
         self.call("gcc", "-c", caller)
-        self.compile("#include <stdio.h>\nint next(void) { int c = getchar(); return c < 0 ? 0 : c; }",
-                     "caller.o")
+        self.compile("#include <stdio.h>\nint next(void) { int c = getchar();"
+                     "return c < 0 ? 0 : c; }", "caller.o")
         self.assertFalse(self.search("--stdin", 2)["exhausted"])
 
     def test_each_length_of_a_short_read_is_run(self):

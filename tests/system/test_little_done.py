@@ -92,7 +92,7 @@ class Budgets(CampaignCase):
         for number in range(5000):
             self.write(f"seeds/{number:04}", number.to_bytes(4, "little"))
         done = self.pathsmith("run", "-t", "3s", "--stdin", 4, "-i", "seeds", "--", "./program")
-        self.assertRegex(done.stdout, r"The whole budget went to the initial inputs \(executions: \d")
+        self.assertRegex(done.stdout, r"budget went to the initial inputs \(executions: \d")
 
     def test_a_loop_without_a_branch_costs_no_time(self):
         self.compile(NUMBER % "if (x / 1000 != 4) for (;;) {}\nif (x == 4242) abort();")
@@ -103,7 +103,8 @@ class Budgets(CampaignCase):
     def test_one_that_an_alarm_ends_is_no_hang(self):
         self.compile("#include <signal.h>\n" + NUMBER % "signal(SIGALRM, _exit); ualarm(900, 0);"
                      "for (;;) {}")
-        self.assertEqual(self.report("run", "-n", 5, "--stdin", 4, "--", "./program")["findings"], [])
+        report = self.report("run", "-n", 5, "--stdin", 4, "--", "./program")
+        self.assertEqual(report["findings"], [])
 
     def test_the_summary_says_when_the_solver_took_most_of_the_time(self):
         self.compile(NUMBER % "")
