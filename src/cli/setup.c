@@ -130,7 +130,7 @@ static bool try_inputs(struct target *probe, struct subject *subject, const stru
 {
     const uint64_t random_seed = options->random_seed;
     const double deadline =
-        options->seconds ? clock_now() + PROBE_SHARE * options->seconds : INFINITY;
+        options->seconds > 0 ? clock_now() + PROBE_SHARE * options->seconds : INFINITY;
     struct trace trace = {0};
     bool ok = true, read_input = false;
     size_t suspects = 0;

@@ -164,7 +164,7 @@ static void emit_argument(struct shadows *shadows, LLVMValueRef call, const char
         emit_text(shadows, call, argument, HOOK_pass_text);
     else if (role == 'f')
         emit_text(shadows, call, argument, HOOK_pass_format);
-    else if (role == '0' && !LLVMIsNull(argument))
+    else if ((role == '0' && !LLVMIsNull(argument)) || (role == 'l' && is_telling))
         losses_emit_unfollowed(shadows->emitter, call, emit_is_checked(shadows->emitter));
     else if (role == 'v')
         emit_printed(shadows, argument);
@@ -172,8 +172,6 @@ static void emit_argument(struct shadows *shadows, LLVMValueRef call, const char
         EMIT(shadows->emitter, pass_address, shadow_of(shadows, argument), argument);
     else if (role == 'n')
         emit_size(shadows, call, roles, index);
-    else if (role == 'l' && is_telling)
-        losses_emit_unfollowed(shadows->emitter, call, emit_is_checked(shadows->emitter));
 }
 
 /* A variadic function may hand its pointers to libc in a va_list, where nothing tells them apart.

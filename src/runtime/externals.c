@@ -79,7 +79,9 @@ void __pathsmith_pass_string(uint32_t on, uint64_t address)
 {
     (void)on;
     struct extent extent;
-    if (address && !surely_ends((const char *)address))
+    if (!address)
+        return;
+    if (!surely_ends((const char *)address))
         notices_unfollowed("the end of a string that is printed", 0);
     if (!__asan_init || !objects_find(address, &extent))
         return;

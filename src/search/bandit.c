@@ -31,7 +31,7 @@ void bandit_record(struct bandit *bandit, uint32_t index, double reward, double 
         all.reward += arms[i].reward;
         all.work += arms[i].work;
     }
-    double merits[MAX_ARMS], total = 0;
+    double merits[MAX_ARMS] = {0}, total = 0;
     for (uint32_t i = 0; i < bandit->count; i++) {
         const double yield = bandit->adapts ? yield_of(&arms[i], &all) : 1;
         total += merits[i] = arms[i].share * yield * yield;
