@@ -111,6 +111,6 @@ enum status verb_compare(struct options *options, struct error *err)
                 value_add_strategy(&options->strategies, kind);
     if (options->heuristic)
         value_add_strategy(&options->strategies, STRATEGY_learned);
-    search_prefer_time(options);
+    invocation_prefer_time(options);
     return invocation_conduct(options, compare, err);
 }

@@ -13,7 +13,7 @@
 
 #include <sched.h>
 
-void search_prefer_time(struct options *options)
+void invocation_prefer_time(struct options *options)
 {
     if (options_given(options, "time") && !options_given(options, "executions"))
         options->executions = 0;

@@ -25,4 +25,4 @@ typedef bool invocation_work(struct invocation *invocation, json_t *report, stru
 enum status invocation_conduct(struct options *options, invocation_work *work, struct error *err);
 
 /* With -t and without -n, time alone limits each trial. */
-void search_prefer_time(struct options *options);
+void invocation_prefer_time(struct options *options);

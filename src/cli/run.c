@@ -130,6 +130,6 @@ static bool choose_strategy(struct options *options, struct error *err)
 
 enum status verb_run(struct options *options, struct error *err)
 {
-    search_prefer_time(options);
+    invocation_prefer_time(options);
     return choose_strategy(options, err) ? invocation_conduct(options, run, err) : STATUS_ERROR;
 }

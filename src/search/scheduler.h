@@ -28,7 +28,7 @@ struct scheduler {
     struct bandit bandit;      /* An arm for each. */
     struct selection selection;
     struct episode episode;
-    double stalled; /* The same for all executions, since any run's gain. */
+    double stalled; /* Executions since any gain, each counted by its cost. */
     uint32_t idle_episodes, runaway_starts;
     struct input random_input;
     struct path start;      /* Room for a seed's path. */
