@@ -17,7 +17,7 @@
 /* clang-format off */
 const struct option_row option_rows[] = {
     {"stdin", "N", 0, SEARCHES, INTO(input_size, stdin_size), NULL,
-     "make up to N bytes of standard input symbolic; without any source, any number"},
+     "make up to N bytes of standard input symbolic; without any source, as many as pay"},
     {"file", "N", 0, SEARCHES, INTO(input_size, file_size), NULL,
      "limit the symbolic file to N bytes; @@ in ARGS is its path"},
     {"env", "NAME:N", 0, SEARCHES, INTO(variable, environment), NULL,

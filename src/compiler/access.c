@@ -114,7 +114,7 @@ static LLVMValueRef emit_part_address(struct shadows *shadows, LLVMValueRef addr
 static void emit_accessing(struct emitter *emitter, LLVMValueRef shadow)
 {
     if (shadow != ir_u32(0))
-        emit_put(emitter, offsetof(struct call_record, accessing), shadow);
+        emit_put(emitter, FIELD(accessing), shadow);
 }
 
 void access_instrument_load(struct shadows *shadows, LLVMValueRef load)

@@ -4,8 +4,6 @@
 #include "compiler/losses.h"
 #include "compiler/objects.h"
 
-#define FIELD(name) offsetof(struct call_record, name)
-
 enum { VA_LIST_WORDS = 4 };
 
 static size_t argument_field(uint32_t index)

@@ -181,8 +181,7 @@ void emit_put(struct emitter *emitter, size_t offset, LLVMValueRef value)
 
 LLVMValueRef emit_is_checked(struct emitter *emitter)
 {
-    return convert(emitter, emit_get(emitter, offsetof(struct call_record, is_checked)),
-                   LLVMInt32Type());
+    return convert(emitter, emit_get(emitter, FIELD(is_checked)), LLVMInt32Type());
 }
 
 LLVMValueRef emitter_string(struct emitter *emitter, const char *text, size_t length)

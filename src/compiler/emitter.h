@@ -36,6 +36,7 @@ uint32_t emitter_width(const struct emitter *emitter, LLVMTypeRef type);
 LLVMValueRef emit_bits(struct emitter *emitter, LLVMValueRef value);
 
 /* Read and write the field at `offset` in this thread's call record. */
+#define FIELD(name) offsetof(struct call_record, name)
 LLVMValueRef emit_get(struct emitter *emitter, size_t offset);
 void emit_put(struct emitter *emitter, size_t offset, LLVMValueRef value);
 

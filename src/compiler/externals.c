@@ -3,8 +3,6 @@
 #include "compiler/losses.h"
 #include "compiler/redirect.h"
 
-#define FIELD(name) offsetof(struct call_record, name)
-
 /* In double, float and long double. */
 #define LIBM(name) " " name " " name "f " name "l"
 

@@ -41,8 +41,7 @@ void fast_instrument(struct emitter *emitter, struct sites *sites, LLVMValueRef 
             may_be_inlined &= !asks_for_its_frame(instruction);
             if (leaves_module(instruction)) {
                 emitter_before(emitter, instruction);
-                emit_put(emitter, offsetof(struct call_record, last_call),
-                         ir_u64(LLVMGetDebugLocLine(instruction)));
+                emit_put(emitter, FIELD(last_call), ir_u64(LLVMGetDebugLocLine(instruction)));
             }
             if (LLVMIsAReturnInst(instruction) &&
                 !ir_is_tail_call(LLVMGetPreviousInstruction(instruction)))

@@ -58,7 +58,7 @@ uint32_t ir_attribute_kind(const char *name);
 bool ir_has_attribute(LLVMValueRef function, const char *name);
 void ir_add_attribute(LLVMValueRef function, const char *name);
 void ir_remove_attribute(LLVMValueRef function, const char *name);
-/* A mark is an attribute that means nothing to LLVM. */
+/* A mark is an attribute that is named by a string: one of our own, or one of LLVM's. */
 void ir_mark(LLVMValueRef function, const char *mark);
 bool ir_is_marked(LLVMValueRef function, const char *mark);
 uint32_t ir_metadata_kind(const char *name);
