@@ -164,7 +164,8 @@ static void run_test(struct engine *engine, uint32_t number, enum stage_kind sta
     engine->due[number] = INFINITY;
     engine->observer->discovered(engine->observer->context,
                                  &(struct discovery){engine->totals, &engine->trace, stage,
-                                                     branches->items, branches->count});
+                                                     branches->items,
+                                                     .gained_count = branches->count});
     if (--engine->lacking == 0) {
         figures->complete++;
         figures->complete_ms += (uint64_t)(1000 * engine->totals->seconds);

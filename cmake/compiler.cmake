@@ -16,14 +16,15 @@ tool(pathsmith-cc compiler)
 # The runtime lives in other people's programs. It exports only what it marks, takes none of the
 # build's own flags, and calls libc only where its source says so.
 file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS src/runtime/*.c)
-list(FILTER runtime_sources EXCLUDE REGEX "/main\\.c$")
+list(FILTER runtime_sources EXCLUDE REGEX "/(main|interposer)\\.c$")
 set(with_floats ${runtime_sources})
 list(FILTER with_floats INCLUDE REGEX "/runtime/(libc|harness)/")
 list(FILTER runtime_sources EXCLUDE REGEX "/runtime/(libc|harness)/")
 add_library(runtime OBJECT ${runtime_sources} src/protocol/node.c src/protocol/expression.c)
 add_library(runtime-libc OBJECT ${with_floats} src/protocol/floats.c src/protocol/counters.c)
 add_library(runtime-main OBJECT src/runtime/harness/main.c)
-foreach(part runtime runtime-libc runtime-main)
+add_library(runtime-interposer OBJECT src/runtime/memory/interposer.c)
+foreach(part runtime runtime-libc runtime-main runtime-interposer)
   set_target_properties(${part} PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
   target_compile_options(${part} PRIVATE ${STRICT_WARNINGS} -O2 -fno-sanitize=all -fno-strict-aliasing
       -U_FORTIFY_SOURCE -ftls-model=initial-exec -fno-builtin -fno-stack-protector
@@ -36,7 +37,7 @@ set(runtime_objects $<TARGET_OBJECTS:runtime> $<TARGET_OBJECTS:runtime-libc>)
 
 set(runtime_folder ${CMAKE_BINARY_DIR}/lib/pathsmith)
 set(runtime_files ${runtime_folder}/runtime.o ${runtime_folder}/libpathsmith-runtime.so
-                  ${runtime_folder}/libpathsmith.a)
+                  ${runtime_folder}/libpathsmith.a ${runtime_folder}/interposer.o)
 set(model_names ${CMAKE_SOURCE_DIR}/cmake/model_names.in)
 add_custom_command(
   OUTPUT ${runtime_files}
@@ -49,7 +50,9 @@ add_custom_command(
           ${runtime_folder}/runtime.o -o ${runtime_folder}/libpathsmith-runtime.so
   COMMAND ${CMAKE_AR} rcs ${runtime_folder}/libpathsmith.a ${runtime_folder}/runtime.o
           $<TARGET_OBJECTS:runtime-main>
-  DEPENDS runtime runtime-libc runtime-main ${runtime_objects} $<TARGET_OBJECTS:runtime-main>
+  COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_OBJECTS:runtime-interposer> ${runtime_folder}/interposer.o
+  DEPENDS runtime runtime-libc runtime-main runtime-interposer ${runtime_objects}
+          $<TARGET_OBJECTS:runtime-main> $<TARGET_OBJECTS:runtime-interposer>
           ${model_names} src/protocol/models.h
   COMMAND_EXPAND_LISTS VERBATIM)
 add_custom_target(runtime-files DEPENDS ${runtime_files})

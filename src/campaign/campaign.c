@@ -173,6 +173,7 @@ static bool on_discovery(struct campaign *campaign, struct trial_record *record,
         .input = {.items = (uint8_t *)packed_discovery_input(discovery),
                   .count = discovery->input_size},
         .symptom = discovery->symptom,
+        .suspected = discovery->suspected,
         .stage = stage_name(discovery->stage),
         .outcome = discovery->outcome,
         .status = discovery->status,
@@ -182,7 +183,7 @@ static bool on_discovery(struct campaign *campaign, struct trial_record *record,
         .executions = campaign->past.executions + campaign->executions,
         .seconds = campaign->past.seconds + clock_now() - campaign->settings.started,
     };
-    if (!outcome_is_finding(discovery->outcome))
+    if (!packed_discovery_went_wrong(discovery))
         return keep(campaign, record, &offer, discovery->stage, err);
     assert(!campaign->triaged_trial); /* Findings wait while a triage job is open. */
     campaign->triaged_trial = record;
@@ -322,7 +323,7 @@ static bool has_to_wait_for_triage(const struct event *event)
 {
     const struct packed_discovery *discovery = event->body;
     return event->kind == MESSAGE_RESULT ||
-           (event->kind == MESSAGE_DISCOVERY && outcome_is_finding(discovery->outcome));
+           (event->kind == MESSAGE_DISCOVERY && packed_discovery_went_wrong(discovery));
 }
 
 /* False if there is none that can be handled now. */

@@ -42,7 +42,7 @@ static bool examine(struct review *review, const struct input *input)
 {
     if (!has_time(review))
         return false;
-    triage_worker_examine(&review->campaign->triage.worker, input);
+    triage_worker_examine(&review->campaign->triage.worker, input, ANY_SUSPICION);
     return await_answer(review);
 }
 
@@ -101,7 +101,8 @@ static bool renew(struct review *review, const char *name, const json_t *finding
     return ok;
 }
 
-/* A run that was only slow is no fault. Any other stays, since it may go wrong only now and then.
+/* A run that was only slow, or only seemed to leak, is no fault. Any other stays, since it may go
+ * wrong only now and then.
  */
 static bool confirm(struct review *review, const char *name, const json_t *finding,
                     struct error *err)
@@ -116,7 +117,7 @@ static bool confirm(struct review *review, const char *name, const json_t *findi
         if (is_finding)
             ok = results_keep_finding(results, &offer, &review->finding, &id, err);
         if (!is_finding && !review->finding.diagnosis.has_slept &&
-            !is_of_kind(finding, OUTCOME_HANG))
+            !is_of_kind(finding, OUTCOME_HANG) && !is_of_kind(finding, OUTCOME_LEAK))
             ok = finding_mark_unrepeated(results->store->path, name, err);
         else if (ok)
             results_drop_unconfirmed(results, name);
@@ -148,8 +149,11 @@ static bool minimise(struct review *review, const char *name, const json_t *find
                      struct error *err)
 {
     struct input input = {0};
-    const bool is_due =
-        !json_flag_at(finding, "minimised") && repeats(review, name, finding, &input);
+    const char *fingerprint = json_text_at(finding, "fingerprint");
+    const bool is_due = !json_flag_at(finding, "minimised") &&
+                        repeats(review, name, finding, &input) &&
+                        (!review->finding.diagnosis.object.name[0] || !fingerprint ||
+                         strcmp(fingerprint, review->finding.diagnosis.fingerprint) == 0);
     if (is_due)
         triage_worker_minimise(&review->campaign->triage.worker, EFFORT_LAST);
     const bool ok = !is_due || !await_answer(review) ||

@@ -51,7 +51,7 @@ static void take_offer(struct triage_job *job, const struct offer *offer)
 bool triage_job_open(struct triage_job *job, const struct offer *offer, double cutoff,
                      struct error *err)
 {
-    assert(job->state == TRIAGE_CLOSED && outcome_is_finding(offer->outcome));
+    assert(job->state == TRIAGE_CLOSED && (offer->suspected || outcome_is_finding(offer->outcome)));
     job->was_set_aside = false;
     if (results_recognises(job->results, offer, &job->finding_id))
         return true;
@@ -59,7 +59,7 @@ bool triage_job_open(struct triage_job *job, const struct offer *offer, double c
     job->finding_id = 0;
     if (clock_now() >= cutoff)
         return set_aside(job, err);
-    triage_worker_examine(&job->worker, &offer->input);
+    triage_worker_examine(&job->worker, &offer->input, offer->suspected);
     enter(job, TRIAGE_EXAMINING);
     return true;
 }

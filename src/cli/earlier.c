@@ -3,6 +3,7 @@
 #include "cli/earlier.h"
 
 #include "cli/initial.h"
+#include "concolic/negation.h"
 #include "store/test.h"
 
 static bool add_input(struct earlier_finding *finding, const char *path,
@@ -110,7 +111,7 @@ bool earlier_review(const struct earlier *earlier, struct review *review, struct
                 return false;
             id = id ? id : result.finding_id;
             is_known &= result.is_given;
-            if (subject && result.outcome <= OUTCOME_CRASH)
+            if (subject && !outcome_ran_away(result.outcome))
                 insert_initial(subject, inserted++, input);
         }
         put_verdict(finding->json, &review->campaign->results, id, is_known);

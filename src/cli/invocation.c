@@ -127,8 +127,8 @@ static enum status coordinate(struct options *options, const struct cluster *clu
 
     if (ok)
         (options->json ? terminal_put_json : summary_print)(report);
-    const bool found = overview_has_failed(report);
-    ok = ok && (found || caveats_check(report, err));
+    const bool found = overview_has_failed(report, options->failing_kinds);
+    ok = ok && (overview_has_failed(report, UINT32_MAX) || caveats_check(report, err));
     json_decref(report);
     return !ok ? STATUS_ERROR : found ? STATUS_FINDINGS : STATUS_DONE;
 }

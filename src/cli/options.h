@@ -35,7 +35,8 @@ struct options {
     struct feature_set features;
 
     struct limits limits;
-    bool tty, always_fork, unconfined, gdb, check;
+    uint32_t failing_kinds; /* A bit for each enum outcome that gives STATUS_FINDINGS. */
+    bool tty, always_fork, trusts_memory, unconfined, gdb, check;
     word_list writable, passed;
     const char *libraries; /* The LD_LIBRARY_PATH of a recorded command, or NULL. */
 

@@ -13,7 +13,9 @@
 #include "store/overview.h"
 #include "store/test.h"
 
+#include "triage/recheck.h"
 #include <errno.h>
+#include <signal.h>
 #include <unistd.h>
 
 struct replayed {
@@ -150,58 +152,63 @@ static bool build_input(struct input *input, const struct layout *layout,
     return true;
 }
 
-static void report_run(struct replay *replay, const char *path, const struct replay_result *result)
+/* `violation` is the heading of one that the run survived, or NULL. */
+static void report_run(struct replay *replay, const char *path, struct replay_result result,
+                       const char *violation)
 {
-    const bool exited = result->outcome == OUTCOME_EXIT;
-    char *signal = result->outcome == OUTCOME_CRASH ? finding_signal_name(result->status) : NULL;
-    replay->failures += outcome_is_finding(result->outcome);
+    if (violation)
+        result = (struct replay_result){OUTCOME_CRASH, .status = SIGABRT};
+    const bool exited = result.outcome == OUTCOME_EXIT;
+    char *signal = result.outcome == OUTCOME_CRASH ? finding_signal_name(result.status) : NULL;
+    replay->failures += outcome_is_finding(result.outcome);
     json_array_append_new(replay->runs,
                           json_pack("{so ss so so}", "test", json_text(path), "outcome",
-                                    outcome_name(result->outcome), "status",
-                                    exited ? json_integer(result->status) : json_null(), "signal",
+                                    outcome_name(result.outcome), "status",
+                                    exited ? json_integer(result.status) : json_null(), "signal",
                                     json_text(signal)));
     if (!replay->options->json) {
         FILE *stream = replay->single ? stderr : stdout;
         terminal_put_safely(path, stream);
-        fprintf(stream, ": %s", outcome_name(result->outcome));
+        fprintf(stream, ": %s", outcome_name(result.outcome));
         if (exited)
-            fprintf(stream, " %d", result->status);
+            fprintf(stream, " %d", result.status);
         else if (signal)
-            fprintf(stream, " by %s", signal);
+            fprintf(stream, " by %s", violation ? violation : signal);
         fputc('\n', stream);
     }
     free(signal);
 }
 
-static enum speed speed_for(const char *path)
-{
-    json_t *finding = finding_load(path);
-    const bool is_fast = json_flag_at(finding, FINDING_OPTIMISED);
-    json_decref(finding);
-    return is_fast ? SPEED_FAST : SPEED_TRACED;
-}
-
 static bool run_test(struct replay *replay, const struct replayed *replayed, struct error *err)
 {
     const int out = replay->options->json ? STDERR_FILENO : STDOUT_FILENO;
+    json_t *finding = finding_load(replayed->path);
+    const char *kind = json_text_at(finding, "kind");
+    const bool is_leak = kind && strcmp(kind, outcome_name(OUTCOME_LEAK)) == 0;
+    const bool is_violation = json_object_get(finding, FINDING_OBJECT) && !is_leak;
     const struct replay_setting setting = {
         .out = replay->single ? out : -1,
         .errors = replay->single ? STDERR_FILENO : -1,
-        .speed = speed_for(replayed->path),
+        .speed = json_flag_at(finding, FINDING_OPTIMISED) ? SPEED_FAST : SPEED_TRACED,
         .under_gdb = replay->options->gdb,
     };
     struct command command;
     struct replay_result result;
     struct input input = {0};
     declare_sources(replay->options, &replayed->test);
-    const bool ok = check_arguments(replay->options, replayed->path, err) &&
-                    setup_command(&command, replay->options, err) &&
-                    build_input(&input, &command.layout, replayed, err) &&
-                    replay_run(&command, &input, setting, &result, err);
+    json_decref(finding);
+    bool ok = check_arguments(replay->options, replayed->path, err) &&
+              setup_command(&command, replay->options, err) &&
+              build_input(&input, &command.layout, replayed, err);
+    command.seeks_leaks = is_leak;
+    ok = ok && replay_run(&command, &input, setting, &result, err);
+    const char *heading = ok && is_violation && result.outcome == OUTCOME_EXIT && !setting.under_gdb
+                              ? recheck_memory(&command, &input)
+                              : NULL;
     if (ok && result.is_output_cut)
         terminal_note("warning: the program wrote too much, and the rest is not shown");
     if (ok && !setting.under_gdb)
-        report_run(replay, replayed->path, &result);
+        report_run(replay, replayed->path, result, heading);
     ARRAY_FREE(input);
     return ok;
 }

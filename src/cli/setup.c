@@ -93,6 +93,8 @@ bool setup_command(struct command *command, struct options *options, struct erro
         .limits = options->limits,
         .tty = options->tty,
         .always_fork = options->always_fork,
+        .trusts_memory = options->trusts_memory,
+        .counts_hangs = options_given(options, "hang-branches"),
         .unconfined = options->unconfined,
         .writable = ended_by_null(&options->writable),
         .hidden = options->out,

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "cli/caveats.h"
 #include "cli/terminal.h"
+#include "store/finding.h"
 #include "store/overview.h"
 
 static struct label count(const json_t *object, const char *key)
@@ -158,6 +159,10 @@ static void print_findings(const json_t *report)
         print_entry(finding);
         if (json_is_false(json_object_get(finding, "minimised")))
             puts("    not minimised; the same command with --resume finishes that");
+        if (json_text_at(finding, FINDING_RESTS_ON)) {
+            put_text("    rests on ", finding, FINDING_RESTS_ON);
+            puts("; without that limit the program may fare otherwise");
+        }
         if (strategies)
             print_hits(strategies, basename(json_text_at(finding, "test")));
     }

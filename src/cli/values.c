@@ -208,6 +208,24 @@ bool value_parts(const char *text, void *field, struct error *err)
     return parse_each(text, parse_part, field, err);
 }
 
+static bool parse_kind(const char *text, void *field, struct error *err)
+{
+    for (enum outcome outcome = OUTCOME_CRASH; outcome < OUTCOME_COUNT; outcome++) {
+        if (strcmp(text, outcome_name(outcome)) == 0) {
+            *(uint32_t *)field |= 1u << outcome;
+            return true;
+        }
+    }
+    return FAIL(err, "there is no kind \"%s\"; choose from crash hang memory leak, or give none",
+                text);
+}
+
+bool value_kinds(const char *text, void *field, struct error *err)
+{
+    *(uint32_t *)field = 0;
+    return strcmp(text, "none") == 0 || parse_each(text, parse_kind, field, err);
+}
+
 bool value_algorithm(const char *text, void *field, struct error *err)
 {
     for (enum algorithm algorithm = 0; algorithm < ALGORITHM_COUNT; algorithm++) {

@@ -31,6 +31,7 @@ value_parser value_memory;      /* uint64_t, in bytes */
 value_parser value_duration;    /* double, in seconds */
 value_parser value_variable;    /* variable_list; appends */
 value_parser value_strategies;  /* struct strategy_list; appends */
+value_parser value_kinds;       /* uint32_t, a bit for each enum outcome */
 value_parser value_parts;       /* uint32_t, a bit for each enum part */
 value_parser value_algorithm;   /* enum algorithm */
 value_parser value_format;      /* enum export_format */

@@ -1,8 +1,8 @@
 #include "compiler/access.h"
 
 #include "compiler/arithmetic.h"
+#include "compiler/extents.h"
 #include "compiler/losses.h"
-#include "compiler/objects.h"
 
 /* `address` moved by a constant, as an integer with its own shadow. */
 static LLVMValueRef emit_offset(struct shadows *shadows, LLVMValueRef address, uint64_t offset)
@@ -73,12 +73,21 @@ static LLVMValueRef emit_word(struct shadows *shadows, LLVMValueRef value, uint3
                           LLVMIntType(MIN(64, shadow_width(shadows, value) - from_bit)), "");
 }
 
+/* Only a symbolic address is tested against it. */
+static LLVMValueRef base_of(struct shadows *shadows, LLVMValueRef address)
+{
+    LLVMValueRef base = ir_base_object(address);
+    const bool is_named = LLVMIsAAllocaInst(base) || LLVMIsAConstant(base); /* See extents.h. */
+    return is_named || base == address || shadow_of(shadows, address) == ir_u32(0) ? ir_u64(0)
+                                                                                   : base;
+}
+
 LLVMValueRef access_emit_load(struct shadows *shadows, LLVMValueRef address, LLVMValueRef value)
 {
     const uint32_t width = shadow_width(shadows, value);
     if (width <= 64)
         return EMIT(shadows->emitter, load, address, shadow_of(shadows, address), ir_u32(width),
-                    value);
+                    value, base_of(shadows, address));
     LLVMValueRef low = emit_word(shadows, value, 0), high = emit_word(shadows, value, 64);
     shadow_set(shadows, low, access_emit_load(shadows, address, low));
     shadow_set(shadows, high, access_emit_load(shadows, emit_offset(shadows, address, 8), high));
@@ -91,7 +100,7 @@ void access_emit_store(struct shadows *shadows, LLVMValueRef address, LLVMValueR
     const uint32_t width = shadow_width(shadows, value);
     if (width <= 64) {
         EMIT(shadows->emitter, store, address, shadow_of(shadows, address), shadow, ir_u32(width),
-             value);
+             value, base_of(shadows, address));
         return;
     }
     for (uint32_t bit = 0; bit < width; bit += 64) {
@@ -121,7 +130,7 @@ void access_instrument_load(struct shadows *shadows, LLVMValueRef load)
 {
     LLVMValueRef address = LLVMGetOperand(load, 0), object = ir_base_object(address);
     emitter_before(shadows->emitter, load);
-    objects_instrument_access(shadows, address);
+    extents_instrument_access(shadows->emitter, load);
     emit_accessing(shadows->emitter, shadow_of(shadows, address));
     if (LLVMIsAGlobalVariable(object) && LLVMIsGlobalConstant(object) &&
         shadow_of(shadows, address) == ir_u32(0))
@@ -141,7 +150,7 @@ void access_instrument_store(struct shadows *shadows, LLVMValueRef store)
 {
     LLVMValueRef value = LLVMGetOperand(store, 0), address = LLVMGetOperand(store, 1);
     emitter_before(shadows->emitter, store);
-    objects_instrument_access(shadows, address);
+    extents_instrument_access(shadows->emitter, store);
     if (!shadow_parts(shadows, LLVMTypeOf(value)))
         EMIT(shadows->emitter, fill, address, ir_u64(0),
              ir_u64(LLVMStoreSizeOfType(shadows->emitter->layout, LLVMTypeOf(value))),
@@ -158,7 +167,6 @@ void access_instrument_block(struct shadows *shadows, LLVMValueRef call)
     LLVMValueRef to = LLVMGetOperand(call, 0), from = LLVMGetOperand(call, 1);
     LLVMValueRef size = LLVMGetOperand(call, 2);
     emitter_before(shadows->emitter, call);
-    objects_instrument_arguments(shadows, call);
     LLVMBuilderRef builder = shadows->emitter->builder;
     LLVMValueRef ends = LLVMBuildOr(builder, shadow_of(shadows, to), shadow_of(shadows, from), "");
     emit_accessing(shadows->emitter, LLVMBuildOr(builder, ends, shadow_of(shadows, size), ""));

@@ -162,6 +162,14 @@ void arguments_free(struct arguments *arguments)
     ARRAY_FREE(arguments->list);
 }
 
+bool arguments_sanitize(const struct arguments *arguments, const char *name)
+{
+    ARRAY_EACH(argument, arguments->list)
+        if (flag_matches(argument->text, "-fsanitize=*") && strstr(argument->text, name))
+            return true;
+    return false;
+}
+
 bool arguments_have(const struct arguments *arguments, const char *pattern)
 {
     ARRAY_EACH(argument, arguments->list)

@@ -48,6 +48,9 @@ void arguments_free(struct arguments *arguments);
 /* True if a flag is `pattern`, or starts like it if that ends with '*'. */
 bool arguments_have(const struct arguments *arguments, const char *pattern);
 
+/* True if a flag asks for the sanitizer of this name. */
+bool arguments_sanitize(const struct arguments *arguments, const char *name);
+
 /* Appends the words that the command passes on to the linker, with its response files read in. */
 void arguments_for_linker(struct arguments *arguments, word_array *words);
 

@@ -68,20 +68,9 @@ static bool needs_entry(LLVMValueRef function)
     return false;
 }
 
-static bool has_flag(LLVMModuleRef module, const char *flag)
-{
-    return LLVMGetModuleFlag(module, flag, strlen(flag)) != NULL;
-}
-
-/* True if the linker or the loader may put another function in its place. */
 static bool may_be_replaced(LLVMValueRef function)
 {
-    LLVMModuleRef module = LLVMGetGlobalParent(function);
-    const bool is_for_library = has_flag(module, "PIC Level") && !has_flag(module, "PIE Level");
-    if (ir_has_attribute(function, "alwaysinline") || is_local(function))
-        return false;
-    return LLVMGetLinkage(function) != LLVMExternalLinkage ||
-           (is_for_library && LLVMGetVisibility(function) == LLVMDefaultVisibility);
+    return !ir_has_attribute(function, "alwaysinline") && ir_may_be_replaced(function);
 }
 
 static void replace(LLVMValueRef global, LLVMValueRef other)

@@ -3,6 +3,7 @@
 #include "compiler/arithmetic.h"
 #include "compiler/expansions.h"
 #include "compiler/losses.h"
+#include "compiler/objects.h"
 
 enum form {
     FORM_IGNORED, /* Its result does not depend on its operands' values. */
@@ -181,6 +182,10 @@ bool builtins_instrument(struct shadows *shadows, LLVMValueRef call)
         return false;
     if (builtin ? !follow(shadows, call, builtin) : LLVMGetFirstUse(call) != NULL)
         losses_instrument(shadows, call);
+    if (!builtin && ir_name_starts(ir_callee(call), "llvm.stackrestore")) {
+        emitter_after(shadows->emitter, call);
+        objects_emit_unwinding(shadows->emitter);
+    }
     if (!builtin && reads_the_machine(ir_callee(call))) {
         emitter_before(shadows->emitter, call);
         losses_emit_unfollowed(shadows->emitter, call, emit_is_checked(shadows->emitter));

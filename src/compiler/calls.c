@@ -1,5 +1,6 @@
 #include "compiler/calls.h"
 
+#include "compiler/extents.h"
 #include "compiler/externals.h"
 #include "compiler/losses.h"
 #include "compiler/objects.h"
@@ -50,17 +51,13 @@ static LLVMValueRef emit_shadow_if(struct emitter *emitter, LLVMValueRef valid, 
 /* A va_list of our own shows the runtime where the unnamed arguments lie. */
 static void emit_variadic_entry(struct shadows *shadows, LLVMValueRef valid)
 {
-    static const char name[] = "llvm.va_start";
     struct emitter *emitter = shadows->emitter;
     LLVMTypeRef pointer = LLVMPointerType(LLVMInt8Type(), 0);
-    const uint32_t id = LLVMLookupIntrinsicID(name, sizeof name - 1);
-    LLVMValueRef start = LLVMGetIntrinsicDeclaration(emitter->module, id, &pointer,
-                                                     LLVMIntrinsicIsOverloaded(id) ? 1 : 0);
     LLVMValueRef list = LLVMBuildPointerCast(
         emitter->builder,
         LLVMBuildAlloca(emitter->builder, LLVMArrayType(LLVMInt64Type(), VA_LIST_WORDS), ""),
         pointer, "");
-    LLVMBuildCall2(emitter->builder, LLVMGlobalGetValueType(start), start, &list, 1, "");
+    emit_intrinsic(emitter, "llvm.va_start", &list, 1);
     EMIT(emitter, variadic, emit_if(emitter, valid, emit_bits(emitter, list)),
          ir_u32(LLVMCountParams(shadows->function)));
 }
@@ -210,7 +207,6 @@ void calls_instrument_call(struct shadows *shadows, LLVMValueRef call)
     const bool escapes = may_escape(emitter, ir_callee(call));
     emitter_before(emitter, call);
     EMIT(emitter, jump, shadow_of(shadows, target), target);
-    objects_instrument_arguments(shadows, call);
     externals_instrument_before(shadows, call, external);
     /* After these two, the record does not tell who took the call. */
     if (escapes && (ir_is_tail_call(call) || (ir_returns_twice(call) && !is_setjmp(call))))
@@ -219,6 +215,8 @@ void calls_instrument_call(struct shadows *shadows, LLVMValueRef call)
     if (ir_is_tail_call(call))
         return;
     emitter_after(emitter, call);
+    if (ir_returns_twice(call))
+        objects_emit_unwinding(emitter);
     if (is_setjmp(call))
         take_jump_value(shadows, call);
     else if (LLVMGetFirstUse(call))
@@ -226,6 +224,7 @@ void calls_instrument_call(struct shadows *shadows, LLVMValueRef call)
     if (escapes)
         emit_escape(shadows, call, count, external);
     externals_instrument_after(shadows, call, external);
+    extents_instrument_call(emitter, call);
 }
 
 static bool looks_like_comparator(LLVMValueRef function, LLVMValueRef result)

@@ -125,8 +125,10 @@ int compile_source(struct job *job, const struct argument *source, const char *o
         return status;
     struct error err;
     /* gcov's notes cannot hold a function twice. */
-    const struct module_settings settings = {identify(job, source, bitcode),
-                                             .has_fast_bodies = !is_for_gcov(&job->arguments)};
+    const struct module_settings settings = {
+        identify(job, source, bitcode), .has_fast_bodies = !is_for_gcov(&job->arguments),
+        .has_address_sanitizer = arguments_sanitize(&job->arguments, "address"),
+        .may_drop_data = arguments_have(&job->arguments, "-fdata-sections")};
     if (!module_instrument(bitcode, settings, &err))
         return job_complain(source->text, err.message);
     return run_back_end(job, bitcode, output);

@@ -167,6 +167,17 @@ LLVMValueRef emit_hook(struct emitter *emitter, enum hook hook, const LLVMValueR
                           count, "");
 }
 
+LLVMValueRef emit_intrinsic(struct emitter *emitter, const char *name, LLVMValueRef *arguments,
+                            uint32_t count)
+{
+    LLVMTypeRef pointer = LLVMPointerType(LLVMInt8Type(), 0);
+    const uint32_t id = LLVMLookupIntrinsicID(name, strlen(name));
+    LLVMValueRef intrinsic = LLVMGetIntrinsicDeclaration(emitter->module, id, &pointer,
+                                                         LLVMIntrinsicIsOverloaded(id) ? 1 : 0);
+    return LLVMBuildCall2(emitter->builder, LLVMGlobalGetValueType(intrinsic), intrinsic, arguments,
+                          count, "");
+}
+
 LLVMValueRef emit_get(struct emitter *emitter, size_t offset)
 {
     return LLVMBuildLoad2(emitter->builder, LLVMInt64Type(),
@@ -207,22 +218,27 @@ LLVMValueRef emitter_add_inline(struct emitter *emitter, LLVMTypeRef type)
 }
 
 /* The linker sorts this section ahead of the program's own constructors, and of the runtime's. */
-void emit_enrolment(struct emitter *emitter, const void *map, size_t size)
+void emitter_add_constructor(struct emitter *emitter)
 {
     LLVMValueRef constructor = LLVMAddFunction(emitter->module, "pathsmith.enrol",
                                                LLVMFunctionType(LLVMVoidType(), NULL, 0, false));
     LLVMSetLinkage(constructor, LLVMInternalLinkage);
     LLVMPositionBuilderAtEnd(emitter->builder, LLVMAppendBasicBlock(constructor, ""));
     LLVMSetCurrentDebugLocation2(emitter->builder, NULL);
-    LLVMValueRef data = ir_constant_data(emitter->module, map, size);
-    LLVMValueRef first = EMIT(emitter, enrol, data);
-    LLVMBuildStore(emitter->builder, first, emitter->first_branch);
-    EMIT(emitter, place_counters, data, first, emitter->counters);
-    LLVMBuildRetVoid(emitter->builder);
+    LLVMPositionBuilderBefore(emitter->builder, LLVMBuildRetVoid(emitter->builder));
 
     LLVMValueRef entry = LLVMAddGlobal(emitter->module, LLVMTypeOf(constructor), "pathsmith.init");
     LLVMSetLinkage(entry, LLVMInternalLinkage);
     LLVMSetInitializer(entry, constructor);
     LLVMSetSection(entry, ".init_array.00002");
     LLVMSetAlignment(entry, 8);
+}
+
+void emit_enrolment(struct emitter *emitter, const void *map, size_t size)
+{
+    emitter_add_constructor(emitter);
+    LLVMValueRef data = ir_constant_data(emitter->module, map, size);
+    LLVMValueRef first = EMIT(emitter, enrol, data);
+    LLVMBuildStore(emitter->builder, first, emitter->first_branch);
+    EMIT(emitter, place_counters, data, first, emitter->counters);
 }

@@ -30,6 +30,10 @@ LLVMValueRef emit_hook(struct emitter *emitter, enum hook hook, const LLVMValueR
 #define EMIT(emitter, hook, ...) \
     emit_hook(emitter, HOOK_##hook, (LLVMValueRef[MAX_HOOK_PARAMETERS]){__VA_ARGS__})
 
+/* One that is overloaded, if at all, on a pointer to bytes. */
+LLVMValueRef emit_intrinsic(struct emitter *emitter, const char *name, LLVMValueRef *arguments,
+                            uint32_t count);
+
 /* The width of a scalar in bits; 0 if values of the type have no shadow. */
 uint32_t emitter_width(const struct emitter *emitter, LLVMTypeRef type);
 /* The bits of a scalar, as an integer of its own width. */
@@ -48,3 +52,5 @@ LLVMValueRef emitter_string(struct emitter *emitter, const char *text, size_t le
 LLVMValueRef emitter_add_inline(struct emitter *emitter, LLVMTypeRef type);
 /* Adds a constructor that enrols the module with its branch map. */
 void emit_enrolment(struct emitter *emitter, const void *map, size_t size);
+/* Adds a constructor that runs before the program's own, and puts the builder into it. */
+void emitter_add_constructor(struct emitter *emitter);

@@ -1,5 +1,6 @@
 #include "compiler/externals.h"
 
+#include "compiler/arithmetic.h"
 #include "compiler/losses.h"
 #include "compiler/redirect.h"
 
@@ -142,8 +143,7 @@ static void emit_size(struct shadows *shadows, LLVMValueRef call, const char *ro
                             ? LLVMIsAConstantInt(LLVMGetOperand(call, other))
                             : ir_u64(1);
     if (unit && LLVMConstIntGetZExtValue(unit) == 1 && shadow_width(shadows, size) == 64)
-        EMIT(shadows->emitter, pass_size, shadow_of(shadows, size), size,
-             LLVMGetOperand(call, buffer));
+        EMIT(shadows->emitter, pass_size, shadow_of(shadows, size), size);
     else
         emit_concrete(shadows, call, size);
 }
@@ -172,6 +172,65 @@ static void emit_argument(struct shadows *shadows, LLVMValueRef call, const char
         emit_size(shadows, call, roles, index);
 }
 
+static bool has_integer_at(const struct shadows *shadows, LLVMValueRef call, uint32_t index)
+{
+    return index < LLVMGetNumArgOperands(call) && !ir_is_pointer(LLVMGetOperand(call, index)) &&
+           shadow_width(shadows, LLVMGetOperand(call, index)) == 64;
+}
+
+static void emit_written_bytes(struct shadows *shadows, LLVMValueRef call, const char *roles)
+{
+    const uint32_t buffer = (uint32_t)(strchr(roles, 'b') - roles);
+    const bool has_items = roles[buffer + 2] == 'n';
+    if (!has_integer_at(shadows, call, buffer + 1) ||
+        (has_items && !has_integer_at(shadows, call, buffer + 2)))
+        return;
+    LLVMValueRef size = LLVMGetOperand(call, buffer + 1), shadow = shadow_of(shadows, size);
+    if (has_items) {
+        LLVMValueRef each = size, count = LLVMGetOperand(call, buffer + 2);
+        size = LLVMBuildMul(shadows->emitter->builder, each, count, "");
+        shadow = arithmetic_emit_binary(shadows, OP_MUL, 0, each, count, size);
+    }
+    EMIT(shadows->emitter, output, LLVMGetOperand(call, buffer), size, shadow);
+}
+
+/* True if each pointer that it is given for its format is that of a whole string. */
+static bool prints_whole_strings(LLVMValueRef call, const char *roles)
+{
+    const char *role = strchr(roles, 'f');
+    if (!role)
+        return !strchr(ir_name(ir_callee(call)), 'w');
+    const uint32_t index = (uint32_t)(role - roles);
+    LLVMValueRef format =
+        index < LLVMGetNumArgOperands(call) ? ir_base_object(LLVMGetOperand(call, index)) : NULL;
+    LLVMValueRef text =
+        format && ir_name_starts(format, ".str") ? LLVMGetInitializer(format) : NULL;
+    if (!text || !LLVMIsAConstantDataArray(text) || !LLVMIsConstantString(text))
+        return false;
+    size_t length;
+    for (const char *at = LLVMGetAsString(text, &length); (at = strchr(at, '%')); at++) {
+        const size_t modifiers = strspn(++at, "0123456789.-+ #'*hlLqjzt");
+        if (!at[modifiers] || !strchr("diouxXeEfFgGcs%", at[modifiers]) ||
+            (at[modifiers] == 's' && strcspn(at, ".l") < modifiers))
+            return false;
+        at += modifiers;
+    }
+    return true;
+}
+
+static void emit_output(struct shadows *shadows, LLVMValueRef call, const char *roles)
+{
+    if (strchr(roles, 'b'))
+        emit_written_bytes(shadows, call, roles);
+    if (!strchr(roles, 'v') || !prints_whole_strings(call, roles))
+        return;
+    for (uint32_t i = 0; i < LLVMGetNumArgOperands(call); i++) {
+        LLVMValueRef text = LLVMGetOperand(call, i);
+        if (roles[MIN(i, strlen(roles) - 1)] == 'v' && ir_is_pointer(text) && !ir_is_literal(text))
+            EMIT(shadows->emitter, output, text, ir_u64(UP_TO_NUL), ir_u32(0));
+    }
+}
+
 /* A variadic function may hand its pointers to libc in a va_list, where nothing tells them apart.
  */
 static void emit_unnamed_pointers(struct shadows *shadows, LLVMValueRef call)
@@ -191,6 +250,7 @@ void externals_instrument_before(struct shadows *shadows, LLVMValueRef call,
     }
     for (uint32_t i = 0; i < LLVMGetNumArgOperands(call); i++)
         emit_argument(shadows, call, external->roles, i);
+    emit_output(shadows, call, external->roles);
     if (external->kind == EXTERNAL_ENDING)
         emit_put(emitter, FIELD(ending), LLVMGetCalledValue(call));
     if (external->label) {

@@ -60,12 +60,53 @@ LLVMValueRef ir_base_object(LLVMValueRef address)
     return address;
 }
 
+bool ir_has_variable_index(LLVMValueRef address)
+{
+    for (uint32_t i = 1; i < (uint32_t)LLVMGetNumOperands(address); i++)
+        if (!LLVMIsAConstant(LLVMGetOperand(address, i)))
+            return true;
+    return false;
+}
+
+bool ir_is_fixed_slot(LLVMValueRef value)
+{
+    return LLVMIsAAllocaInst(value) && LLVMIsAConstantInt(LLVMGetOperand(value, 0)) &&
+           LLVMConstIntGetZExtValue(LLVMGetOperand(value, 0)) == 1;
+}
+
 LLVMValueRef ir_first_statement(LLVMValueRef function)
 {
     LLVMValueRef instruction = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function));
-    while (LLVMIsAAllocaInst(instruction) && LLVMIsAConstant(LLVMGetOperand(instruction, 0)))
+    while (ir_is_fixed_slot(instruction))
         instruction = LLVMGetNextInstruction(instruction);
     return instruction;
+}
+
+bool ir_type_holds(LLVMTypeRef type, LLVMTypeKind kind)
+{
+    const LLVMTypeKind own = LLVMGetTypeKind(type);
+    if (own != kind && own == LLVMArrayTypeKind)
+        return ir_type_holds(LLVMGetElementType(type), kind);
+    for (uint32_t i = 0; own == LLVMStructTypeKind && i < LLVMCountStructElementTypes(type); i++)
+        if (ir_type_holds(LLVMStructGetTypeAtIndex(type, i), kind))
+            return true;
+    return own == kind;
+}
+
+static bool has_flag(LLVMModuleRef module, const char *flag)
+{
+    return LLVMGetModuleFlag(module, flag, strlen(flag)) != NULL;
+}
+
+bool ir_may_be_replaced(LLVMValueRef global)
+{
+    LLVMModuleRef module = LLVMGetGlobalParent(global);
+    const bool is_for_library = has_flag(module, "PIC Level") && !has_flag(module, "PIE Level");
+    const LLVMLinkage linkage = LLVMGetLinkage(global);
+    if (linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage)
+        return false;
+    return linkage != LLVMExternalLinkage ||
+           (is_for_library && LLVMGetVisibility(global) == LLVMDefaultVisibility);
 }
 
 bool ir_is_pointer(LLVMValueRef value)

@@ -44,8 +44,17 @@ bool ir_is_tail_call(LLVMValueRef value);
 LLVMValueRef ir_function_of(LLVMValueRef instruction);
 /* The object that an address points into, through casts and element addresses. */
 LLVMValueRef ir_base_object(LLVMValueRef address);
+/* Of a cast or an element address, itself. */
+bool ir_has_variable_index(LLVMValueRef address);
+/* True for a local variable, and false for what alloca() or an array of variable length takes. */
+bool ir_is_fixed_slot(LLVMValueRef value);
 /* The place after the frame's fixed slots, which must stay in the entry block. */
 LLVMValueRef ir_first_statement(LLVMValueRef function);
+
+/* True if `type` is of this kind, or has a member or an element that is. */
+bool ir_type_holds(LLVMTypeRef type, LLVMTypeKind kind);
+/* True if the linker or the loader may put another definition in the place of `global`. */
+bool ir_may_be_replaced(LLVMValueRef global);
 
 bool ir_is_pointer(LLVMValueRef value);
 /* True for a null pointer, and for an address in a string literal. */

@@ -21,6 +21,21 @@ static void add_runtime(struct job *job, const char *folder, const char *object)
         JOB_ADD(job, "-Xlinker", JOB_FORMAT(job, "--dynamic-list=%s/exports", folder));
 }
 
+/* In a static program nothing stands behind it. A sanitizer has an allocator of its own, and --wrap
+ * would take the runtime's calls past it. */
+static bool suits_interposer(const struct arguments *arguments, const struct wraps *wraps)
+{
+    static const char *const obstacles[] = {"-static", "--static", "-static-pie", "-nostdlib",
+                                            "-nodefaultlibs"};
+    static const char *const sanitizers[] = {"address", "memory", "leak", "thread"};
+    bool suits = !wraps->has_heap;
+    for (size_t i = 0; i < LENGTH(obstacles); i++)
+        suits &= !arguments_have(arguments, obstacles[i]);
+    for (size_t i = 0; i < LENGTH(sanitizers); i++)
+        suits &= !arguments_sanitize(arguments, sanitizers[i]);
+    return suits;
+}
+
 int linker_run(struct job *job)
 {
     const struct arguments *arguments = &job->arguments;
@@ -43,6 +58,8 @@ int linker_run(struct job *job)
     ARRAY_FREE(wraps.flags);
     if (!is_partial)
         add_runtime(job, folder, wraps.runtime);
+    if (is_program && suits_interposer(arguments, &wraps))
+        JOB_ADD(job, JOB_FORMAT(job, "%s/interposer.o", folder));
     if (arguments->output)
         JOB_ADD(job, "-o", arguments->output);
     return status ? status : job_run(job);

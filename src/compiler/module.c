@@ -11,6 +11,7 @@
 #include "compiler/mapper.h"
 #include "compiler/redirect.h"
 
+#include "compiler/globals.h"
 #include <fnmatch.h>
 #include <llvm-c/Analysis.h>
 #include <llvm-c/BitReader.h>
@@ -102,19 +103,36 @@ static void prepare_functions(LLVMModuleRef module)
     }
 }
 
-/* Without a `twin`, there are no fast bodies. */
-static void instrument(LLVMModuleRef module, LLVMModuleRef twin, uint64_t identity)
+/* MemorySanitizer would take each guard for a use of its operands, so it checks only the fast
+ * bodies. Those stay unoptimised: a local that is promoted has no value to be unsure of. */
+static void suit_memory_sanitizer(const value_array *functions, const bodies_array *all)
 {
+    ARRAY_EACH(function, *functions)
+        ir_remove_attribute(*function, "sanitize_memory");
+    ARRAY_EACH(bodies, *all) {
+        if (ir_has_attribute(bodies->fast, "sanitize_memory") &&
+            !ir_has_attribute(bodies->fast, "alwaysinline")) {
+            ir_add_attribute(bodies->fast, "optnone");
+            ir_add_attribute(bodies->fast, "noinline");
+        }
+    }
+}
+
+/* Without a `twin`, there are no fast bodies. */
+static void instrument(LLVMModuleRef module, LLVMModuleRef twin, struct module_settings settings)
+{
+    value_array globals = globals_list(module, settings.may_drop_data);
     value_array functions = functions_to_instrument(module);
     struct sites sites = {0}, fast_sites = {0};
     byte_array map = {0};
-    mapper_run(module, &functions, identity, &sites, &map);
+    mapper_run(module, &functions, settings.identity, &sites, &map);
     bodies_array all = twin ? bodies_duplicate(module, twin, &functions) : (bodies_array){0};
     ARRAY_EACH(bodies, all)
         sites_copy(&fast_sites, bodies->fast, &sites, bodies->traced);
     redirect_to_models(module);
     forget_purity(module);
     prepare_functions(module);
+    suit_memory_sanitizer(&functions, &all);
     ARRAY_EACH(function, functions)
         bit_fields_split(*function);
     ir_run_passes(module, "function(mem2reg)");
@@ -128,6 +146,7 @@ static void instrument(LLVMModuleRef module, LLVMModuleRef twin, uint64_t identi
         fast_instrument(&emitter, &fast_sites, bodies->fast);
     if (functions.count)
         emit_enrolment(&emitter, map.items, map.count);
+    globals_register(&emitter, &globals, !settings.has_address_sanitizer);
     emitter_free(&emitter);
     harness_redirect_aborts(module);
     harness_add_main(module);
@@ -137,6 +156,7 @@ static void instrument(LLVMModuleRef module, LLVMModuleRef twin, uint64_t identi
     ir_run_passes(module, "function(dce,simplifycfg<switch-to-lookup>)");
 
     ARRAY_FREE(all);
+    ARRAY_FREE(globals);
     ARRAY_FREE(map);
     sites_free(&fast_sites);
     sites_free(&sites);
@@ -167,7 +187,7 @@ bool module_instrument(const char *path, struct module_settings settings, struct
         LLVMModuleRef twin = NULL;
         if (settings.has_fast_bodies)
             LLVMParseBitcode2(buffer, &twin);
-        instrument(module, twin, settings.identity);
+        instrument(module, twin, settings);
         ok = verify(module, err) &&
              (LLVMWriteBitcodeToFile(module, path) == 0 || FAIL(err, "cannot write %s", path));
     }

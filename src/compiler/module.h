@@ -11,6 +11,8 @@
 struct module_settings {
     uint64_t identity; /* For its branch map. */
     bool has_fast_bodies;
+    bool has_address_sanitizer; /* Which gives globals their redzones. */
+    bool may_drop_data;         /* The linker may leave out the globals that nothing uses. */
 };
 
 /* Rewrites the bitcode at `path`, which must come straight from the front end, with value names. */

@@ -1,56 +1,79 @@
 #include "compiler/objects.h"
 
+#include "compiler/bodies.h"
 #include "compiler/losses.h"
 
-/* A redzone holds these bytes, which are neither zero nor text. */
+/* The redzone of an array starts with these bytes, which are neither zero nor text. */
 static const uint64_t CANARY = 0xf5e9d3c7b1a99d8b;
-enum { REDZONE = sizeof(uint64_t) };
+enum { REDZONE = 16 };
 enum { LARGE_ARRAY = 1024 }; /* Smaller ones count as part of their frame. */
 
-#define PADDED "pathsmith.padded." /* And then the array's own name. */
+/* The names of locals with redzones start so, and go on with their own. */
+#define PADDED "pathsmith.padded."
+#define PADDED_ARRAY PADDED "array."
+#define PADDED_OTHER PADDED "other."
 
 #define EACH_SLOT(slot, function)                                                        \
     for (LLVMValueRef(slot) = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)); \
          LLVMIsAAllocaInst(slot); (slot) = LLVMGetNextInstruction(slot))
-
-static bool has_array(LLVMTypeRef type)
-{
-    if (LLVMGetTypeKind(type) != LLVMStructTypeKind)
-        return LLVMGetTypeKind(type) == LLVMArrayTypeKind;
-    for (uint32_t i = 0; i < LLVMCountStructElementTypes(type); i++)
-        if (has_array(LLVMStructGetTypeAtIndex(type, i)))
-            return true;
-    return false;
-}
-
-static bool is_fixed_slot(LLVMValueRef value)
-{
-    return LLVMIsAAllocaInst(value) && LLVMIsAConstantInt(LLVMGetOperand(value, 0)) &&
-           LLVMConstIntGetZExtValue(LLVMGetOperand(value, 0)) == 1;
-}
 
 static uint32_t redzone_of(LLVMValueRef object)
 {
     return ir_name_starts(object, PADDED) ? REDZONE : 0;
 }
 
-/* 0 unless it is a local, or a global of this module, that holds an array. */
-static uint64_t size_of(const struct emitter *emitter, LLVMValueRef object)
+uint64_t objects_size(const struct emitter *emitter, LLVMValueRef slot)
 {
-    LLVMTypeRef type = NULL;
-    if (is_fixed_slot(object))
-        type = LLVMGetAllocatedType(object);
-    else if (LLVMIsAGlobalVariable(object) && !LLVMIsDeclaration(object) &&
-             !LLVMIsThreadLocal(object) && !LLVMGetSection(object) && !ir_is_literal(object))
-        type = LLVMGlobalGetValueType(object);
-    return type && has_array(type) ? LLVMABISizeOfType(emitter->layout, type) - redzone_of(object)
-                                   : 0;
+    return ir_is_fixed_slot(slot)
+               ? LLVMABISizeOfType(emitter->layout, LLVMGetAllocatedType(slot)) - redzone_of(slot)
+               : 0;
+}
+
+static const char *own_name(LLVMValueRef slot)
+{
+    return ir_name(slot) + (redzone_of(slot) ? strlen(PADDED_ARRAY) : 0);
+}
+
+/* clang keeps a parameter in "NAME.addr", and calls each array of variable length "vla". */
+LLVMValueRef objects_name(struct emitter *emitter, LLVMValueRef slot)
+{
+    const char *name = ir_is_fixed_slot(slot) ? own_name(slot) : "";
+    return emitter_string(emitter, name, strcspn(name, "."));
+}
+
+static bool is_array(LLVMValueRef slot)
+{
+    return ir_is_fixed_slot(slot) && !ir_name_starts(slot, PADDED_OTHER) &&
+           ir_type_holds(LLVMGetAllocatedType(slot), LLVMArrayTypeKind);
+}
+
+/* False if it is only read and written at places that the code spells out. */
+static bool goes_elsewhere(LLVMValueRef address)
+{
+    EACH_USE(use, address) {
+        LLVMValueRef user = LLVMGetUser(use);
+        const bool is_derived = LLVMIsABitCastInst(user) ||
+                                (LLVMIsAGetElementPtrInst(user) && !ir_has_variable_index(user));
+        const bool is_access =
+            LLVMIsALoadInst(user) ||
+            (LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) != address) ||
+            (LLVMIsAMemIntrinsic(user) && LLVMIsAConstant(LLVMGetOperand(user, 2)));
+        if (is_derived ? goes_elsewhere(user) : !is_access)
+            return true;
+    }
+    return false;
+}
+
+static bool is_object(const struct emitter *emitter, LLVMValueRef slot)
+{
+    return objects_size(emitter, slot) - 1 < INT32_MAX &&
+           (redzone_of(slot) || is_array(slot) || goes_elsewhere(slot));
 }
 
 static void pad(struct emitter *emitter, LLVMValueRef slot, LLVMValueRef first_statement)
 {
-    const uint64_t size = size_of(emitter, slot) + REDZONE;
-    char *name = memory_format(PADDED "%s", ir_name(slot));
+    const uint64_t size = objects_size(emitter, slot) + REDZONE;
+    char *name = memory_format("%s%s", is_array(slot) ? PADDED_ARRAY : PADDED_OTHER, ir_name(slot));
     emitter_before(emitter, slot);
     LLVMValueRef padded =
         LLVMBuildAlloca(emitter->builder, LLVMArrayType(LLVMInt8Type(), (uint32_t)size), name);
@@ -71,14 +94,14 @@ void objects_add_redzones(struct emitter *emitter, LLVMValueRef function)
     LLVMValueRef slot = LLVMGetPreviousInstruction(first_statement);
     for (LLVMValueRef previous; slot; slot = previous) {
         previous = LLVMGetPreviousInstruction(slot);
-        if (size_of(emitter, slot) - 1 < INT32_MAX)
+        if (is_object(emitter, slot) && (is_array(slot) || !bodies_is_fast(function)))
             pad(emitter, slot, first_statement);
     }
 }
 
 static LLVMValueRef emit_redzone(struct emitter *emitter, LLVMValueRef slot)
 {
-    LLVMValueRef indices[] = {ir_u64(0), ir_u64(size_of(emitter, slot))};
+    LLVMValueRef indices[] = {ir_u64(0), ir_u64(objects_size(emitter, slot))};
     LLVMValueRef end =
         LLVMBuildInBoundsGEP2(emitter->builder, LLVMGetAllocatedType(slot), slot, indices, 2, "");
     return LLVMBuildPointerCast(emitter->builder, end, LLVMPointerType(LLVMInt64Type(), 0), "");
@@ -117,7 +140,7 @@ static LLVMValueRef canary_test(struct emitter *emitter)
 void objects_fill_redzones(struct emitter *emitter, LLVMValueRef function)
 {
     EACH_SLOT(slot, function)
-        if (redzone_of(slot))
+        if (redzone_of(slot) && is_array(slot))
             unaligned_and_volatile(
                 LLVMBuildStore(emitter->builder, ir_u64(CANARY), emit_redzone(emitter, slot)));
 }
@@ -125,10 +148,9 @@ void objects_fill_redzones(struct emitter *emitter, LLVMValueRef function)
 void objects_check_redzones(struct emitter *emitter, LLVMValueRef function)
 {
     EACH_SLOT(slot, function) {
-        if (!redzone_of(slot))
+        if (!redzone_of(slot) || !is_array(slot))
             continue;
-        char *message =
-            memory_format("stack buffer overflow of '%s'", ir_name(slot) + strlen(PADDED));
+        char *message = memory_format("stack buffer overflow of '%s'", own_name(slot));
         LLVMValueRef test = canary_test(emitter),
                      arguments[] = {
                          unaligned_and_volatile(LLVMBuildLoad2(emitter->builder, LLVMInt64Type(),
@@ -142,7 +164,8 @@ void objects_check_redzones(struct emitter *emitter, LLVMValueRef function)
 
 void objects_instrument_return(struct shadows *shadows)
 {
-    EMIT(shadows->emitter, leave, shadows->locals_depth);
+    if (shadows->locals_depth)
+        EMIT(shadows->emitter, leave, shadows->locals_depth);
     objects_check_redzones(shadows->emitter, shadows->function);
 }
 
@@ -158,67 +181,74 @@ static void emit_stack_padding(struct shadows *shadows, LLVMValueRef size)
         LLVMBuildStore(emitter->builder, LLVMConstNull(LLVMInt8Type()), padding));
 }
 
-void objects_instrument_entry(struct shadows *shadows)
+static LLVMValueRef emit_stack_pointer(struct emitter *emitter)
 {
-    struct emitter *emitter = shadows->emitter;
-    uint64_t largest = 0; /* An optimiser may let the others share its room. */
-    shadows->locals_depth = ir_u32(0);
-    objects_fill_redzones(emitter, shadows->function);
-    EACH_SLOT(slot, shadows->function) {
-        if (!size_of(emitter, slot))
-            continue;
-        largest = MAX(largest, size_of(emitter, slot));
-        LLVMValueRef depth = EMIT(emitter, local, emit_is_checked(emitter), slot,
-                                  ir_u64(size_of(emitter, slot)), ir_u32(redzone_of(slot)));
-        if (shadows->locals_depth == ir_u32(0))
-            shadows->locals_depth = depth;
-    }
-    if (largest >= LARGE_ARRAY)
-        emit_stack_padding(shadows, ir_u64(largest));
+    return emit_intrinsic(emitter, "llvm.stacksave", NULL, 0);
 }
 
-static void emit_derivation(struct emitter *emitter, LLVMValueRef object, LLVMValueRef address)
+void objects_emit_unwinding(struct emitter *emitter)
 {
-    if (size_of(emitter, object))
-        EMIT(emitter, derive, emit_is_checked(emitter), object, ir_u64(size_of(emitter, object)),
-             address);
+    EMIT(emitter, enter, emit_stack_pointer(emitter));
 }
 
-static bool has_variable_offset(LLVMValueRef address)
+static bool has_slots(LLVMValueRef function)
 {
-    for (; address != ir_base_object(address); address = LLVMGetOperand(address, 0))
-        for (uint32_t i = 1; i < (uint32_t)LLVMGetNumOperands(address); i++)
-            if (!LLVMIsAConstant(LLVMGetOperand(address, i)))
+    EACH_BLOCK(block, function)
+        EACH_INSTRUCTION(instruction, block)
+            if (LLVMIsAAllocaInst(instruction))
                 return true;
     return false;
 }
 
-void objects_instrument_access(struct shadows *shadows, LLVMValueRef address)
+/* A longjmp may have left redzones behind where this frame now lies. A function that is inlined has
+ * no frame of its own. */
+static LLVMValueRef emit_entering(struct emitter *emitter, LLVMValueRef function)
 {
-    if (has_variable_offset(address))
-        emit_derivation(shadows->emitter, ir_base_object(address), address);
+    return EMIT(emitter, enter,
+                ir_has_attribute(function, "alwaysinline")
+                    ? emit_stack_pointer(emitter)
+                    : emit_intrinsic(emitter, "llvm.addressofreturnaddress", NULL, 0));
 }
 
-void objects_instrument_arguments(struct shadows *shadows, LLVMValueRef call)
+void objects_instrument_entry(struct shadows *shadows)
 {
-    for (uint32_t i = 0; i < LLVMGetNumArgOperands(call); i++) {
-        LLVMValueRef object = ir_base_object(LLVMGetOperand(call, i));
-        if (LLVMIsAGlobalVariable(object))
-            emit_derivation(shadows->emitter, object, object);
+    struct emitter *emitter = shadows->emitter;
+    if (!has_slots(shadows->function))
+        return;
+    uint64_t largest = 0; /* An optimiser may let the others share its room. */
+    value_array objects = {0};
+    EACH_SLOT(slot, shadows->function)
+        if (is_object(emitter, slot))
+            ARRAY_PUSH(objects, slot);
+    objects_fill_redzones(emitter, shadows->function);
+    shadows->locals_depth = emit_entering(emitter, shadows->function);
+    ARRAY_EACH(slot, objects) {
+        const uint64_t size = objects_size(emitter, *slot);
+        largest = MAX(largest, is_array(*slot) ? size : 0);
+        EMIT(emitter, local, *slot, ir_u64(1), ir_u32(0), ir_u64(size), ir_u32(redzone_of(*slot)),
+             objects_name(emitter, *slot));
     }
+    ARRAY_FREE(objects);
+    if (largest >= LARGE_ARRAY)
+        emit_stack_padding(shadows, ir_u64(largest));
 }
 
-/* Its bounds are not kept. */
 void objects_instrument_alloca(struct shadows *shadows, LLVMValueRef alloca)
 {
     struct emitter *emitter = shadows->emitter;
     LLVMValueRef count = LLVMGetOperand(alloca, 0);
-    if (LLVMIsAConstant(count))
+    const uint64_t each = LLVMABISizeOfType(emitter->layout, LLVMGetAllocatedType(alloca));
+    if (ir_is_fixed_slot(alloca) || !each)
         return;
+    const uint32_t redzone = ir_has_attribute(shadows->function, "sanitize_address") ? 0 : REDZONE;
     emitter_before(emitter, alloca);
     losses_emit_unfollowed(emitter, alloca, shadow_of(shadows, count));
+    LLVMValueRef more = LLVMConstInt(LLVMTypeOf(count), (redzone + each - 1) / each, false);
+    LLVMSetOperand(alloca, 0, LLVMBuildAdd(emitter->builder, count, more, ""));
     emitter_after(emitter, alloca);
-    LLVMValueRef each = ir_u64(LLVMABISizeOfType(emitter->layout, LLVMGetAllocatedType(alloca)));
-    emit_stack_padding(shadows,
-                       LLVMBuildMul(emitter->builder, emit_bits(emitter, count), each, ""));
+    EMIT(emitter, local, alloca, count, shadow_of(shadows, count), ir_u64(each), ir_u32(redzone),
+         objects_name(emitter, alloca));
+    if (!LLVMIsAConstant(count))
+        emit_stack_padding(
+            shadows, LLVMBuildMul(emitter->builder, emit_bits(emitter, count), ir_u64(each), ""));
 }

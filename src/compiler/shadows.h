@@ -13,7 +13,7 @@ struct shadows {
     /* The uninstrumented function that called it back, or 0. It goes into the record again on
      * return, so that whoever called that one sees that it was not instrumented. */
     LLVMValueRef outer_callee;
-    LLVMValueRef locals_depth; /* For the hook `leave`. */
+    LLVMValueRef locals_depth; /* For the hook `leave`; NULL if it has no locals in memory. */
     struct map values;
 };
 

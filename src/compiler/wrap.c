@@ -113,9 +113,11 @@ int wrap_prepare(struct job *job, const char *runtime, struct wraps *wraps)
     word_array names = find_names(&job->arguments);
     uint32_t parameters;
     *wraps = (struct wraps){.runtime = runtime};
-    ARRAY_EACH(name, names)
+    ARRAY_EACH(name, names) {
         if (redirect_has_model(*name, &parameters))
             ARRAY_PUSH(wraps->flags, JOB_FORMAT(job, "-Wl,--wrap=" REDIRECT_PREFIX "%s", *name));
+        wraps->has_heap |= strcmp(*name, "free") == 0 || strcmp(*name, "realloc") == 0;
+    }
     int status = wraps->flags.count ? add_stubs(job, &names, wraps) : 0;
     if (!status && runtime && names.count)
         status = copy_runtime(job, &names, wraps);

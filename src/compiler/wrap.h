@@ -6,6 +6,7 @@
 struct wraps {
     word_array flags;    /* To follow the program's own files. */
     const char *runtime; /* The object to link. */
+    bool has_heap;       /* free or realloc is among them. */
 };
 
 /* Runs commands, so it must come before that of the link is begun. `runtime` is NULL if the link

@@ -11,6 +11,7 @@ struct fast_run {
     int32_t status;
     uint32_t fault_site;
     bool wants_no_test;
+    bool may_leak;       /* A sanitizer gave it more blocks than it took back. */
     bool drew_variables; /* Its input lacks some that the program marked. */
     bool had_process;    /* It was handed over by itself, and its process was restored or ended. */
     uint32_t calls;      /* That allocate. */
@@ -42,6 +43,22 @@ struct custom_mutation {
 static inline uint64_t fast_run_symptom(const struct fast_run *run)
 {
     return hash_combine(hash_combine(run->outcome, (uint32_t)run->status), run->fault_site);
+}
+
+/* A run that fails only when it is fast has failed all the same. Optimised code has its own frames,
+ * and other garbage in them. */
+static inline void fast_run_pass_failure(const struct fast_run *fast, struct trace *trace)
+{
+    const bool was_cut_early = fast->outcome == OUTCOME_HANG && trace->steps > fast->steps;
+    if (!outcome_is_finding(fast->outcome) || outcome_is_finding(trace->outcome) || was_cut_early ||
+        fast->limit == LIMIT_TIME)
+        return;
+    trace->outcome = fast->outcome;
+    trace->limit = fast->limit;
+    trace->status = fast->status;
+    trace->fault_site = fast->fault_site;
+    trace->last_branch = UINT32_MAX;
+    trace->wants_no_test = false;
 }
 
 static inline void fast_batch_free(struct fast_batch *batch)

@@ -170,6 +170,7 @@ static void take_finished(struct fast_batch *batch, const struct server *server,
         const struct batch_run run = server->channel->batch[i];
         const size_t hit_count = hits < ENOUGH_HITS ? MIN(run.hit_count, server->branch_count) : 0;
         ARRAY_PUSH(batch->runs, (struct fast_run){.wants_no_test = run.wants_no_test,
+                                                  .may_leak = run.unfreed > 0,
                                                   .calls = run.calls,
                                                   .steps = MIN(run.steps, branch_limit),
                                                   .first_hit = batch->hits.count + hits,

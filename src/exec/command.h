@@ -32,9 +32,12 @@ struct command {
     const char *const *argv;
     struct layout layout;
     struct limits limits;
-    bool tty;         /* Give it a pseudo-terminal. */
-    bool always_fork; /* Never restore a snapshot in place of a fork. */
-    bool is_examined; /* Its sanitizers' reports will be shown, so they must be whole. */
+    bool tty;           /* Give it a pseudo-terminal. */
+    bool always_fork;   /* Never restore a snapshot in place of a fork. */
+    bool trusts_memory; /* It is not checked for violations. */
+    bool seeks_leaks;   /* In a replay, LeakSanitizer is left on. */
+    bool counts_hangs;  /* To go far over the limit on branches is a hang, however soon it ends. */
+    bool is_examined;   /* Its sanitizers' reports will be shown, so they must be whole. */
     bool unconfined;
     bool needs_view; /* It works in a view of the current folder, even if it may change that. */
     const char *const *writable; /* More paths that it may change; ends with NULL. May be NULL. */

@@ -38,6 +38,7 @@ static struct syscalls_guarded guarded_by(struct confinement confinement)
         .truncation =
             confinement.has_namespaces || confinement.landlock >= LANDLOCK_WITH_TRUNCATION,
         .signals = confinement.has_namespaces || confinement.landlock >= LANDLOCK_WITH_SIGNALS,
+        .tracing = confinement.has_namespaces || confinement.landlock,
     };
 }
 
@@ -47,7 +48,7 @@ const char *confinement_gaps(void)
     const struct syscalls_guarded guarded = guarded_by(confinement);
     if (!guarded.files)
         return "this system has neither namespaces nor Landlock: the program can write no file at "
-               "all, and can still signal your other processes";
+               "all, can still signal your other processes, and is not checked for leaks";
     if (!confinement.landlock)
         return "this kernel has no Landlock: the program can write to the devices and pipes that "
                "you can";

@@ -16,7 +16,7 @@ const char *const environment_inherited[] = {
 // clang-format on
 
 static const char *const sanitizers[] = {"ASAN_OPTIONS", "UBSAN_OPTIONS", "MSAN_OPTIONS",
-                                         "TSAN_OPTIONS"};
+                                         "LSAN_OPTIONS", "TSAN_OPTIONS"};
 
 void environment_set(string_array *environment, char *entry)
 {
@@ -36,6 +36,22 @@ static const char *value_of(const char *name)
     return value ? value : "";
 }
 
+bool environment_asks_sanitizers(const char *option)
+{
+    for (size_t i = 0; i < LENGTH(sanitizers); i++)
+        if (strstr(value_of(sanitizers[i]), option))
+            return true;
+    return false;
+}
+
+/* Triage asks LeakSanitizer, in a replay. Any other replay has it only if the user says so. */
+static const char *option_for_leaks(const struct command *command, bool is_traced)
+{
+    return !is_traced && (command->seeks_leaks || environment_asks_sanitizers("detect_leaks"))
+               ? ""
+               : "detect_leaks=0:";
+}
+
 /* These leave what is detected as it is. AddressSanitizer would unwind and store the stack of each
  * allocation, release memory by the clock, and clear the poison of the signal stack by mapping it
  * again before each exit or longjmp. */
@@ -48,17 +64,17 @@ static const char *options_for_speed(const struct command *command, bool is_trac
 }
 
 /* Later options win, and all of these win over the program's own defaults. So the user may choose
- * what is checked, but not what a report does. The check for leaks needs ptrace, which is refused.
- * With handle_abort a report is fatal in a replay, whatever handler the program has set. */
+ * what is checked, but not what a report does. With handle_abort a report is fatal in a replay,
+ * whatever handler the program has set. */
 static char *sanitizer_options(const char *name, const struct command *command, bool is_traced)
 {
     return memory_format("%s=%sallocator_may_return_null=1:max_allocation_size_mb=%" PRIu64
-                         ":detect_leaks=0:%s:%sabort_on_error=1:halt_on_error=1:log_path=stderr:"
+                         ":%s:%sabort_on_error=1:halt_on_error=1:log_path=stderr:"
                          "sleep_before_dying=0:start_deactivated=0:print_summary=1:color=never:"
                          "handle_segv=1:handle_sigbus=1:handle_sigfpe=1:handle_sigill=0:"
                          "handle_sigtrap=0:%s",
                          name, options_for_speed(command, is_traced), command->limits.memory >> 20,
-                         value_of(name), command->unconfined ? "" : "detect_leaks=0:",
+                         value_of(name), option_for_leaks(command, is_traced),
                          is_traced ? "handle_abort=0:symbolize=0" : "handle_abort=1");
 }
 

@@ -19,3 +19,6 @@ void environment_pad(string_array *environment, const char *name, char *const *a
 /* Makes the relative paths in our own variables of the loader absolute, so that they hold in any
  * folder. */
 void environment_anchor(void);
+
+/* True if the user's options for any sanitizer have this text. */
+bool environment_asks_sanitizers(const char *option);

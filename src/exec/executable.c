@@ -43,12 +43,17 @@ static uint64_t static_bytes(const byte_array *file)
     return bytes;
 }
 
-/* AddressSanitizer maps terabytes, so the limit is left to it and to the watchdog. */
+static bool has_sanitizers_heap(const byte_array *file)
+{
+    return holds(file, "__asan_version_mismatch_check") || holds(file, "__msan_retval_tls") ||
+           holds(file, "__lsan_do_leak_check") || holds(file, "liblsan.so");
+}
+
+/* A sanitizer maps terabytes, so the limit is left to it and to the watchdog. */
 uint64_t executable_memory_limit(const char *program, uint64_t bytes)
 {
     byte_array file = read_program(program, true);
-    const uint64_t limit =
-        holds(&file, "__asan_version_mismatch_check") ? 0 : bytes + static_bytes(&file);
+    const uint64_t limit = has_sanitizers_heap(&file) ? 0 : bytes + static_bytes(&file);
     ARRAY_FREE(file);
     return limit;
 }

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 
+#include "protocol/sanitizers.h"
 #include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -44,6 +45,7 @@ bool relay_carry(struct relay *relay)
         memcpy(relay->start + relay->total, bytes,
                MIN((size_t)got, sizeof relay->start - 1 - relay->total));
     relay->total += (size_t)got;
+    relay->has_leak_report |= memmem(bytes, (size_t)got, LEAK_MARK, strlen(LEAK_MARK)) != NULL;
     if (relay->to < 0)
         return true;
     if (isatty(relay->to))

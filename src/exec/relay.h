@@ -12,7 +12,8 @@ struct relay {
     int32_t from, inlet; /* The ends of the pipe; -1 if there is nothing to carry. */
     int32_t to;          /* -1 discards. */
     uint64_t total;      /* What the program wrote. Past MAX_RELAYED it is dropped. */
-    char start[1024];    /* The first of it, and a NUL. */
+    bool has_leak_report;
+    char start[1024]; /* The first of it, and a NUL. */
 };
 
 /* Close the relay even after a failure. */

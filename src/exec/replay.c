@@ -133,6 +133,8 @@ bool replay_run(const struct command *command, const struct input *input,
     result->is_output_cut =
         setting.errors >= 0 && MAX(run.out.total, run.errors.total) > MAX_RELAYED;
     sandbox_close(&run.sandbox);
+    if (result->outcome == OUTCOME_CRASH && run.errors.has_leak_report)
+        result->outcome = OUTCOME_LEAK;
     return ok && (result->outcome != OUTCOME_EXIT ||
                   check_start(command, input, result->status, run.errors.start, err));
 }

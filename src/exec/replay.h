@@ -11,7 +11,7 @@ struct replay_setting {
 };
 
 struct replay_result {
-    enum outcome outcome; /* Exit; crash; hang by the clock; memory for processes or files. */
+    enum outcome outcome; /* Exit; crash; hang by the clock; memory for processes or files; leak. */
     int32_t status;       /* The exit status, or the signal of a crash. */
     bool is_output_cut;
 };

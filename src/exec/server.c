@@ -8,6 +8,7 @@
 #include "input/image.h"
 #include "protocol/branch_map.h"
 
+#include "exec/environment.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -55,6 +56,9 @@ static void write_setup(struct server *server)
         .gathers_maps = server->is_probe,
         .has_tty = command->tty,
         .is_fast = server->speed == SPEED_FAST,
+        .checks_memory = !command->trusts_memory,
+        .checks_leaks = !environment_asks_sanitizers("detect_leaks=0"),
+        .may_return_null = environment_asks_sanitizers("allocator_may_return_null=1"),
         .memory_limit = command->limits.memory,
     };
     memcpy(channel->setup.sources, command->layout.sources, sizeof channel->setup.sources);
@@ -147,6 +151,7 @@ static bool greet(struct server *server, struct error *err)
         return FAIL(err, "%s was built by another version of Pathsmith; build it again",
                     server->command->argv[0]);
     gather_maps(server);
+    server->has_memory_sanitizer = server->channel->sanitizer == SANITIZER_MEMORY;
     if (server->speed == SPEED_FAST) /* The constructors of libraries have run. */
         memset(server->channel->counters, 0, server->branch_count * sizeof(uint32_t));
     return check_sanitizer(server, err);
@@ -271,20 +276,22 @@ static enum limit limit_met(const struct channel_tally *tally, const struct answ
 /* A fault counts, whatever its handler did next. A run that takes its server down has crashed. */
 static int32_t wait_status(const struct channel_tally *tally, const struct answer *answer)
 {
-    const uint32_t fault = tally->fault_signal;
+    const uint32_t fault = tally->stop == STOP_VIOLATION ? SIGABRT : tally->fault_signal;
     if (fault && fault < NSIG)
         return W_EXITCODE(0, (int32_t)fault);
     return answer->is_given ? answer->reply.status : W_EXITCODE(0, SIGKILL);
 }
 
-static void judge(const struct channel_tally *tally, const struct answer *answer,
-                  struct ending *ending)
+static void judge(const struct server *server, const struct answer *answer, struct ending *ending)
 {
+    const struct channel_tally *tally = &server->channel->tally;
     const int32_t status = wait_status(tally, answer);
     ending->status = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
     ending->limit = limit_met(tally, answer);
     if (ending->limit != LIMIT_NONE)
         ending->outcome = outcome_of_limit(ending->limit);
+    else if (tally->stop == STOP_LEAK && server->channel->order.suspected)
+        ending->outcome = OUTCOME_LEAK;
     else if (tally->stop == STOP_REJECTED && !WIFSIGNALED(status))
         ending->outcome = OUTCOME_REJECTED;
     else
@@ -314,7 +321,7 @@ struct ending server_request(struct server *server, enum request request, double
         stop(server);
     if (!is_spoilt)
         gather_maps(server);
-    judge(&server->channel->tally, &answer, &ending);
+    judge(server, &answer, &ending);
     return ending;
 }
 

@@ -17,6 +17,7 @@ struct server {
     byte_array maps;
     uint32_t branch_count;
     bool is_probe;
+    bool has_memory_sanitizer;
     double past_cpu_seconds; /* Of the processes that have ended. */
 };
 

@@ -7,6 +7,7 @@
 #include <linux/fs.h>
 #include <seccomp.h>
 #include <sys/ioctl.h>
+#include <sys/ptrace.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 
@@ -18,7 +19,7 @@ enum { FCHMODAT2 = 452, SETXATTRAT = 463, REMOVEXATTRAT = 466, FILE_SETATTR = 46
 // clang-format off
 static const int refused[] = {
     S(socket), S(connect), S(bind), S(io_uring_setup), S(bpf), S(perf_event_open),
-    S(ptrace), S(process_vm_writev), S(pidfd_getfd), S(open_by_handle_at), S(mount), S(umount2),
+    S(process_vm_writev), S(pidfd_getfd), S(open_by_handle_at), S(mount), S(umount2),
     S(mount_setattr), S(open_tree), S(fsopen), S(unshare), S(setns), S(add_key), S(request_key),
     S(keyctl), S(mq_open), S(mq_unlink), S(shmget), S(shmat), S(shmctl), S(semget), S(semop),
     S(semtimedop), S(semctl), S(msgget), S(msgsnd), S(msgrcv), S(msgctl), S(ioprio_set),
@@ -116,6 +117,33 @@ static int guard_other_processes(scmp_filter_ctx filter)
     return status;
 }
 
+/* Refuses the first arguments from `low` up to `end`, in blocks that share their high bits. */
+static int refuse_between(scmp_filter_ctx filter, int call, uint64_t low, uint64_t end)
+{
+    int status = 0;
+    for (uint64_t size; !status && low < end; low += size) {
+        for (size = 1; low % (2 * size) == 0 && low + 2 * size <= end;)
+            size *= 2;
+        status = seccomp_rule_add(filter, SCMP_ACT_ERRNO(EPERM), call, 1,
+                                  SCMP_A0(SCMP_CMP_MASKED_EQ, ~(size - 1), low));
+    }
+    return status;
+}
+
+/* LeakSanitizer stops its own threads, and reads their registers. */
+static int guard_tracing(scmp_filter_ctx filter, bool may_inspect)
+{
+    static const uint64_t harmless[] = {PTRACE_GETREGS, PTRACE_ATTACH, PTRACE_DETACH,
+                                        PTRACE_GETREGSET};
+    uint64_t next = 0;
+    int status = 0;
+    for (size_t i = 0; may_inspect && !status && i < LENGTH(harmless); next = harmless[i++] + 1)
+        status = refuse_between(filter, S(ptrace), next, harmless[i]);
+    return status ? status
+                  : seccomp_rule_add(filter, SCMP_ACT_ERRNO(EPERM), S(ptrace), 1,
+                                     SCMP_A0(SCMP_CMP_GE, next, 0));
+}
+
 static int add_rules(scmp_filter_ctx filter, struct syscalls_guarded guarded)
 {
     int status = answer_all(filter, EPERM, refused, LENGTH(refused));
@@ -123,6 +151,8 @@ static int add_rules(scmp_filter_ctx filter, struct syscalls_guarded guarded)
         status = answer_all(filter, 0, ignored, LENGTH(ignored));
     if (!status)
         status = guard_other_processes(filter);
+    if (!status)
+        status = guard_tracing(filter, guarded.tracing);
     if (!status)
         status = guard_socket_pairs(filter);
     for (size_t i = 0; !status && i < LENGTH(refused_controls); i++)

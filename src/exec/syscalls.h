@@ -6,7 +6,7 @@
 
 /* What the other mechanisms already see to. The rest is refused outright. */
 struct syscalls_guarded {
-    bool files, truncation, signals, modes;
+    bool files, truncation, signals, modes, tracing;
 };
 
 /* Confines the caller for good. On failure errno has the cause. */

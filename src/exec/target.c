@@ -68,6 +68,8 @@ static void order_examination(struct channel *channel, const struct examination 
 {
     channel->order.is_examined = true;
     channel->order.notes_refusals = examination->notes_refusals;
+    channel->order.suspected = examination->suspected;
+    channel->order.stays_symbolic = examination->stays_symbolic;
     channel->order.garbage = examination->garbage;
     channel->order.time_limit = (uint64_t)(examination->limits.seconds * 1e9);
     channel->order.memory_limit = examination->limits.memory;
@@ -173,6 +175,18 @@ static bool run(struct target *target, const struct order *order, struct trace *
     return !is_checked || check(target, order, request, trace, err);
 }
 
+/* MemorySanitizer checks only the fast bodies. */
+static bool repeat_fast(struct target *target, uint64_t random_seed, struct trace *trace,
+                        struct error *err)
+{
+    struct fast_batch batch = {&trace->input, 1, .random_seed = random_seed};
+    const bool ok = target_run_batch(target, &batch, err);
+    if (ok && batch.runs.items[0].outcome == OUTCOME_CRASH)
+        fast_run_pass_failure(&batch.runs.items[0], trace);
+    fast_batch_free(&batch);
+    return ok;
+}
+
 bool target_run(struct target *target, const struct input *input, uint64_t random_seed,
                 struct trace *trace, struct error *err)
 {
@@ -195,7 +209,9 @@ bool target_run(struct target *target, const struct input *input, uint64_t rando
     else if (trace->limit == LIMIT_TIME ||
              (trace->limit != LIMIT_NONE && order.limits.branches == full.branches))
         adaptive_limits_note_runaway(&target->adaptive, trace, first_branch);
-    return true;
+    const struct server *server = target->servers[SPEED_TRACED];
+    return !server->has_memory_sanitizer || server->is_probe || trace->outcome != OUTCOME_EXIT ||
+           repeat_fast(target, random_seed, trace, err);
 }
 
 bool target_run_batch(struct target *target, struct fast_batch *batch, struct error *err)

@@ -19,6 +19,8 @@ struct examination {
     uint8_t garbage;      /* What the unused stack and heap hold; ordinary runs have 0. */
     bool notes_refusals; /* Fill the crash context's `refusal`. That may change how the run ends. */
     enum speed speed;
+    suspicion suspected; /* The violation to end at, or 0. */
+    bool stays_symbolic;
 };
 
 /* Starts the program; NULL if it is missing or not instrumented. `command` must outlive the target.
@@ -64,9 +66,9 @@ void target_restrict(struct target *target, struct window window);
  * results do not depend on earlier runs. */
 void target_forget(struct target *target);
 
-/* Runs an input in a new process, with nothing symbolic, and gives the crash context of what went
- * wrong. That may hold anything, and lasts until the next run. NULL if the program can no longer be
- * run. */
+/* Runs an input in a new process, as a rule with nothing symbolic, and gives the crash context of
+ * what went wrong. That may hold anything, and lasts until the next run. NULL if the program can no
+ * longer be run. */
 const struct crash_context *target_examine(struct target *target, const struct input *input,
                                            const struct examination *examination,
                                            struct trace *trace, struct error *err);

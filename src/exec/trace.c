@@ -7,7 +7,7 @@ enum { SYMPTOM_VERSION = 2 };
 
 const char *outcome_name(enum outcome outcome)
 {
-    static const char *const names[] = {"exit", "rejected", "crash", "hang", "memory"};
+    static const char *const names[] = {"exit", "rejected", "crash", "hang", "memory", "leak"};
     return names[outcome];
 }
 
@@ -17,6 +17,11 @@ uint64_t trace_symptom(const struct trace *trace)
     const uint32_t parts[] = {SYMPTOM_VERSION, trace->outcome,     trace->limit,
                               signal,          trace->last_branch, trace->fault_site};
     return hash_bytes(parts, sizeof parts);
+}
+
+uint64_t suspicion_symptom(suspicion suspected)
+{
+    return hash_combine(SYMPTOM_VERSION, suspected);
 }
 
 #define SAME(a, b) \

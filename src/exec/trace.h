@@ -4,13 +4,16 @@
 #include "base/file.h"
 #include "input/input.h"
 #include "protocol/record.h"
+#include "protocol/violation.h"
 
 enum outcome {
     OUTCOME_EXIT,
     OUTCOME_REJECTED, /* The input broke an assumption that the program states. */
-    OUTCOME_CRASH,    /* This and the next two are findings. */
+    OUTCOME_CRASH,    /* This and the rest are findings. */
     OUTCOME_HANG,
     OUTCOME_MEMORY,
+    OUTCOME_LEAK, /* Only a run that is examined ends so. */
+    OUTCOME_COUNT,
 };
 
 /* Which of its two bodies each function runs. */
@@ -33,6 +36,8 @@ struct trace {
      * it was in. UINT32_MAX if there was none. */
     uint32_t last_branch;
     uint32_t fault_site; /* Tells apart the places where a run can crash or run out of memory. */
+    uint32_t suspicion_count;
+    suspicion suspicions[MAX_SUSPICIONS]; /* In the order in which they first came. */
 
     struct window window; /* Whoever asks for the run sets this. */
     struct input input;   /* As given, and then what marked variables drew past its end. */
@@ -51,7 +56,7 @@ struct trace {
     uint32_t calls;                       /* And how many calls left the instrumented code. */
 };
 
-/* "exit", "rejected", "crash", "hang" or "memory". */
+/* "exit", "rejected", "crash", "hang", "memory" or "leak". */
 const char *outcome_name(enum outcome outcome);
 
 static inline bool outcome_is_finding(enum outcome outcome)
@@ -66,6 +71,7 @@ static inline enum outcome outcome_of_limit(enum limit limit)
 
 /* How a finding looks without a closer examination. One cause may have several symptoms. */
 uint64_t trace_symptom(const struct trace *trace);
+uint64_t suspicion_symptom(suspicion suspected);
 /* True if two runs took the same path, under the same conditions, to the same end. */
 bool trace_agrees(const struct trace *a, const struct trace *b);
 

@@ -79,5 +79,5 @@ bool inbox_knows(const struct inbox *inbox, const struct discovery *discovery)
     for (size_t i = 0; i < discovery->gained_count; i++)
         if (!bitset_has(inbox->tested, discovery->gained[i]))
             return false;
-    return discovery->gained_count > 0 && !outcome_is_finding(discovery->trace->outcome);
+    return discovery->gained_count > 0 && !discovery_went_wrong(discovery);
 }

@@ -41,7 +41,9 @@ void message_put_discovery(byte_array *out, const struct discovery *discovery, b
         .outcome = trace->outcome,
         .status = trace->status,
         .last_branch = trace->last_branch,
-        .symptom = trace_symptom(trace),
+        .symptom =
+            discovery->suspected ? suspicion_symptom(discovery->suspected) : trace_symptom(trace),
+        .suspected = discovery->suspected,
         .gained_count = (uint32_t)discovery->gained_count,
         .stage = discovery->stage,
         .input_size = (uint32_t)input_size,

@@ -7,7 +7,7 @@
 
 #include "search/observer.h"
 
-enum { MESSAGE_VERSION = 7 };
+enum { MESSAGE_VERSION = 8 };
 
 enum message_kind {
     MESSAGE_TRIAL,   /* To a worker: a struct assignment. */
@@ -43,6 +43,7 @@ struct packed_discovery {
     uint64_t executions; /* Of its trial so far. */
     double seconds;
     uint64_t symptom; /* Of a finding. */
+    suspicion suspected;
     enum outcome outcome;
     enum stage_kind stage;
     int32_t status;
@@ -77,6 +78,11 @@ void message_put_discovery(byte_array *out, const struct discovery *discovery, b
 const struct message *message_at(const byte_array *bytes, size_t offset);
 /* Receives until `bytes` starts with a whole message. NULL if no more will come. */
 const struct message *message_await(int socket, byte_array *bytes);
+
+static inline bool packed_discovery_went_wrong(const struct packed_discovery *packed)
+{
+    return packed->suspected || outcome_is_finding(packed->outcome);
+}
 
 static inline const uint8_t *packed_discovery_input(const struct packed_discovery *packed)
 {

@@ -7,21 +7,26 @@
 
 #include <assert.h>
 
+struct question {
+    suspicion suspected;
+    enum effort effort;
+};
+
 struct triage_payload {
     struct diagnosis diagnosis;
-    enum effort effort;
+    struct question question;
     uint32_t input_size;
     uint8_t input[];
 };
 
 static void send_payload(int socket, enum message_kind kind, const struct diagnosis *diagnosis,
-                         enum effort effort, const struct input *input)
+                         struct question question, const struct input *input)
 {
     byte_array bytes = {0};
     struct triage_payload *payload = message_add(&bytes, kind, sizeof *payload + input->count);
     if (diagnosis)
         payload->diagnosis = *diagnosis;
-    payload->effort = effort;
+    payload->question = question;
     payload->input_size = (uint32_t)input->count;
     if (input->count)
         memcpy(payload->input, input->items, input->count);
@@ -41,9 +46,9 @@ static bool answer(struct triage *triage, const struct message *question, struct
     struct error ignored; /* The trials meet the same trouble, and say so. */
     const struct triage_payload *payload = (const void *)question->body;
     if (question->kind == MESSAGE_MINIMISE)
-        return triage_minimise(triage, input, diagnosis, payload->effort, &ignored);
+        return triage_minimise(triage, input, diagnosis, payload->question.effort, &ignored);
     take_input(input, question);
-    return triage_examine(triage, input, diagnosis, &ignored);
+    return triage_examine(triage, input, payload->question.suspected, diagnosis, &ignored);
 }
 
 static void serve(const struct subject *subject)
@@ -58,23 +63,26 @@ static void serve(const struct subject *subject)
     for (const struct message *question; (question = message_await(WORKER_SOCKET, &inbox)) &&
                                          answer(triage, question, &input, &diagnosis);
          connection_consume(&inbox, question->size))
-        send_payload(WORKER_SOCKET, MESSAGE_DIAGNOSIS, &diagnosis, EFFORT_FIRST, &input);
+        send_payload(WORKER_SOCKET, MESSAGE_DIAGNOSIS, &diagnosis, (struct question){0}, &input);
     triage_close(triage);
     ARRAY_FREE(inbox);
     ARRAY_FREE(input);
 }
 
-void triage_worker_examine(struct triage_worker *worker, const struct input *input)
+void triage_worker_examine(struct triage_worker *worker, const struct input *input,
+                           suspicion suspected)
 {
     struct error ignored; /* The next triage_worker_poll tells. */
     if (worker->process.pid || worker_start(&worker->process, serve, worker->subject, &ignored))
-        send_payload(worker->process.socket, MESSAGE_EXAMINE, NULL, EFFORT_FIRST, input);
+        send_payload(worker->process.socket, MESSAGE_EXAMINE, NULL,
+                     (struct question){.suspected = suspected}, input);
 }
 
 void triage_worker_minimise(struct triage_worker *worker, enum effort effort)
 {
     assert(worker->process.pid); /* It is the process that remembers the input. */
-    send_payload(worker->process.socket, MESSAGE_MINIMISE, NULL, effort, &(struct input){0});
+    send_payload(worker->process.socket, MESSAGE_MINIMISE, NULL,
+                 (struct question){.effort = effort}, &(struct input){0});
 }
 
 enum triage_answer triage_worker_poll(struct triage_worker *worker, struct input *input,

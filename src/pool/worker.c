@@ -40,7 +40,7 @@ static void on_discovery(void *context, const struct discovery *discovery)
 {
     struct link *link = context;
     const bool is_known = inbox_knows(&link->inbox, discovery);
-    bool urgent = outcome_is_finding(discovery->trace->outcome);
+    bool urgent = discovery_went_wrong(discovery);
     for (size_t i = 0; i < discovery->gained_count; i++)
         urgent |= bitset_add(link->told, discovery->gained[i]) && !is_known;
     message_put_discovery(&link->out, discovery, is_known);

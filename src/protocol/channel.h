@@ -20,7 +20,7 @@
 /* The name of a marked variable that forms one 128-bit number with the one before it. */
 #define UPPER_HALF "(upper half)"
 
-enum { CHANNEL_VERSION = 7 };
+enum { CHANNEL_VERSION = 8 };
 enum { CHANNEL_FD = 250, REQUEST_FD, REPLY_FD };
 
 /* The engine puts this before the tally and the hits, where a run of stray writes would break it.
@@ -67,7 +67,15 @@ struct reply {
 };
 
 /* Why the runtime ended a run. */
-enum stop { STOP_NONE, STOP_BRANCH_LIMIT, STOP_TIME_LIMIT, STOP_FORK_LIMIT, STOP_REJECTED };
+enum stop {
+    STOP_NONE,
+    STOP_BRANCH_LIMIT,
+    STOP_TIME_LIMIT,
+    STOP_FORK_LIMIT,
+    STOP_REJECTED,
+    STOP_VIOLATION,
+    STOP_LEAK
+};
 
 struct file_identity {
     uint64_t device, inode;
@@ -80,6 +88,8 @@ struct channel_setup {
     uint32_t gathers_maps; /* Modules that are not in `maps` add themselves. */
     uint32_t has_tty;
     uint32_t is_fast; /* Every run takes the fast bodies, which leave only `counters`. */
+    uint32_t checks_memory, checks_leaks;
+    uint32_t may_return_null; /* The user lets a sanitizer refuse a block, and go on. */
     uint64_t memory_limit;
 };
 
@@ -99,6 +109,8 @@ struct channel_order {
     /* An examined run is forked, has nothing symbolic, and fills `crash`. It alone reads the rest.
      */
     uint32_t is_examined;
+    suspicion suspected;    /* It ends there, if it comes to that. */
+    uint8_t stays_symbolic; /* For a violation that only shadows show. */
     uint8_t notes_refusals;
     uint8_t garbage;       /* What its unused stack and heap hold. */
     uint64_t time_limit;   /* In nanoseconds. */
@@ -121,12 +133,16 @@ struct channel_tally {
     uint32_t is_harness;  /* All that it did was to call a libFuzzer harness on one input. */
     uint32_t has_mutator; /* That harness has one of its own. */
     uint32_t batch_done;  /* How many runs of the batch have ended well. */
+    int32_t unfreed;      /* How many more blocks a sanitizer has given out than taken back. */
+    uint32_t suspicion_count;
+    suspicion suspicions[MAX_SUSPICIONS];
 };
 
 struct batch_run {
     uint32_t offset, size; /* Of its bytes in `input`. The engine writes these, the run the rest. */
     uint32_t hit_count;    /* Its hits follow those of the run before. */
     uint32_t calls, wants_no_test;
+    int32_t unfreed;
     uint64_t steps;
 };
 

@@ -6,6 +6,7 @@
 
 #include "protocol/refusal.h"
 
+#include "protocol/violation.h"
 #include <stdint.h>
 
 enum crash_kind {
@@ -18,24 +19,26 @@ enum crash_kind {
     CRASH_FORK,       /* One too many. */
     CRASH_STUCK,      /* The engine makes CRASH_BUSY this if the run had long taken no branch. */
     CRASH_REPORT,     /* A sanitizer began its report. */
+    CRASH_VIOLATION,  /* The one that was suspected. */
 };
 
 /* How a libFuzzer harness can break its contract. */
 enum breach { BREACH_NONE, BREACH_EXIT, BREACH_OVERWRITE };
 
 /* Registers have their DWARF numbers. */
-enum { REGISTER_SP = 7, REGISTER_PC = 16, REGISTER_COUNT };
+enum { REGISTER_BP = 6, REGISTER_SP, REGISTER_PC = 16, REGISTER_COUNT };
 
 struct crash_context {
     uint32_t kind;
     int32_t signal, code;  /* Of CRASH_SIGNAL, as in siginfo_t... */
     uint64_t address;      /* ...and so is this. */
-    uint64_t refused_size; /* Of CRASH_ALLOCATION. */
+    uint64_t refused_size; /* Of CRASH_ALLOCATION; or of a request that no machine could meet. */
     uint64_t memory_limit;
     uint32_t breach;
     uint32_t has_slept;    /* For a child or a timer, which a run of a trial does not wait for. */
     char message[1 << 10]; /* Why it aborted, such as a failed assertion. */
     struct refusal refusal;
+    struct violation violation;
     uint64_t registers[REGISTER_COUNT];
     uint64_t stack_start;
     uint32_t stack_size, mappings_size, report_size;

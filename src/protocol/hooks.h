@@ -13,6 +13,13 @@
 #include "protocol/expression.h"
 
 #define HOOK_PREFIX "__pathsmith_"
+#define UP_TO_NUL UINT64_MAX
+
+struct global_record {
+    uint64_t start, size;
+    const char *name;
+    uint32_t redzone, may_hold_pointers;
+};
 
 /* PLAIN(name, result, parameters, their types for the compiler: w for 32 bits, q for 64, v for
  * none) GUARDED(name, result, parameters, their roles: s for a shadow or a flag that the guard
@@ -46,11 +53,13 @@
     GUARDED(element, expr_id,                                                                       \
             (expr_id ebase, expr_id eindex, uint64_t base, uint64_t index, uint64_t stride,         \
              uint32_t shape), "ss----")                                                             \
-    GUARDED(load, expr_id, (uint64_t address, expr_id eaddress, uint32_t width, uint64_t value),    \
-            "as--")                                                                                 \
+    /* `base` is the pointer that the address was derived from, or 0. */                            \
+    GUARDED(load, expr_id,                                                                          \
+            (uint64_t address, expr_id eaddress, uint32_t width, uint64_t value, uint64_t base),    \
+            "as---")                                                                                \
     GUARDED(store, void,                                                                            \
-            (uint64_t address, expr_id eaddress, expr_id expr, uint32_t width, uint64_t value),     \
-            "ass--")                                                                                \
+            (uint64_t address, expr_id eaddress, expr_id expr, uint32_t width, uint64_t value,      \
+             uint64_t base), "ass---")                                                              \
     PLAIN(copy, void,                                                                               \
           (uint64_t to, uint64_t from, uint64_t size, expr_id eto, expr_id efrom, expr_id esize),   \
           "vqqqwww")                                                                                \
@@ -75,13 +84,32 @@
     GUARDED(escaped, void,                                                                          \
             (uint32_t unclaimed, const char *place, uint32_t line, uint32_t arguments,              \
              uint64_t pointer, uint64_t other), "s-----")                                           \
-    /* On return, if the redzone after this local array has been written. */                        \
-    PLAIN(overflowed, void, (const char *message), "vq")                                            \
-    /* After `size` bytes of stack were taken for an array: how many more to take, at least 1. */    \
-    PLAIN(stack_padding, uint64_t, (uint64_t size), "qq")                                           \
     /* In a loop that has no decision and no effect. */                                             \
     PLAIN(spin, void, (void), "v")                                                                  \
+    OBJECT_HOOKS(PLAIN, GUARDED)                                                                    \
     COMPLETENESS_HOOKS(GUARDED)
+
+#define OBJECT_HOOKS(PLAIN, GUARDED)                                                                \
+    /* Before main. */                                                                              \
+    PLAIN(globals, void, (const struct global_record *records, uint32_t count), "vqw")              \
+    /* Whatever locals were below `top` have gone. It gives what `leave` needs on return. */        \
+    PLAIN(enter, uint32_t, (uint64_t top), "wq")                                                    \
+    PLAIN(local, void,                                                                              \
+          (uint64_t start, uint64_t count, expr_id ecount, uint64_t each, uint32_t redzone,         \
+           const char *name), "vqqwqwq")                                                            \
+    PLAIN(leave, void, (uint32_t depth), "vw")                                                      \
+    /* Before an access that leaves the variable or the member that the code names. */              \
+    GUARDED(outside, void,                                                                          \
+            (uint32_t is_outside, uint64_t address, uint64_t start, uint64_t size,                  \
+             const char *name, uint32_t code), "s-----")                                            \
+    /* After libc has written so many bytes, or UP_TO_NUL, to a member of a struct. */              \
+    PLAIN(filled_member, void, (const char *member, uint64_t size, uint64_t written), "vqqq")       \
+    /* Before libc prints so many. */                                                               \
+    PLAIN(output, void, (const char *bytes, uint64_t size, expr_id esize), "vqqw")                  \
+    /* On return, if the redzone after this local array has been written. */                        \
+    PLAIN(overflowed, void, (const char *message), "vq")                                            \
+    /* After `size` bytes of stack were taken for an array: how many more to take, at least 1. */   \
+    PLAIN(stack_padding, uint64_t, (uint64_t size), "qq")
 
 /* These act only in a run that is checked for completeness; `on` is the record's `is_checked`. */
 #define COMPLETENESS_HOOKS(GUARDED)                                                                 \
@@ -94,17 +122,11 @@
     GUARDED(pass_format, void, (uint32_t on, const char *text, const char *place, uint32_t line),   \
             "s---")                                                                                 \
     GUARDED(pass_string, void, (uint32_t on, uint64_t address), "s-")                               \
-    GUARDED(pass_size, void, (expr_id expr, uint64_t size, uint64_t address), "s--")                \
+    GUARDED(pass_size, void, (expr_id expr, uint64_t size), "s-")                                   \
     /* After a file was opened. The result is a stream or a descriptor. */                          \
     GUARDED(opened, void,                                                                           \
             (uint32_t on, uint64_t result, uint32_t is_stream, const char *place, uint32_t line),   \
-            "s----")                                                                                \
-    /* On entry, for a local array. The first of these gives what `leave` needs on return. */       \
-    GUARDED(local, uint32_t, (uint32_t on, uint64_t start, uint64_t size, uint32_t redzone),        \
-            "s---")                                                                                 \
-    GUARDED(leave, void, (uint32_t depth), "s")                                                     \
-    /* Before an address is used that was derived from a local or a global array. */                \
-    GUARDED(derive, void, (uint32_t on, uint64_t start, uint64_t size, uint64_t address), "s---")
+            "s----")
 // clang-format on
 
 enum hook {
@@ -142,10 +164,19 @@ union operation {
     uint32_t code;
 };
 
+/* The `code` of the hook `outside`. */
+union array_access {
+    struct {
+        uint16_t size;
+        bool is_write, is_member;
+    };
+    uint32_t code;
+};
+
 /* __pathsmith_filter has a byte for each granule of memory, modulo its size. Where that byte is 0,
- * no access of up to 8 bytes that starts in the granule meets a shadow. This is the test that is
- * inlined. */
-enum { FILTER_SIZE = 1 << 14, GRANULE_BITS = 6 };
+ * no access of up to 8 bytes that starts in the granule meets a shadow, and no aligned one meets
+ * poison. This is the test that is inlined. */
+enum { FILTER_SIZE = 1 << 19, GRANULE_BITS = 3 };
 
 enum { MAX_HOOK_PARAMETERS = 6, MAX_ARGUMENTS = 24, CALLEE_IS_KNOWN = 1 << MAX_ARGUMENTS };
 

@@ -78,6 +78,8 @@
     MODEL(lstat, 2)     ALIAS(lstat64, 2, lstat)                                                   \
     MODEL(fstat, 2)     ALIAS(fstat64, 2, fstat)                                                   \
     MODEL(fstatat, 4)   ALIAS(fstatat64, 4, fstatat)                                               \
+    /* heap.c */                                                                                   \
+    MODEL(malloc_usable_size, 1)                                                                   \
     /* memory.c */                                                                                 \
     MODEL(memcpy, 3)    MODEL(__memcpy_chk, 4)  MODEL(memmove, 3)   MODEL(__memmove_chk, 4)        \
     MODEL(mempcpy, 3)   MODEL(__mempcpy_chk, 4) MODEL(memset, 3)    MODEL(__memset_chk, 4)         \

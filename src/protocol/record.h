@@ -5,8 +5,10 @@
 
 /* Hidden branches steer the search but are not the program's own: a test inside a libc model, say.
  * They come in pairs like the others, numbered from the program's branch total up. Sites share them
- * by a hash. */
-enum { HIDDEN_BRANCHES = 8192 };
+ * by a hash. The last are the checks, which say whether an access stays inside its object. */
+enum check { CHECK_NEAR_MISS, CHECK_ANY_MISS, CHECK_COUNT };
+enum { FIRST_CHECK = 8192, CHECK_SITES = 4096 };
+enum { HIDDEN_BRANCHES = FIRST_CHECK + 2 * CHECK_COUNT * CHECK_SITES };
 
 enum condition_kind {
     /* `branch` was taken. For a case test, `expr` is the switch's value and `branch` is the last

@@ -1,7 +1,9 @@
 /* The hooks for addresses and memory. */
 #include "runtime/access.h"
 
-#include "runtime/objects.h"
+#include "runtime/memory/checks.h"
+#include "runtime/memory/heap_objects.h"
+#include "runtime/memory/overruns.h"
 #include "runtime/path.h"
 #include "runtime/shadow.h"
 #include "runtime/stores.h"
@@ -9,20 +11,51 @@
 
 enum { MAX_RECORD_SIZE = 64 };
 
+/* The latest element that lay outside its object, at an index that the path had settled. */
+static struct {
+    uint64_t start, size;
+} strayed;
+
+/* Such an address has no shadow, so its access would not come to a hook. */
+static void watch_if_astray(uint64_t base, uint64_t address, uint64_t stride)
+{
+    const struct object *object = runtime.tracing ? objects_find(base) : NULL;
+    if (!object || object_holds(object, address, 0))
+        return;
+    strayed.start = address;
+    strayed.size = MIN(stride, MAX_RECORD_SIZE);
+    filter_watch(address, strayed.size);
+}
+
 expr_id __pathsmith_element(expr_id ebase, expr_id eindex, uint64_t base, uint64_t index,
                             uint64_t stride, uint32_t shape)
 {
     const struct term position = term_resize(term_checked(eindex, shape & 0xff, index), 64, true);
-    return table_element(GATE_SITE(), term_checked(ebase, 64, base), position, stride, shape >> 8)
-        .expr;
+    const struct term address =
+        table_element(GATE_SITE(), term_checked(ebase, 64, base), position, stride, shape >> 8);
+    if (!address.expr && !(shape >> 8))
+        watch_if_astray(base, address.value, stride);
+    return address.expr;
 }
 
-expr_id __pathsmith_load(uint64_t address, expr_id eaddress, uint32_t width, uint64_t value)
+static inline void check(struct place place, struct term at, uint64_t base, uint32_t width,
+                         enum direction direction)
+{
+    const uint32_t size = (width + 7) / 8;
+    checks_access(place, at.value, size, direction);
+    if (!at.expr)
+        overruns_test_concrete(place.site, at.value, size);
+    if (base && (at.expr || at.value - strayed.start < strayed.size))
+        checks_reach(place, base, at.value, size, direction);
+}
+
+expr_id __pathsmith_load(uint64_t address, expr_id eaddress, uint32_t width, uint64_t value,
+                         uint64_t base)
 {
     const struct term at = term_checked(eaddress, 64, address);
     value &= width_mask(width);
     __pathsmith_call.accessing = 0;
-    objects_check(address, (width + 7) / 8);
+    check(GATE_PLACE(load), at, base, width, READING);
     if (at.expr)
         return table_load(GATE_SITE(), at, width, value).expr;
     const struct term loaded = shadow_load(address, width, value);
@@ -30,9 +63,10 @@ expr_id __pathsmith_load(uint64_t address, expr_id eaddress, uint32_t width, uin
 }
 
 void __pathsmith_store(uint64_t address, expr_id eaddress, expr_id expr, uint32_t width,
-                       uint64_t value)
+                       uint64_t value, uint64_t base)
 {
     const struct term at = term_checked(eaddress, 64, address);
+    check(GATE_PLACE(store), at, base, width, WRITING);
     if (at.expr) {
         table_store(GATE_SITE(), at, term_checked(expr, width, value));
         return;
@@ -53,20 +87,39 @@ static void copy_record(uint32_t site, uint64_t to, struct term from, uint64_t s
     }
 }
 
+/* The size is tested before it is concretised, which would leave the solver no other. */
+static void check_range(uint32_t site, uint64_t address, struct term size, enum direction direction)
+{
+    checks_access((struct place){.site = site}, address, size.value, direction);
+    if (size.expr)
+        overruns_test(site + direction, term_constant(64, address), size);
+    else
+        overruns_test_concrete(site + direction, address, size.value);
+}
+
 void access_copied(uint32_t site, struct term to, struct term from, struct term size)
 {
-    table_concretise_address(site, to);
-    path_concretise(path_site(site, 1), size);
     const bool overlaps = to.value - from.value + size.value < 2 * size.value;
-    if (from.expr && !size.expr && size.value <= MAX_RECORD_SIZE && !overlaps)
+    const bool is_record = from.expr && !size.expr && size.value <= MAX_RECORD_SIZE && !overlaps;
+    const uint64_t least = size.expr ? 1 : size.value;
+    if (to.expr)
+        table_concretise_range(path_site(site, 3), to, least);
+    if (from.expr && !is_record)
+        table_concretise_range(site, from, least);
+    check_range(site, from.value, size, READING);
+    check_range(site, to.value, size, WRITING);
+    if (size.expr)
+        path_concretise(path_site(site, 1), size);
+    if (is_record)
         copy_record(site, to.value, from, size.value);
     else
-        shadow_copy(to.value, table_concretise_address(site, from), size.value);
+        shadow_copy(to.value, from.value, size.value);
 }
 
 void access_filled(uint32_t site, struct term to, struct term byte, struct term size)
 {
-    table_concretise_address(site, to);
+    table_concretise_range(site, to, size.expr ? 1 : size.value);
+    check_range(site, to.value, size, WRITING);
     path_concretise(path_site(site, 1), size);
     if (!byte.expr)
         shadow_clear(to.value, size.value);
@@ -80,11 +133,8 @@ void __pathsmith_copy(uint64_t to, uint64_t from, uint64_t size, expr_id eto, ex
     __pathsmith_call.accessing = 0;
     if (stores_are_open)
         stores_overwrite(to, size);
-    if (eto | efrom | esize)
-        access_copied(CALLER_SITE(), term_checked(eto, 64, to), term_checked(efrom, 64, from),
-                      term_checked(esize, 64, size));
-    else
-        shadow_copy(to, from, size);
+    access_copied(CALLER_SITE(), term_checked(eto, 64, to), term_checked(efrom, 64, from),
+                  term_checked(esize, 64, size));
 }
 
 void __pathsmith_fill(uint64_t to, uint64_t byte, uint64_t size, expr_id eto, expr_id ebyte,
@@ -95,4 +145,16 @@ void __pathsmith_fill(uint64_t to, uint64_t byte, uint64_t size, expr_id eto, ex
         stores_overwrite(to, size);
     access_filled(CALLER_SITE(), term_checked(eto, 64, to), term_checked(ebyte, 8, byte),
                   term_checked(esize, 64, size));
+}
+
+/* A string is measured only as far as its object goes. */
+void __pathsmith_output(const char *bytes, uint64_t size, expr_id esize)
+{
+    const struct object *object = runtime.tracing ? objects_find((uintptr_t)bytes) : NULL;
+    if (!object || (heap_watch == HEAP_LISTED && object->region == REGION_HEAP))
+        return;
+    if (size == UP_TO_NUL)
+        for (size = 1; object_holds(object, (uintptr_t)bytes, size) && bytes[size - 1];)
+            size++;
+    check_range(CALLER_SITE(), (uintptr_t)bytes, term_checked(esize, 64, size), READING);
 }

@@ -2,6 +2,7 @@
 
 #include "runtime/kernel.h"
 
+#include "runtime/sanitizers.h"
 #include <fcntl.h>
 #include <sys/resource.h>
 
@@ -87,10 +88,10 @@ bool budget_has_outgrown_stack(void)
     return plain_stack_end && KERNEL(mincore, plain_stack_end, 1, &(uint8_t){0}) == 0;
 }
 
-/* AddressSanitizer maps terabytes, so under it the models of the heap keep the limit. */
+/* A sanitizer maps terabytes, so under it the models of the heap keep the limit. */
 void budget_limit_memory(uint64_t bytes)
 {
-    if (!__asan_init && bytes)
+    if (!sanitizers_have_heap() && bytes)
         set_limit(RLIMIT_DATA, initial_bytes + bytes);
 }
 

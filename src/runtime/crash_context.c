@@ -1,5 +1,5 @@
-/* Nothing is symbolic in an examined run, so no guarded hook is entered, and the stack holds none
- * of the stubs and gates that have no unwind information. */
+/* Stubs and gates have no unwind information. Nothing is symbolic in an examined run, so only a
+ * violation leads through them, and its context is that of the place that they return to. */
 #include "runtime/crash_context.h"
 
 #include "runtime/kernel.h"
@@ -54,6 +54,24 @@ void crash_context_capture(enum crash_kind kind)
                      : "rax", "memory");
     finish(crash, kind);
     __asm__ volatile("" ::: "memory"); /* No tail call: this frame must be in the copy. */
+}
+
+/* A stub goes on with a pop, which may have a prefix, and a short or a near jump. */
+static uint64_t resumption_of(const uint8_t *stub)
+{
+    enum { REX_B = 0x41, SHORT_JUMP = 0xeb };
+    const uint8_t *jump = stub + (*stub == REX_B ? 2 : 1);
+    return (uintptr_t)(*jump == SHORT_JUMP ? jump + 2 + (int8_t)jump[1]
+                                           : jump + 5 + *(const int32_t *)(jump + 1));
+}
+
+void crash_context_capture_gate(enum crash_kind kind, const uint64_t *gate, uint32_t arguments)
+{
+    struct crash_context *crash = &runtime.channel->crash;
+    crash->registers[REGISTER_BP] = gate[0];
+    crash->registers[REGISTER_PC] = resumption_of((const uint8_t *)gate[1]) - 1;
+    crash->registers[REGISTER_SP] = (uintptr_t)(gate + 2 + arguments);
+    finish(crash, kind);
 }
 
 static void take_interrupted(enum crash_kind kind, const ucontext_t *context)

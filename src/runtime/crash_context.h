@@ -14,6 +14,8 @@ void crash_context_begin_run(void);
 /* Records the caller's state, unless there is a crash context already that the run cannot have got
  * over. */
 void crash_context_capture(enum crash_kind kind);
+/* Records that of the code which called a gate with so many arguments. `gate` is its frame. */
+void crash_context_capture_gate(enum crash_kind kind, const uint64_t *gate, uint32_t arguments);
 /* Records the state that a signal interrupted, in place of any earlier crash context. */
 void crash_context_capture_signal(const siginfo_t *info, const ucontext_t *context);
 

@@ -1,11 +1,13 @@
 /* The hooks around calls of the functions of libc that need no model: see compiler/externals.c. */
 #include "runtime/choice.h"
 #include "runtime/kernel.h"
-#include "runtime/objects.h"
 #include "runtime/path.h"
 #include "runtime/shadow.h"
 #include "runtime/sources.h"
 
+#include "runtime/memory/objects.h"
+#include "runtime/notices.h"
+#include "runtime/sanitizers.h"
 #include <fcntl.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -74,31 +76,29 @@ static bool surely_ends(const char *text)
     return false;
 }
 
-/* To print on past a string's object is a fault only under AddressSanitizer. */
+/* To print on past a string's object is a violation, which another input may commit. */
 void __pathsmith_pass_string(uint32_t on, uint64_t address)
 {
     (void)on;
-    struct extent extent;
     if (!address)
         return;
     if (!surely_ends((const char *)address))
         notices_unfollowed("the end of a string that is printed", 0);
-    if (!__asan_init || !objects_find(address, &extent))
+    const struct object *object = objects_find(address);
+    if (!object)
         return;
     struct term ends = term_constant(1, false);
-    for (uint64_t at = address; at < extent.end && (ends.expr || !ends.value); at++)
+    for (uint64_t at = address; at < object->start + object->size && (ends.expr || !ends.value);
+         at++)
         ends = term_binary(OP_OR, ends, term_with(OP_EQ, shadow_byte((const char *)at), 0));
     path_decide(GATE_SITE(), ends);
 }
 
 /* To write nothing succeeds even on a stream that cannot be written. */
-void __pathsmith_pass_size(expr_id expr, uint64_t size, uint64_t address)
+void __pathsmith_pass_size(expr_id expr, uint64_t size)
 {
-    if (!notices_all_followed())
-        return;
-    path_decide(path_site(GATE_SITE(), 1), term_with(OP_EQ, term_checked(expr, 64, size), 0));
-    objects_test_size(GATE_SITE(), address, term_checked(expr, 64, size));
-    objects_check(address, size);
+    if (notices_all_followed())
+        path_decide(path_site(GATE_SITE(), 1), term_with(OP_EQ, term_checked(expr, 64, size), 0));
 }
 
 /* The program may fare otherwise where it is not confined, or with its input rewritten. */

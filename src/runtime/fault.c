@@ -160,7 +160,7 @@ void fault_claim(int32_t signal)
 
 void fault_setup(void)
 {
-    runtime.channel->sanitizer = sanitizers_unsupported();
+    runtime.channel->sanitizer = sanitizers_identify();
     trap_claim_stack();
     for (int32_t signal = 1; signal <= SIGSEGV; signal++)
         fault_claim(signal);
@@ -169,7 +169,7 @@ void fault_setup(void)
 void fault_setup_thread(void)
 {
     enum { SIZE = 64 << 10 };
-    if (!runtime.order.is_examined || __asan_init)
+    if (!runtime.order.is_examined || sanitizers_have_heap())
         return;
     const int64_t stack =
         KERNEL(mmap, 0, SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -179,13 +179,16 @@ void fault_setup_thread(void)
 
 void fault_note_refusal(uint128 size, uint32_t site)
 {
-    has_asked_too_much |= size >= conceivable_size;
-    if (!runtime.tracing || size >= conceivable_size || runtime.channel->tally.out_of_memory)
+    const bool is_too_much = size >= conceivable_size && !sanitizers_forbid_refusal();
+    has_asked_too_much |= is_too_much;
+    if (!runtime.tracing || runtime.channel->tally.out_of_memory)
+        return;
+    if (runtime.order.is_examined)
+        runtime.channel->crash.refused_size = (uint64_t)MIN(size, UINT64_MAX);
+    if (is_too_much)
         return;
     runtime.channel->tally.out_of_memory = true;
     runtime.channel->tally.fault_site = site;
-    if (runtime.order.is_examined)
-        runtime.channel->crash.refused_size = (uint64_t)size;
     crash_context_capture(CRASH_ALLOCATION);
 }
 

@@ -38,7 +38,7 @@ size_t kernel_list_mappings(char *text, size_t room);
 
 /* The workspace is one mapping for the runtime's large arrays. A snapshot does not restore it, so
  * what lies there must not be relied on from run to run, not even to be zero. */
-enum { WORKSPACE_SIZE = 384 << 20 };
+enum { WORKSPACE_SIZE = 576 << 20 };
 void *kernel_workspace(size_t size);
 uint64_t kernel_workspace_start(void);
 

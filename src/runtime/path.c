@@ -5,7 +5,7 @@
 
 enum {
     /* Decisions for tests; concretisations have as many again. */
-    HIDDEN_TESTS = HIDDEN_BRANCHES / 4,
+    HIDDEN_TESTS = FIRST_CHECK / 4,
     VALUES_PER_SITE = 64,
     VALUE_MEMORY = 256,
     SOFTENING_REACH = 512,     /* In conditions. */
@@ -114,14 +114,23 @@ static void record_hidden(enum condition_kind kind, uint32_t offset, expr_id exp
     record(kind, runtime.branch_count + offset, expr, runtime.channel->tally.steps);
 }
 
-bool path_decide(uint32_t site, struct term condition)
+static inline void take_hidden(uint32_t first_branch, struct term condition)
 {
     if (condition.expr && !term_notes[condition.expr].is_settled) {
-        record_hidden(CONDITION_BRANCH, 2 * (site % HIDDEN_TESTS) + !condition.value,
-                      condition.expr);
+        record_hidden(CONDITION_BRANCH, first_branch + !condition.value, condition.expr);
         term_settle(condition.expr);
     }
+}
+
+bool path_decide(uint32_t site, struct term condition)
+{
+    take_hidden(2 * (site % HIDDEN_TESTS), condition);
     return condition.value;
+}
+
+void path_check(uint32_t site, enum check check, struct term is_safe)
+{
+    take_hidden(FIRST_CHECK + 2 * (CHECK_COUNT * (site % CHECK_SITES) + check), is_safe);
 }
 
 /* How many of the `count` conditions have been softened for these bytes already. One word is often

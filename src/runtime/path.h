@@ -15,6 +15,7 @@ static inline uint32_t path_site(uint32_t site, uint32_t n)
 
 /* Takes a hidden branch on a one-bit term, and returns its value. */
 bool path_decide(uint32_t site, struct term condition);
+void path_check(uint32_t site, enum check check, struct term is_safe);
 /* Lets a query leave out the latest hidden branches on the bytes that `term` reads. */
 void path_soften(struct term term);
 /* These go on with the value of `term` as a constant, and return it. The search may try other

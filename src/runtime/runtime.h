@@ -28,9 +28,6 @@ EXPORT extern _Thread_local struct call_record __pathsmith_call;
 /* Which body the entry of each function takes. It is settled before any of them runs. */
 EXPORT extern bool __pathsmith_is_traced;
 
-/* Null unless the program was built with AddressSanitizer. */
-EXPORT __attribute__((weak)) void __asan_init(void);
-
 /* A site tells apart the places that ask for hidden branches. It is the part of the caller's
  * address that does not depend on where the code was loaded. A guarded hook has its own way to find
  * that. */
@@ -58,6 +55,12 @@ static inline uint32_t runtime_reserve(uint32_t *counter, uint32_t count)
     /* One instruction needs no lock, and a signal handler cannot come between its halves. */
     __asm__ volatile("xadd %0, %1" : "+r"(count), "+m"(*counter));
     return count;
+}
+
+/* True if nothing at all is to be symbolic. */
+static inline bool runtime_is_concrete(void)
+{
+    return runtime.order.is_examined && !runtime.order.stays_symbolic;
 }
 
 /* Ends the run at once. */

@@ -2,18 +2,19 @@
  * to define, and do not say where the fault was. */
 #include "runtime/sanitizers.h"
 
-#define X(flag, name, symbol) EXPORT __attribute__((weak)) void symbol(void);
+#define X(flag, name, symbol) OF_SANITIZER void symbol(void);
 UNSUPPORTED_SANITIZERS(X)
 #undef X
+OF_SANITIZER const char *__asan_default_options(void);
 
-enum sanitizer sanitizers_unsupported(void)
+enum sanitizer sanitizers_identify(void)
 {
 #define X(flag, name, symbol) \
     if (symbol)               \
         return SANITIZER_##flag;
     UNSUPPORTED_SANITIZERS(X)
 #undef X
-    return SANITIZER_SUPPORTED;
+    return __msan_init ? SANITIZER_MEMORY : SANITIZER_SUPPORTED;
 }
 
 /* NULL if `word` is not in `text`. */
@@ -27,6 +28,13 @@ static const char *find(const char *text, const char *word)
             return text;
     }
     return NULL;
+}
+
+bool sanitizers_forbid_refusal(void)
+{
+    const char *defaults = __asan_default_options ? __asan_default_options() : NULL;
+    return sanitizers_have_heap() && !runtime.setup.may_return_null &&
+           !(defaults && find(defaults, "allocator_may_return_null=1"));
 }
 
 static uint32_t mix_span(uint32_t hash, const char *text, const char *end)
@@ -58,7 +66,8 @@ bool sanitizers_hear(const char *text, uint32_t *site)
     if (state == BEFORE_REPORT && (found = find(text, UNDEFINED_MARK))) {
         *site = mix_words(mix_span(0, text, found), found);
         state = AFTER_PLACE;
-    } else if (state == BEFORE_REPORT && (found = find(text, "ERROR: " ADDRESS_MARK))) {
+    } else if (state == BEFORE_REPORT && ((found = find(text, "ERROR: " ADDRESS_MARK)) ||
+                                          (found = find(text, ": " MEMORY_MARK)))) {
         *site = mix_words(0, found);
         state = BEFORE_STACK;
     } else if (state == BEFORE_STACK && (found = find(text, "+0x"))) {

@@ -5,7 +5,6 @@
 
 #include "runtime/filter.h"
 #include "runtime/kernel.h"
-#include "runtime/objects.h"
 #include "runtime/short_read.h"
 
 enum { CHUNK_BYTES = 256, BUCKETS = 4096, MAX_CHUNKS = 1 << 18 };
@@ -20,7 +19,7 @@ struct chunk {
     uint32_t cells[CHUNK_BYTES];
 };
 
-uint8_t __pathsmith_filter[FILTER_SIZE];
+_Alignas(8) uint8_t __pathsmith_filter[FILTER_SIZE];
 
 static struct chunk *chunks;
 static uint32_t chunk_count = 1;
@@ -62,11 +61,10 @@ static inline uint64_t in_chunk(uint64_t address, uint64_t size)
     return MIN(size, CHUNK_BYTES - address % CHUNK_BYTES);
 }
 
-/* The same for a granule of the filter, which is part of a chunk. */
-static inline uint64_t in_granule(uint64_t address, uint64_t size)
+/* The same for a line of the filter, which is part of a chunk. */
+static inline uint64_t in_line(uint64_t address, uint64_t size)
 {
-    const uint64_t granule = 1 << GRANULE_BITS;
-    return MIN(size, granule - address % granule);
+    return MIN(size, FILTER_LINE - address % FILTER_LINE);
 }
 
 /* The cells for `size` bytes of one chunk, about to be made symbolic. NULL if there is no room. */
@@ -80,7 +78,6 @@ static inline uint32_t *open_cells(uint64_t address, uint64_t size)
 /* Writes the cells first, first + 1, and so on. */
 static inline void write_series(uint64_t address, uint32_t first, uint64_t size)
 {
-    objects_check(address, size);
     for (uint64_t done = 0, part; done < size; done += part) {
         part = in_chunk(address + done, size - done);
         uint32_t *cells = open_cells(address + done, part);
@@ -91,7 +88,7 @@ static inline void write_series(uint64_t address, uint32_t first, uint64_t size)
 
 void shadow_label(uint64_t address, uint32_t offset, uint64_t size)
 {
-    if (runtime.order.is_examined)
+    if (runtime_is_concrete())
         return;
     const struct window seen = term_window_within(offset, size);
     if (seen.start)
@@ -116,14 +113,13 @@ static void clear_by_chunks(uint64_t address, uint64_t size)
 
 void shadow_clear(uint64_t address, uint64_t size)
 {
-    objects_check(address, size);
     if (size / CHUNK_BYTES > chunk_count) {
         clear_by_chunks(address, size);
         return;
     }
     for (uint64_t done = 0, part; done < size && chunk_count > 1; done += part) {
-        part = in_granule(address + done, size - done);
-        uint32_t *cells = *filter_at(address + done) ? find_cell(address + done) : NULL;
+        part = in_line(address + done, size - done);
+        uint32_t *cells = filter_is_line_watched(address + done) ? find_cell(address + done) : NULL;
         for (uint32_t i = 0; cells && i < part; i++)
             cells[i] = 0;
     }
@@ -201,7 +197,7 @@ struct term shadow_peek(uint64_t address, uint32_t width, uint64_t value)
 {
     const uint32_t size = (width + 7) / 8;
     const struct term concrete = {value, 0, width};
-    if (!*filter_at(address) || !runtime.tracing)
+    if (!(*filter_at(address) & FILTER_WATCHED) || !runtime.tracing)
         return concrete;
     if (in_chunk(address, size) < size)
         return load_pieces(address, width, value);
@@ -241,8 +237,9 @@ static inline uint64_t count_empty(const uint32_t *cells, uint64_t count)
 static uint64_t concrete_span(uint64_t address, uint64_t size)
 {
     for (uint64_t done = 0, part; done < size && chunk_count > 1; done += part) {
-        part = in_granule(address + done, size - done);
-        const uint32_t *cells = *filter_at(address + done) ? find_cell(address + done) : NULL;
+        part = in_line(address + done, size - done);
+        const uint32_t *cells =
+            filter_is_line_watched(address + done) ? find_cell(address + done) : NULL;
         const uint64_t empty = cells ? count_empty(cells, part) : part;
         if (empty < part)
             return done + empty;
@@ -287,8 +284,6 @@ static void copy_piece(uint64_t to, uint64_t from, uint32_t size)
 
 void shadow_copy(uint64_t to, uint64_t from, uint64_t size)
 {
-    objects_check(to, size);
-    objects_check(from, size);
     short_read_touch(from, size);
     const bool backwards = to - from < size;
     for (uint64_t left = size, part; left && chunk_count > 1; left -= part) {

@@ -5,6 +5,7 @@
 #include "runtime/pages.h"
 #include "runtime/undo.h"
 
+#include "runtime/sanitizers.h"
 #include <stdlib.h>
 
 /* It lies in the workspace, and so outlasts a restoration. */
@@ -31,7 +32,7 @@ void snapshot_setup(void)
     pages_setup();
     mappings_setup();
     undo_setup();
-    if (__asan_init)
+    if (sanitizers_have_heap())
         prepare_allocator();
 }
 

@@ -6,6 +6,8 @@
 #include "runtime/path.h"
 #include "runtime/shadow.h"
 
+#include "runtime/memory/checks.h"
+#include "runtime/sanitizers.h"
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -231,6 +233,8 @@ static void supply_variable(uint32_t offset, uint32_t size, struct draw draw)
 
 void sources_mark(void *address, size_t size, struct draw draw)
 {
+    sanitizers_initialise(address, size);
+    checks_call(address, size, WRITING);
     if (!runtime.channel) {
         read_variable(address, size);
         return;

@@ -1,5 +1,4 @@
 /* Joins the program to the engine, before its own constructors run. */
-#include "runtime/blocks.h"
 #include "runtime/budget.h"
 #include "runtime/crash_context.h"
 #include "runtime/fault.h"
@@ -10,6 +9,8 @@
 #include "runtime/snapshot.h"
 #include "runtime/sources.h"
 
+#include "runtime/libc/heap.h"
+#include "runtime/memory/variables.h"
 #include <fcntl.h>
 #include <malloc.h>
 #include <pthread.h>
@@ -82,6 +83,14 @@ uint32_t __pathsmith_enrol(const struct map_header *map)
     return first;
 }
 
+/* A module that is loaded during a run may also be unloaded. */
+void __pathsmith_globals(const struct global_record *records, uint32_t count)
+{
+    attach();
+    if (runtime.channel && !runtime.setup.is_fast && !runtime.order.branch_limit)
+        variables_add_globals(records, count);
+}
+
 /* This ends a fork bomb, which could outrun the engine's watch on the number of processes. */
 static void count_fork(void)
 {
@@ -118,7 +127,6 @@ static void begin_run(void)
     if (runtime.order.is_examined)
         begin_examination();
     path_begin_run();
-    blocks_begin_run();
     sources_restrict(runtime.order.window.start, runtime.order.window.end);
     sources_begin_run();
 }
@@ -133,7 +141,7 @@ __attribute__((noinline)) static void cover_stack(void)
 /* Growing the heap costs every run page faults. This does it once, for most programs. */
 static void prepare_heap(void)
 {
-    enum { BLOCK = 96 << 10, BLOCKS = 3 };
+    enum { BLOCK = 96 << 10, BLOCKS = 5 };
     void *volatile blocks[BLOCKS];
     mallopt(M_TRIM_THRESHOLD, 4 * BLOCK * BLOCKS);
     for (size_t i = 0; i < BLOCKS; i++)
@@ -158,7 +166,7 @@ static void start(int argc, char **argv)
     find_map(0, &runtime.branch_count);
     term_setup();
     shadow_setup();
-    blocks_setup();
+    heap_setup();
     sources_setup(argv);
     budget_setup();
     budget_limit_memory(runtime.setup.memory_limit);

@@ -1,9 +1,9 @@
 #include "runtime/table.h"
 
-#include "runtime/blocks.h"
 #include "runtime/bounds.h"
 #include "runtime/choice.h"
 #include "runtime/kernel.h"
+#include "runtime/memory/overruns.h"
 #include "runtime/notices.h"
 #include "runtime/path.h"
 #include "runtime/shadow.h"
@@ -13,6 +13,7 @@ enum {
     MAX_ENTRIES = 4096, /* Of a table whose ends are known. */
     REACH = 256,        /* Without ends, this many entries on either side of the one read. */
     MAX_STRIDE = 4096,
+    MAX_CHECKED_STRIDE = 1 << 24,
     MAX_CHOICES = 32, /* Symbolic entries make a chain of choices, if they are this few. */
     CACHE_SIZE = 128,
     MAX_NARROWING = 6,
@@ -25,6 +26,11 @@ struct access {
     struct term index;
     uint64_t base, stride;
     uint32_t length; /* Of the array; 0 if it is unknown. */
+};
+
+/* The addresses from `start` up to, but without, `end`. */
+struct extent {
+    uint64_t start, end;
 };
 
 /* Entries of `size` bytes, `stride` apart. */
@@ -104,19 +110,45 @@ static struct term narrowed(uint32_t site, struct term term, uint32_t depth)
     return term_apply_binary(node->op, 0, operands[0], operands[1], term.value);
 }
 
-/* A hidden branch lets the search ask for an index outside the array. */
-static void check_length(uint32_t site, const struct access *access, struct bounds bounds)
+static int64_t floor_divide(int64_t a, int64_t b)
 {
-    if (access->length && (bounds.low < 0 || bounds.high >= access->length))
-        path_decide(path_site(site, 2), term_with(OP_ULT, access->index, access->length));
+    return a / b - (a % b < 0);
 }
 
-uint64_t table_concretise_address(uint32_t site, struct term address)
+/* The indices at which `size` bytes lie inside the object. */
+static struct bounds indices_in(const struct object *object, const struct access *access,
+                                uint64_t address, uint64_t size)
+{
+    const int64_t at = (int64_t)access->index.value, stride = (int64_t)access->stride;
+    const int64_t offset = (int64_t)(address - object->start);
+    return (struct bounds){at - floor_divide(offset, stride),
+                           at + floor_divide((int64_t)(object->size - size) - offset, stride)};
+}
+
+/* Lets the search ask for an index outside the array, or else outside the object. */
+static void check_bounds(uint32_t site, struct term address, const struct access *access,
+                         uint64_t size)
+{
+    const struct object *object = access->length ? NULL : objects_find(address.value);
+    if (!access->length && (!object || object->is_freed || !size))
+        return;
+    if (object && (object->size_expr || access->stride - 1 >= MAX_CHECKED_STRIDE)) {
+        overruns_test(site, address, term_constant(64, size));
+        return;
+    }
+    const struct bounds reach = bounds_of(access->index);
+    const struct bounds safe = object ? indices_in(object, access, address.value, size)
+                                      : (struct bounds){0, access->length - 1};
+    if (safe.low <= safe.high && (reach.low < safe.low || reach.high > safe.high))
+        overruns_test_index(site, term_with(OP_SUB, access->index, (uint64_t)safe.low),
+                            (uint64_t)(safe.high - safe.low) + 1, access->stride, !object);
+}
+
+uint64_t table_concretise_range(uint32_t site, struct term address, uint64_t size)
 {
     if (address.expr) {
         const struct access access = take_apart(address);
-        if (!term_notes[access.index.expr].is_concretised)
-            check_length(site, &access, bounds_of(access.index));
+        check_bounds(site, address, &access, size);
         fixed(site, access.index);
     }
     return address.value;
@@ -145,7 +177,7 @@ struct term table_element(uint32_t site, struct term base, struct term index, ui
         if (length && join_rows(&rows, index, stride))
             return table_element(site, term_constant(64, rows.base), rows.index, stride,
                                  rows.length);
-        base = term_constant(64, table_concretise_address(site, base));
+        base = term_constant(64, table_concretise_range(site, base, 0));
     }
     const struct term offset =
         term_apply_binary(OP_MUL, length, index, term_constant(64, stride), index.value * stride);
@@ -186,11 +218,11 @@ static struct bounds window_of(const struct access *access, uint32_t size, struc
     const uint64_t address = access->base + (uint64_t)(at * stride);
     struct extent extent = {address - MIN(address, (uint64_t)((at - bounds.low) * stride)),
                             address + (uint64_t)((bounds.high - at) * stride) + size};
-    struct extent object;
-    if (!access->length && notices_all_followed() && objects_find(address, &object))
-        extent = (struct extent){MAX(extent.start, object.start), MIN(extent.end, object.end)};
-    else if (!access->length)
-        extent = blocks_clip(extent, address);
+    const struct object *object = access->length ? NULL : objects_find(address);
+    if (object) /* What lies beyond is no entry, and may differ from one process to the next. */
+        extent =
+            (struct extent){MIN(address, MAX(extent.start, object->start)),
+                            MAX(address + size, MIN(extent.end, object->start + object->size))};
     extent = readable_part(extent, address, size);
     return (struct bounds){at - (int64_t)(address - extent.start) / stride,
                            at + MAX((int64_t)(extent.end - address - size), 0) / stride};
@@ -356,7 +388,6 @@ static struct term look_up(uint32_t site, const struct access *access, uint32_t 
     if (!is_choice && copy == MAX_TABLES_SIZE)
         return term_constant(width, value);
 
-    check_length(site, access, bounds);
     const struct term index = term_with(OP_SUB, access->index, (uint64_t)window.low);
     if (leaves_out(access, &table, window, bounds))
         confine(site, index, table.count);
@@ -374,16 +405,19 @@ static bool is_tabular(const struct access *access, uint32_t width)
 
 struct term table_load(uint32_t site, struct term address, uint32_t width, uint64_t value)
 {
-    struct access access = take_apart(address);
-    if (is_tabular(&access, width)) {
-        access.index = narrowed(site, access.index, MAX_NARROWING);
+    const struct access whole = take_apart(address);
+    check_bounds(site, address, &whole, (width + 7) / 8);
+    if (is_tabular(&whole, width)) {
+        struct access access = whole;
+        access.index = narrowed(site, whole.index, MAX_NARROWING);
         if (!access.index.expr)
             return shadow_load(address.value, width, value);
         const struct term entry = look_up(site, &access, width, value);
         if (entry.expr)
             return entry;
     }
-    return shadow_load(table_concretise_address(site, address), width, value);
+    fixed(site, whole.index);
+    return shadow_load(address.value, width, value);
 }
 
 struct own_table table_publish(const void *entries, uint32_t count, uint32_t size)
@@ -425,7 +459,6 @@ static bool spread_store(uint32_t site, const struct access *access, struct term
         return false;
     const struct bounds window = window_of(access, size, bounds);
     const struct table table = table_in(access, size, window);
-    check_length(site, access, bounds);
     if (notices_all_followed() && leaves_out(access, &table, window, bounds))
         confine(site, term_with(OP_SUB, access->index, (uint64_t)window.low), table.count);
     note_spread(&table);
@@ -449,10 +482,12 @@ static void leave_open(const struct access *access, struct term value)
 void table_store(uint32_t site, struct term address, struct term value)
 {
     const struct access access = take_apart(address);
+    check_bounds(site, address, &access, (value.width + 7) / 8);
     if (is_tabular(&access, value.width) && is_small(access.index)) {
         if (spread_store(site, &access, value))
             return;
         leave_open(&access, value);
     }
-    shadow_store(table_concretise_address(site, address), value);
+    fixed(site, access.index);
+    shadow_store(address.value, value);
 }

@@ -23,8 +23,9 @@ struct term table_element(uint32_t site, struct term base, struct term index, ui
 void table_store(uint32_t site, struct term address, struct term value);
 /* The term for `value`, which was read at `address`. */
 struct term table_load(uint32_t site, struct term address, uint32_t width, uint64_t value);
-/* Goes on with the value of `address` as a constant, and returns it. */
-uint64_t table_concretise_address(uint32_t site, struct term address);
+/* Goes on with the value of `address` as a constant, and returns it. `size` bytes are to be
+ * accessed there. */
+uint64_t table_concretise_range(uint32_t site, struct term address, uint64_t size);
 
 /* Tells the engine of `count` entries of `size` bytes. Equal tables mostly share one copy. */
 struct own_table table_publish(const void *entries, uint32_t count, uint32_t size);
@@ -32,3 +33,8 @@ struct own_table table_publish(const void *entries, uint32_t count, uint32_t siz
 struct term table_entry(const struct own_table *table, struct term index);
 
 #pragma GCC visibility pop
+
+static inline uint64_t table_concretise_address(uint32_t site, struct term address)
+{
+    return table_concretise_range(site, address, 1);
+}

@@ -136,7 +136,7 @@ INLINE struct term input_term(uint32_t offset)
 {
     const uint8_t value = runtime.channel->input[offset];
     const expr_id known = input_nodes[offset];
-    if (runtime.order.is_examined)
+    if (runtime_is_concrete())
         return (struct term){value, 0, 8};
     if (known && known < MIN(runtime.channel->tally.node_count, MAX_NODES) &&
         term_node(known)->op == OP_INPUT && term_node(known)->a == offset)

@@ -3,22 +3,6 @@
 #include "input/image.h"
 #include "search/tuning.h"
 
-/* A run that fails only when it is fast has failed all the same. Optimised code has its own frames,
- * and other garbage in them. */
-static void adopt_failure(struct trace *trace, const struct fast_run *fast)
-{
-    const bool was_cut_early = fast->outcome == OUTCOME_HANG && trace->steps > fast->steps;
-    if (!outcome_is_finding(fast->outcome) || outcome_is_finding(trace->outcome) || was_cut_early ||
-        fast->limit == LIMIT_TIME)
-        return;
-    trace->outcome = fast->outcome;
-    trace->limit = fast->limit;
-    trace->status = fast->status;
-    trace->fault_site = fast->fault_site;
-    trace->last_branch = UINT32_MAX;
-    trace->wants_no_test = false;
-}
-
 /* Runs an input into self->path, on the budget. `fast` is its fast run, or NULL. */
 static bool run(struct executor *self, const struct input *input, uint64_t random_seed,
                 struct window window, const struct fast_run *fast)
@@ -28,7 +12,7 @@ static bool run(struct executor *self, const struct input *input, uint64_t rando
     if (state->broken)
         return false;
     if (fast)
-        adopt_failure(&self->path.trace, fast);
+        fast_run_pass_failure(fast, &self->path.trace);
     state_add_input(state, &self->path.trace.input);
     coverage_add(&state->coverage, &self->path);
     solver_earn(state->solver);
@@ -82,6 +66,12 @@ static bool is_failure_due(struct executor *self, const struct fast_run *run)
                            CONFIRMED_FAILURES_A_DOUBLING));
 }
 
+/* A harness may also keep blocks for its later runs. */
+static bool is_leak_due(struct executor *self, const struct fast_run *run)
+{
+    return run->may_leak && backoff_is_due(++self->unbalanced_runs, CONFIRMED_FAILURES_A_DOUBLING);
+}
+
 /* A run that does not end well gives no seed, so if it shows a new branch it is traced at once. */
 static void take_failure(struct executor *self, enum stage_kind author, size_t index, bool is_novel)
 {
@@ -105,6 +95,8 @@ static void take_fast_run(struct executor *self, const struct proposal *proposal
         take_failure(self, proposal->stage, index, novelty == NOVELTY_BRANCH);
         return;
     }
+    if (novelty != NOVELTY_BRANCH && is_leak_due(self, fast) && executor_may_continue(self))
+        confirm(self, proposal->stage, index);
     if (!novelty && (!is_shorter || fast->drew_variables))
         return;
     const uint32_t edit = proposal->origin && novelty

@@ -12,7 +12,8 @@ struct executor {
     struct scheduler scheduler;
     struct path path; /* The latest, unless a stage has taken it. */
     struct fast_batch batch;
-    struct map failures; /* How many fast runs have failed in each way. */
+    struct map failures;      /* How many fast runs have failed in each way. */
+    uint64_t unbalanced_runs; /* Fast ones that may have leaked. */
 };
 
 bool executor_may_continue(struct executor *self);

@@ -1,10 +1,15 @@
 #include "search/monitor.h"
 
+#include "base/backoff.h"
 #include "base/clock.h"
 
 static const double PROGRESS_SECONDS = 0.05, RECAP_SECONDS = 1;
 
 enum { MAX_NOTICE_SITES = 4096 };
+
+/* A violation cannot be avoided if at least so many runs have had it, and this share of all. */
+enum { UNAVOIDABLE_RUNS = 16, RETOLD_RUNS = 1 << 12 };
+static const double UNAVOIDABLE_SHARE = 0.9;
 
 void monitor_start(struct monitor *monitor, struct budget budget, struct meter meter,
                    const struct trial_observer *observer, const struct state *state,
@@ -54,6 +59,7 @@ void monitor_finish(struct monitor *monitor)
     ARRAY_FREE(monitor->notices);
     map_free(&monitor->notice_numbers);
     map_free(&monitor->findings);
+    map_free(&monitor->suspicions);
 }
 
 static void check_clock(struct monitor *monitor, double now)
@@ -104,14 +110,14 @@ static void add_notice(struct monitor *monitor, const struct notice *notice)
 }
 
 /* A branch that a crash was first to take still wants a test. */
-static void gather_news(struct monitor *monitor, const struct trace *trace)
+static void gather_news(struct monitor *monitor, const struct trace *trace, bool is_tainted)
 {
     const index_array *gained = &monitor->state->coverage.gained;
     ARRAY_ASSIGN(monitor->news, gained->items, gained->count);
-    if (outcome_is_finding(trace->outcome) || trace->wants_no_test)
+    if (outcome_is_finding(trace->outcome) || trace->wants_no_test || is_tainted)
         ARRAY_EACH(branch, *gained)
             ARRAY_PUSH(monitor->untested, *branch);
-    if (trace->outcome != OUTCOME_EXIT || trace->wants_no_test)
+    if (trace->outcome != OUTCOME_EXIT || trace->wants_no_test || is_tainted)
         return;
     size_t kept = 0;
     ARRAY_EACH(branch, monitor->untested) {
@@ -131,14 +137,37 @@ static bool is_worth_telling(struct monitor *monitor, const struct trace *trace)
            (is_new_finding || !monitor->told_any || monitor->news.count);
 }
 
-static void tell(struct monitor *monitor, const struct trace *trace, enum stage_kind stage)
+static void tell(struct monitor *monitor, const struct result *result, size_t news,
+                 suspicion suspected)
 {
-    const index_array *gained = &monitor->news;
-    const struct discovery discovery = {monitor->totals, trace, stage, gained->items,
-                                        gained->count};
-    monitor->told_any = true;
+    const struct discovery discovery = {
+        monitor->totals, &result->path->trace, result->proposal->stage, monitor->news.items, news,
+        suspected};
+    if (!monitor->observer->discovered)
+        return;
     refresh_totals(monitor);
     monitor->observer->discovered(monitor->observer->context, &discovery);
+}
+
+/* Tells of each suspicion a few times, since one input may fail to confirm it. Gives one that keeps
+ * the input from being a test, or 0. A violation that nearly every run has does not, or there would
+ * be no tests; nor does a leak. */
+static suspicion weigh_suspicions(struct monitor *monitor, const struct result *result)
+{
+    const struct trace *trace = &result->path->trace;
+    suspicion tainting = 0;
+    for (uint32_t i = 0; trace->outcome != OUTCOME_REJECTED && i < trace->suspicion_count; i++) {
+        const suspicion suspected = trace->suspicions[i];
+        const uint64_t runs = ++*map_insert(&monitor->suspicions, suspected);
+        if (runs <= RETOLD_RUNS && backoff_is_due(runs, 1) && __builtin_ctzll(runs) % 2 == 0)
+            tell(monitor, result, 0, suspected);
+        const bool is_unavoidable =
+            runs >= UNAVOIDABLE_RUNS &&
+            (double)runs >= UNAVOIDABLE_SHARE * (double)monitor->totals->executions;
+        if (!tainting && !is_unavoidable && !suspicion_is_leak(suspected))
+            tainting = suspected;
+    }
+    return trace->outcome == OUTCOME_EXIT ? tainting : 0;
 }
 
 static void count(struct trial_totals *totals, const struct result *result)
@@ -162,7 +191,10 @@ void monitor_count(struct monitor *monitor, const struct result *result)
         add_notice(monitor, loss);
     ARRAY_EACH(notice, trace->notices)
         add_notice(monitor, notice);
-    gather_news(monitor, trace);
-    if (monitor->observer->discovered && is_worth_telling(monitor, trace))
-        tell(monitor, trace, result->proposal->stage);
+    const suspicion tainting = weigh_suspicions(monitor, result);
+    gather_news(monitor, trace, tainting);
+    if (is_worth_telling(monitor, trace)) {
+        monitor->told_any |= !tainting;
+        tell(monitor, result, monitor->news.count, tainting);
+    }
 }

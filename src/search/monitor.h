@@ -26,9 +26,10 @@ struct monitor {
     double started, charged, next_progress, next_recap; /* By clock_now. */
     bool stopped;                                       /* By the clock or by the observer. */
     bool told_any;
-    struct map findings;  /* The symptom of each finding told. */
-    index_array untested; /* The branches that only runs which give no test have taken. */
-    index_array news;     /* The branches to tell of for the latest run. */
+    struct map findings;   /* The symptom of each finding told. */
+    struct map suspicions; /* How many runs have had each. */
+    index_array untested;  /* The branches that only runs which give no test have taken. */
+    index_array news;      /* The branches to tell of for the latest run. */
     ARRAY(struct notice) notices;
     struct map
         notice_numbers; /* The hash of a kind and a site -> its index in `notices`, plus 1. */

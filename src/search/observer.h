@@ -11,13 +11,20 @@ struct discovery {
     /* The program's branches that are new to this trial, or to its runs that ended well. */
     const uint32_t *gained;
     size_t gained_count;
+    suspicion suspected; /* If not 0, it is told of for this one of its trace's. */
 };
+
+/* True if it is for triage to say what it is. */
+static inline bool discovery_went_wrong(const struct discovery *discovery)
+{
+    return discovery->suspected || outcome_is_finding(discovery->trace->outcome);
+}
 
 /* Any of the functions may be NULL. */
 struct trial_observer {
     void *context;
     /* Hears of the first execution, of each that covers a branch new to the trial, and of the first
-     * finding with each symptom. */
+     * finding with each symptom, and now and then of a suspicion. */
     void (*discovered)(void *context, const struct discovery *discovery);
     /* Called about twenty times a second. False ends the trial early. */
     bool (*progressed)(void *context, const struct trial_totals *totals);

@@ -43,6 +43,22 @@ static json_t *stack_json(const struct diagnosis *diagnosis)
     return stack;
 }
 
+static json_t *object_json(const struct misused_object *object)
+{
+    const char *access = !object->access_size ? NULL : object->is_written ? "write" : "read";
+    // clang-format off
+    return json_pack("{so so sI so so so so so}",
+        "name", json_text(object->name),
+        "size", json_count(object->size),
+        "offset", (json_int_t)object->offset,
+        "access", json_text(access),
+        "access_size", access ? json_count(object->access_size) : json_null(),
+        "allocated", location_json(&object->allocated),
+        "allocated_in", known_text(object->allocated.function),
+        "freed", location_json(&object->freed));
+    // clang-format on
+}
+
 static json_t *with_confirmation(json_t *json, enum confirmation confirmation)
 {
     json_object_set_new(json, "confirmed", json_boolean(confirmation == CONFIRMATION_GIVEN));
@@ -71,6 +87,10 @@ json_t *finding_json(const struct finding *finding)
     // clang-format on
     if (diagnosis->needs_optimiser)
         json_object_set_new(json, FINDING_OPTIMISED, json_true());
+    if (*diagnosis->object.name)
+        json_object_set_new(json, FINDING_OBJECT, object_json(&diagnosis->object));
+    if (*diagnosis->rests_on)
+        json_object_set_new(json, FINDING_RESTS_ON, json_text(diagnosis->rests_on));
     return with_confirmation(json, finding->confirmation);
 }
 
@@ -163,7 +183,8 @@ json_t *finding_brief(const json_t *finding, const char *path)
 
 bool finding_fails_campaign(const json_t *finding)
 {
+    const char *kind = json_text_at(finding, "kind");
     return json_flag_at(finding, "confirmed") ||
-           (!json_flag_at(finding, "examined") &&
-            strcmp(json_text_at(finding, "kind"), outcome_name(OUTCOME_HANG)) != 0);
+           (!json_flag_at(finding, "examined") && strcmp(kind, outcome_name(OUTCOME_HANG)) != 0 &&
+            strcmp(kind, outcome_name(OUTCOME_LEAK)) != 0);
 }

@@ -7,6 +7,8 @@
 
 #define FINDING_UNKNOWN "unknown"
 #define FINDING_OPTIMISED "optimised" /* A field: it replays on the fast bodies. */
+#define FINDING_OBJECT "object"       /* Another: the run saw this misuse for itself. */
+#define FINDING_RESTS_ON "rests_on"
 enum { FINDING_FORMAT = 1 };
 
 enum confirmation {
@@ -35,7 +37,8 @@ json_t *finding_load(const char *folder);
 json_t *finding_list(const char *out, const char *folder);
 /* What a list in a report has of a finding, whose folder is `path`. */
 json_t *finding_brief(const json_t *finding, const char *path);
-/* False for an unconfirmed input that did not repeat, or that may only have been slow. */
+/* False for an unconfirmed input that did not repeat, or that may only have been slow or seemed to
+ * leak. */
 bool finding_fails_campaign(const json_t *finding);
 
 /* "SIGSEGV" and the like. The caller frees it. */

@@ -109,7 +109,8 @@ static json_t *flag_json(struct store *store, const char *name)
 /* A finding's own file has what the database has no columns for. */
 static json_t *findings_json(struct store *store)
 {
-    static const char *const keys[] = {"heading", "fingerprint", "minimised", FINDING_OPTIMISED};
+    static const char *const keys[] = {"heading",         "fingerprint",  "minimised",
+                                       FINDING_OPTIMISED, FINDING_OBJECT, FINDING_RESTS_ON};
     json_t *list = rows_json(&store->db, FINDINGS, NULL);
     for (size_t i = 0; i < json_array_size(list); i++) {
         json_t *row = json_array_get(list, i);
@@ -179,13 +180,26 @@ json_t *overview_json(struct store *store)
     return overview;
 }
 
-bool overview_has_failed(const json_t *overview)
+/* An input of no known kind may be of any. */
+static bool is_among(const json_t *finding, uint32_t kinds)
+{
+    for (enum outcome outcome = OUTCOME_CRASH; outcome < OUTCOME_COUNT; outcome++)
+        if (strcmp(json_text_at(finding, "kind"), outcome_name(outcome)) == 0)
+            return kinds >> outcome & 1;
+    return kinds != 0;
+}
+
+bool overview_has_failed(const json_t *overview, uint32_t kinds)
 {
     const json_t *unconfirmed = json_object_get(overview, "unconfirmed_inputs");
+    const json_t *findings = json_object_get(overview, "findings");
+    bool has_failed = false;
     for (size_t i = 0; i < json_array_size(unconfirmed); i++)
-        if (finding_fails_campaign(json_array_get(unconfirmed, i)))
-            return true;
-    return json_array_size(json_object_get(overview, "findings")) > 0;
+        has_failed |= finding_fails_campaign(json_array_get(unconfirmed, i)) &&
+                      is_among(json_array_get(unconfirmed, i), kinds);
+    for (size_t i = 0; i < json_array_size(findings); i++)
+        has_failed |= is_among(json_array_get(findings, i), kinds);
+    return has_failed;
 }
 
 uint64_t overview_all_executions(const json_t *figures)

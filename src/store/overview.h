@@ -21,7 +21,8 @@ json_t *overview_json(struct store *store);
 /* Its field `sizes`. */
 json_t *overview_sizes(struct store *store);
 /* True if it has a finding, or a crash that there was no time to confirm. */
-bool overview_has_failed(const json_t *overview);
+/* `kinds` has a bit for each enum outcome that counts. */
+bool overview_has_failed(const json_t *overview, uint32_t kinds);
 /* Traced and fast ones together, of an overview or of one of its stages. */
 uint64_t overview_all_executions(const json_t *figures);
 /* Whether one of `branches` is `reached`, and the folder of a `test` or a finding that takes it. */

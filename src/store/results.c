@@ -12,6 +12,7 @@
 #include <assert.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -256,12 +257,14 @@ static bool keep_examined(struct results *results, const struct offer *offer,
                           const struct finding *finding, uint32_t *id, struct error *err)
 {
     const enum outcome outcome = finding->diagnosis.outcome;
-    if (!outcome_is_finding(outcome) && offer->outcome == OUTCOME_CRASH &&
+    if (!outcome_is_finding(outcome) && offer->outcome == OUTCOME_CRASH && !offer->suspected &&
         !finding->diagnosis.has_slept)
         return results_set_aside(results, offer, CONFIRMATION_FAILED, err);
+    const bool gives_no_test =
+        outcome == OUTCOME_REJECTED || (offer->suspected && !offer->branch_count);
     const bool ok = outcome_is_finding(outcome)
                         ? results_keep_finding(results, offer, finding, id, err)
-                        : outcome == OUTCOME_REJECTED || results_offer(results, offer, err);
+                        : gives_no_test || results_offer(results, offer, err);
     char *name = unconfirmed_name(offer);
     if (ok)
         results_drop_unconfirmed(results, name);
@@ -287,8 +290,14 @@ bool results_set_aside(struct results *results, const struct offer *offer,
                        enum confirmation confirmation, struct error *err)
 {
     struct finding finding = {offer->input, .confirmation = confirmation};
-    diagnose_unexamined(&finding.diagnosis, offer->outcome, offer->status, offer->last_branch,
-                        &results->subject->program);
+    const struct program *program = &results->subject->program;
+    if (offer->suspected)
+        diagnose_unexamined(&finding.diagnosis,
+                            suspicion_is_leak(offer->suspected) ? OUTCOME_LEAK : OUTCOME_CRASH,
+                            SIGABRT, UINT32_MAX, program);
+    else
+        diagnose_unexamined(&finding.diagnosis, offer->outcome, offer->status, offer->last_branch,
+                            program);
     char *folder = store_path(results->store, STORE_UNCONFIRMED);
     char *name = unconfirmed_name(offer);
     const bool ok = folder_make(folder, err) &&

@@ -17,6 +17,7 @@ struct results {
 struct offer {
     struct input input;
     uint64_t symptom;     /* If it went wrong. */
+    suspicion suspected;  /* If that is what it is offered for. */
     enum outcome outcome; /* These three are as in its trace. */
     int32_t status;
     uint32_t last_branch;

@@ -7,6 +7,7 @@
 #include "triage/sanitizer.h"
 #include "triage/unwind.h"
 
+#include "triage/violation.h"
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -57,7 +58,9 @@ static struct frame place_of_branch(const struct program *program, uint32_t bran
 static struct frame find_culprit(const frame_array *frames, const struct trace *trace,
                                  const struct crash_context *crash, const struct program *program)
 {
-    const struct frame *found = fault_is_stack_overflow(crash) ? first_recurring(frames) : NULL;
+    const struct frame *found = trace->outcome == OUTCOME_LEAK   ? violation_caller(frames)
+                                : fault_is_stack_overflow(crash) ? first_recurring(frames)
+                                                                 : NULL;
     if (found || (found = innermost_own(frames)))
         return *found;
     return place_of_branch(program, trace->last_branch);
@@ -124,7 +127,10 @@ void diagnose(struct diagnosis *diagnosis, const struct trace *trace,
             sanitizer_attach(diagnosis, symbols, crash);
     }
     diagnosis->signal = trace->outcome == OUTCOME_CRASH ? trace->status : 0;
-    fault_describe(diagnosis, trace, crash);
+    if (crash->kind == CRASH_VIOLATION && !trace->limit)
+        violation_describe(diagnosis, &crash->violation, symbols, &frames);
+    else
+        fault_describe(diagnosis, trace, crash);
     diagnosis->culprit = find_culprit(&frames, trace, crash, program);
     name_cause(diagnosis, trace, crash, program);
     keep_frames(diagnosis, &frames);

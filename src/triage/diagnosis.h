@@ -16,6 +16,15 @@ struct frame {
     bool is_own; /* It is in code that pathsmith-cc compiled. */
 };
 
+/* Of a violation. */
+struct misused_object {
+    char name[160]; /* Such as "the local 'line'". Empty if there is no violation. */
+    uint64_t size, access_size;
+    int64_t offset;
+    bool is_written;
+    struct frame allocated, freed;
+};
+
 struct diagnosis {
     enum outcome outcome; /* If this is no finding, the rest is empty, but for `has_slept`. */
     int32_t signal;       /* Of a crash; else 0. */
@@ -29,6 +38,8 @@ struct diagnosis {
     bool needs_optimiser; /* The fast bodies do this, and the traced ones do not. */
     bool is_minimal;      /* Minimising has done all that it can for the input. */
     bool has_slept;       /* As in the crash context: a trial may have seen it end otherwise. */
+    char rests_on[64];    /* The limit of ours without which it may be no finding, if any. */
+    struct misused_object object;
     uint32_t frame_count;
     struct frame frames[MAX_FRAMES]; /* Innermost first. */
     char report[1 << 15];            /* A sanitizer's. */

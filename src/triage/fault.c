@@ -43,12 +43,20 @@ static const char *describe_signal(const struct crash_context *crash, int32_t di
     if (is_fault && signal == SIGSEGV && crash->code != SI_KERNEL && crash->address < NULL_REACH)
         return "null pointer";
     if (is_fault && (signal == SIGSEGV || signal == SIGBUS))
-        return "invalid memory access";
+        return FAULT_INVALID_ACCESS;
     if (is_fault && signal == SIGFPE)
         return "division by zero, or of the least integer by -1";
     if (is_fault && signal == SIGILL)
         return "illegal instruction";
     return signal == SIGABRT ? "abort" : "killed by a signal";
+}
+
+/* Any other words before an abort are glibc's, or those of a canary. */
+bool fault_may_follow_corruption(const struct diagnosis *diagnosis)
+{
+    const char *fault = diagnosis->fault;
+    return strcmp(fault, FAULT_INVALID_ACCESS) == 0 ||
+           (strncmp(fault, "abort: ", strlen("abort: ")) == 0 && !strstr(fault, "Assertion `"));
 }
 
 /* Before an assertion's text come the program's name and the place, which are no part of it. */
@@ -96,8 +104,9 @@ static void describe_undefined(struct diagnosis *diagnosis, const char *text)
 static void describe_report(struct diagnosis *diagnosis)
 {
     const char *undefined = after(diagnosis, UNDEFINED_MARK);
-    const char *summary = after(diagnosis, "SUMMARY: " ADDRESS_MARK);
-    const char *name = summary ? summary : after(diagnosis, ADDRESS_MARK);
+    const char *name = after(diagnosis, "SUMMARY: " ADDRESS_MARK);
+    name = name ? name : after(diagnosis, ADDRESS_MARK);
+    name = name ? name : after(diagnosis, MEMORY_MARK);
     if (undefined && (!name || undefined < name)) {
         describe_undefined(diagnosis, undefined);
     } else if (name) {
@@ -124,6 +133,10 @@ static void describe_crash(struct diagnosis *diagnosis, const struct crash_conte
     }
     if (!*diagnosis->fault)
         SET(diagnosis->fault, "%.*s", LONGEST_QUOTE, diagnosis->detail);
+    const size_t length = strlen(diagnosis->detail);
+    if (crash->refused_size)
+        snprintf(diagnosis->detail + length, sizeof diagnosis->detail - length,
+                 "; an allocation of %" PRIu64 " bytes had failed", crash->refused_size);
 }
 
 /* The size is not known of an allocation that failed inside libc. */
@@ -156,11 +169,23 @@ static const char *describe_limit(enum limit limit, const struct crash_context *
     }
 }
 
+/* No machine grants more than can be addressed. */
+static const char *limit_in_words(enum limit limit, const struct crash_context *crash)
+{
+    if (limit == LIMIT_MEMORY)
+        return crash->kind == CRASH_ALLOCATION && crash->refused_size >> 47 ? "" : "--memory";
+    return limit == LIMIT_PROCESSES ? "the limit on processes"
+           : limit == LIMIT_DISK    ? "the limit on files"
+           : limit == LIMIT_NONE    ? ""
+                                    : "--timeout";
+}
+
 /* Which limit a runaway loop meets first is chance, so that makes no fault of its own. */
 void fault_describe(struct diagnosis *diagnosis, const struct trace *trace,
                     const struct crash_context *crash)
 {
     fault_set_heading(diagnosis);
+    SET(diagnosis->rests_on, "%s", limit_in_words(trace->limit, crash));
     if (trace->outcome == OUTCOME_CRASH)
         describe_crash(diagnosis, crash);
     else if (trace->limit == LIMIT_MEMORY &&

@@ -4,7 +4,11 @@
 #include "protocol/crash_context.h"
 #include "triage/diagnosis.h"
 
+#define FAULT_INVALID_ACCESS "invalid memory access"
+
 bool fault_is_stack_overflow(const struct crash_context *crash);
+/* True of the crashes that a write to the wrong place brings about, sooner or later. */
+bool fault_may_follow_corruption(const struct diagnosis *diagnosis);
 
 /* Fills the heading, the detail and the fault. The diagnosis must have its signal and report. */
 void fault_describe(struct diagnosis *diagnosis, const struct trace *trace,

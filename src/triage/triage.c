@@ -11,6 +11,9 @@
 #include "triage/fingerprint.h"
 #include "triage/shrink.h"
 
+#include "protocol/sanitizers.h"
+#include "triage/fault.h"
+#include "triage/leak.h"
 #include <stdio.h>
 
 enum { ATTEMPT_SHARE = 32, LEAST_BRANCHES = 100000, LEAST_MEMORY = 16 << 20, GARBAGE = 0xa5 };
@@ -27,11 +30,11 @@ struct triage {
     struct target *target;
     struct symbols symbols;
     struct source_map sources;
-    struct trace trace;     /* Of the latest run. */
-    struct map hang_causes; /* The hashes of those that have outlasted the longer limits. */
-    enum limit met;         /* By the input that was examined last, under the full limits. */
-    enum speed speed;       /* At which that input is examined. */
-    bool has_waited;        /* Some input has met the clock. */
+    struct trace trace;        /* Of the latest run. */
+    struct map hang_causes;    /* The hashes of those that have outlasted the longer limits. */
+    enum limit met;            /* By the input that was examined last, under the full limits. */
+    struct examination manner; /* The speed, suspicion and shadows for that input. */
+    bool has_waited;           /* Some input has met the clock. */
 };
 
 struct minimiser {
@@ -74,7 +77,9 @@ void triage_close(struct triage *triage)
 static const struct crash_context *run(struct triage *triage, const struct input *input,
                                        struct examination examination, struct error *err)
 {
-    examination.speed = triage->speed;
+    examination.speed = triage->manner.speed;
+    examination.suspected = triage->manner.suspected;
+    examination.stays_symbolic = triage->manner.stays_symbolic;
     return target_examine(triage->target, input, &examination, &triage->trace, err);
 }
 
@@ -82,7 +87,9 @@ static void read_diagnosis(struct triage *triage, const struct crash_context *cr
                            struct diagnosis *diagnosis)
 {
     diagnose(diagnosis, &triage->trace, crash, triage->program, &triage->symbols);
-    diagnosis->needs_optimiser = triage->speed == SPEED_FAST;
+    diagnosis->needs_optimiser = triage->manner.speed == SPEED_FAST;
+    if (triage->trace.limit == LIMIT_BRANCHES && triage->command->counts_hangs)
+        snprintf(diagnosis->rests_on, sizeof diagnosis->rests_on, "--hang-branches");
 }
 
 static bool examine(struct triage *triage, const struct input *input,
@@ -96,18 +103,21 @@ static bool examine(struct triage *triage, const struct input *input,
 }
 
 /* A run that was only slow gets the diagnosis of how it ends. One that goes on keeps its own, since
- * the clock may be what stops it now. The fast bodies tell sooner, unless they go another way. */
+ * the clock may be what stops it now. The fast bodies have the last word, unless they go another
+ * way. A count of branches is nothing that a user would see, so they run until the clock says. */
 static bool prolong(struct triage *triage, const struct input *input, struct diagnosis *diagnosis,
                     struct error *err)
 {
     const struct limits limits = triage->command->limits;
-    struct examination longer = {.limits = limits, .speed = SPEED_FAST};
+    struct examination longer = {.limits = limits, .speed = SPEED_FAST}, timed = longer;
     longer.limits.branches = MIN(limits.branches, UINT64_MAX / LONGER_BRANCHES) * LONGER_BRANCHES;
     longer.limits.seconds *= LONGER_SECONDS;
+    timed.limits.branches = INT64_MAX;
     const struct trace *trace = &triage->trace;
     const struct crash_context *crash =
-        target_examine(triage->target, input, &longer, &triage->trace, err);
-    if (crash && triage->speed == SPEED_TRACED && trace->limit == LIMIT_NONE &&
+        target_examine(triage->target, input, triage->command->counts_hangs ? &longer : &timed,
+                       &triage->trace, err);
+    if (crash && triage->manner.speed == SPEED_TRACED && trace->limit == LIMIT_NONE &&
         (trace->outcome != OUTCOME_EXIT || trace->steps <= limits.branches))
         crash = run(triage, input, longer, err);
     if (crash && trace->limit == LIMIT_NONE)
@@ -162,31 +172,89 @@ static bool name_refusal(struct triage *triage, const struct input *input,
 static bool complete(struct triage *triage, const struct input *input, struct diagnosis *diagnosis,
                      struct error *err)
 {
-    if (outcome_is_finding(diagnosis->outcome))
-        fingerprint_take(diagnosis, triage->program, &triage->sources);
-    if (outcome_is_finding(diagnosis->outcome) && diagnosis->needs_optimiser)
+    if (!outcome_is_finding(diagnosis->outcome))
+        return true;
+    fingerprint_take(diagnosis, triage->program, &triage->sources);
+    if (diagnosis->needs_optimiser && !strstr(diagnosis->report, MEMORY_MARK))
         add_to_detail(diagnosis, "only optimised code does this, so look for undefined behaviour");
-    return diagnosis->outcome != OUTCOME_CRASH || triage->command->unconfined ||
-           name_refusal(triage, input, diagnosis, err);
+    if (diagnosis->outcome == OUTCOME_LEAK)
+        return leak_confirm(triage->command, input, diagnosis, err);
+    return diagnosis->outcome != OUTCOME_CRASH || *diagnosis->object.name ||
+           triage->command->unconfined || name_refusal(triage, input, diagnosis, err);
 }
 
-/* The traced bodies come first, since their stacks and lines are the source's own. */
+/* Most violations show without shadows. Whatever else the run comes to is left to other jobs. */
+static bool pursue(struct triage *triage, const struct input *input, suspicion suspected,
+                   struct diagnosis *diagnosis, struct error *err)
+{
+    const struct examination examination = {.limits = triage->command->limits};
+    for (uint32_t is_symbolic = 0; is_symbolic < 2; is_symbolic++) {
+        triage->manner =
+            (struct examination){.suspected = suspected, .stays_symbolic = is_symbolic};
+        if (!examine(triage, input, &examination, diagnosis, err))
+            return false;
+        if (*diagnosis->object.name)
+            return true;
+    }
+    *diagnosis = (struct diagnosis){.outcome = OUTCOME_EXIT};
+    triage->trace.limit = LIMIT_NONE;
+    return true;
+}
+
+/* The first write or free that went wrong, or else the last read. 0 if there was none. */
+static suspicion gravest(const struct trace *trace, bool may_be_read)
+{
+    suspicion read = 0;
+    for (const suspicion *each = trace->suspicions;
+         each < trace->suspicions + trace->suspicion_count; each++) {
+        if (suspicion_corrupts(*each))
+            return *each;
+        read = may_be_read && !suspicion_is_leak(*each) ? *each : read;
+    }
+    return read;
+}
+
+/* The traced bodies come first, since their stacks and lines are the source's own. A violation that
+ * they see is the better account of a crash that may follow from it, in either body. */
 static bool examine_at_either_speed(struct triage *triage, const struct input *input,
                                     struct diagnosis *diagnosis, struct error *err)
 {
-    triage->speed = SPEED_TRACED;
+    triage->manner = (struct examination){.speed = SPEED_TRACED};
     if (!examine_in_full(triage, input, diagnosis, err))
         return false;
-    if (diagnosis->outcome != OUTCOME_EXIT || diagnosis->has_slept)
+    const bool ends_well = diagnosis->outcome == OUTCOME_EXIT;
+    const suspicion cause = ends_well || fault_may_follow_corruption(diagnosis)
+                                ? gravest(&triage->trace, ends_well)
+                                : 0;
+    if (cause)
+        return pursue(triage, input, cause, diagnosis, err);
+    if (!ends_well || diagnosis->has_slept)
         return true;
-    triage->speed = SPEED_FAST;
+    triage->manner.speed = SPEED_FAST;
     return examine_in_full(triage, input, diagnosis, err);
 }
 
-bool triage_examine(struct triage *triage, const struct input *input, struct diagnosis *diagnosis,
-                    struct error *err)
+/* What comes last in a run is most likely to be its own. */
+static bool pursue_any(struct triage *triage, const struct input *input,
+                       struct diagnosis *diagnosis, struct error *err)
 {
-    if (!examine_at_either_speed(triage, input, diagnosis, err))
+    triage->manner = (struct examination){.stays_symbolic = true};
+    if (!run(triage, input, (struct examination){.limits = triage->command->limits}, err))
+        return false;
+    const struct trace listed = triage->trace;
+    triage->trace.limit = LIMIT_NONE;
+    for (uint32_t i = listed.suspicion_count; i-- > 0 && !outcome_is_finding(diagnosis->outcome);)
+        if (!triage_examine(triage, input, listed.suspicions[i], diagnosis, err))
+            return false;
+    return true;
+}
+
+bool triage_examine(struct triage *triage, const struct input *input, suspicion suspected,
+                    struct diagnosis *diagnosis, struct error *err)
+{
+    if (!(suspected && suspected != ANY_SUSPICION
+              ? pursue(triage, input, suspected, diagnosis, err)
+              : examine_at_either_speed(triage, input, diagnosis, err)))
         return false;
     triage->met = triage->trace.limit;
     triage->has_waited |= triage->met == LIMIT_TIME;
@@ -194,6 +262,9 @@ bool triage_examine(struct triage *triage, const struct input *input, struct dia
         return false;
     if (diagnosis->outcome == OUTCOME_HANG)
         map_add(&triage->hang_causes, hash_cause(diagnosis));
+    if (suspected == ANY_SUSPICION && diagnosis->outcome == OUTCOME_EXIT && !diagnosis->has_slept &&
+        !triage->met)
+        return pursue_any(triage, input, diagnosis, err);
     return complete(triage, input, diagnosis, err);
 }
 
@@ -205,6 +276,7 @@ static bool goes_as_wanted(struct minimiser *minimiser, const struct input *inpu
                                              &minimiser->found, minimiser->err);
     return minimiser->ok && trace->input.count == input->count &&
            minimiser->found.signal == minimiser->wanted->signal &&
+           !*minimiser->found.object.name == !*minimiser->wanted->object.name &&
            strcmp(minimiser->found.cause, minimiser->wanted->cause) == 0;
 }
 
@@ -228,6 +300,7 @@ static bool passes_in_full(struct minimiser *minimiser, const struct input *inpu
         return false;
     if (triage->met == LIMIT_BRANCHES)
         minimiser->ok = prolong(triage, input, &minimiser->found, minimiser->err);
+    minimiser->ok = minimiser->ok && complete(triage, input, &minimiser->found, minimiser->err);
     return minimiser->ok && minimiser->found.outcome == minimiser->wanted->outcome;
 }
 
@@ -273,7 +346,6 @@ bool triage_minimise(struct triage *triage, struct input *input, struct diagnosi
     if (!input_equals(&smaller, input) && passes_in_full(&minimiser, &smaller)) {
         ARRAY_ASSIGN(*input, smaller.items, smaller.count);
         *diagnosis = minimiser.found;
-        minimiser.ok = complete(triage, input, diagnosis, err);
     }
     diagnosis->is_minimal = is_finished || effort == EFFORT_LAST;
     ARRAY_FREE(smaller);

@@ -7,6 +7,8 @@
 
 struct triage;
 
+#define ANY_SUSPICION UINT32_MAX
+
 /* Minimising holds up a campaign, so the first effort is short. After the last, no more is made. */
 enum effort { EFFORT_FIRST, EFFORT_LAST };
 
@@ -17,9 +19,11 @@ void triage_close(struct triage *triage);
 
 /* In these, false means that the program can no longer be run. */
 
-/* Runs the input again, under the command's full limits, and a new hang under longer ones. */
-bool triage_examine(struct triage *triage, const struct input *input, struct diagnosis *diagnosis,
-                    struct error *err);
+/* Runs the input again, under the command's full limits, and a new hang under longer ones. With a
+ * suspicion, only that violation is looked for; with ANY_SUSPICION, one is if nothing else fails.
+ */
+bool triage_examine(struct triage *triage, const struct input *input, suspicion suspected,
+                    struct diagnosis *diagnosis, struct error *err);
 /* Follows triage_examine. Replaces the input and its diagnosis with a smaller one of the same
  * cause, if it finds one. */
 bool triage_minimise(struct triage *triage, struct input *input, struct diagnosis *diagnosis,

@@ -21,13 +21,16 @@ static const struct rule {
 } rules[] = {
     {"crash", "An input makes the program crash.",
      "On this input the program meets a fatal signal, fails an assertion, draws a sanitizer's "
-     "report, or breaks the contract of a libFuzzer harness."},
+     "report, misuses memory, or breaks the contract of a libFuzzer harness."},
     {"hang", "An input keeps the program running past its limit.",
      "On this input the program takes more branches than --hang-branches allows, or more time than "
      "--timeout."},
     {"memory", "An input makes the program exhaust its memory, processes or disk.",
      "On this input the program asks for more memory than --memory allows, or goes over the limits "
      "on processes, threads or files."},
+    {"leak", "An input makes the program lose a block of memory.",
+     "On this input the program ends with a block that nothing points to, as LeakSanitizer "
+     "confirms."},
     {FINDING_UNKNOWN, "An input went wrong, and was not examined.",
      "This input crashed or hung when an earlier release of Pathsmith had no time left to run it "
      "again. Resuming the campaign examines it."},

@@ -18,6 +18,7 @@ static void record(struct channel *channel, struct batch_run *run, struct collec
     run->steps = collected.steps;
     run->calls = tally->calls;
     run->wants_no_test = tally->wants_no_test;
+    run->unfreed = runtime.setup.checks_leaks ? tally->unfreed : 0;
     tally->calls = tally->forks = 0;
     __pathsmith_call.last_call = 0;
     tally->batch_done++;
@@ -30,6 +31,7 @@ static void run_batch(struct channel *channel, batch_call *call)
     struct collected total = {0};
     for (struct batch_run *run = channel->batch; run < channel->batch + runtime.order.batch_size;
          run++) {
+        channel->tally.unfreed = 0;
         /* A child of the harness may have come back here. */
         if (!call(channel->input + run->offset, run->size) || !runtime.tracing ||
             channel->tally.fault_signal || channel->tally.out_of_memory)

@@ -2,7 +2,6 @@
  * asks that the input not be kept. */
 #include "runtime/harness/fuzzer.h"
 
-#include "runtime/blocks.h"
 #include "runtime/fault.h"
 #include "runtime/harness/batch.h"
 #include "runtime/harness/harness.h"
@@ -11,6 +10,8 @@
 #include "runtime/notices.h"
 #include "runtime/short_read.h"
 
+#include "runtime/libc/heap.h"
+#include "runtime/sanitizers.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -113,6 +114,7 @@ static bool call_harness(fuzzer_test *test, const uint8_t *data, size_t size,
     __pathsmith_call.arguments[1] = source ? sources_length(source).expr : 0;
     __pathsmith_call.callee = (uintptr_t)test;
     __pathsmith_call.returner = 0;
+    sanitizers_initialise_arguments(2);
     const uint32_t result = (uint32_t)test(data, size);
     is_testing = false;
     if (!__pathsmith_is_traced)
@@ -130,9 +132,12 @@ static int run_on(fuzzer_test *test, struct content content, const struct source
     uint8_t *data = malloc(content.size); // NOLINT(clang-analyzer-optin.portability.UnixAPI)
     if (!data && content.size)
         return ENOMEM;
-    if (__pathsmith_is_traced)
-        blocks_add((uintptr_t)data, content.size);
+    struct object *object = heap_adopt(
+        data, term_checked(source ? sources_length(source).expr : 0, 64, content.size), NULL);
+    if (object)
+        object->name = "the harness's input";
     bytes_copy(data, content.bytes, content.size);
+    sanitizers_initialise(data, content.size);
     if (source) {
         runtime.channel->tally.is_harness = true;
         runtime.channel->tally.has_mutator = mutator_exists();
@@ -146,6 +151,7 @@ static int run_on(fuzzer_test *test, struct content content, const struct source
         blame_write(test, content);
     if (source || runtime.setup.is_fast)
         runtime.channel->tally.wants_no_test = !is_wanted;
+    heap_disown(data);
     free(data);
     return 0;
 }
@@ -183,6 +189,8 @@ static int complain(const char *program, const char *input, int failure)
 
 int __pathsmith_fuzzer_main(int argc, char **argv, fuzzer_test *test)
 {
+    sanitizers_initialise(&argc, sizeof argc);
+    sanitizers_initialise(&argv, sizeof argv);
     if (LLVMFuzzerInitialize)
         LLVMFuzzerInitialize(&argc, &argv);
     harness = test;

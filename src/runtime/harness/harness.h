@@ -11,7 +11,8 @@
     result name parameters
 
 /* The first thing that each of them does. */
-#define HARNESS_ENTER(name) model_enter((uintptr_t)(name), CALLER_SITE())
+#define HARNESS_ENTER(name) \
+    model_enter((uintptr_t)(name), __builtin_frame_address(0), CALLER_SITE())
 
 /* Whether the first argument is true. Harnesses declare it as they please, or not at all. */
 static inline struct term harness_condition(const struct call *call, uint64_t condition)

@@ -4,6 +4,7 @@
 #include "runtime/kernel.h"
 #include "runtime/server.h"
 
+#include "runtime/sanitizers.h"
 #include <stdlib.h>
 
 EXPORT __attribute__((weak)) size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room,
@@ -25,6 +26,8 @@ static size_t mutate(const uint8_t *inputs, const struct batch_run *run, uint8_t
                      uint32_t seed)
 {
     const size_t room = runtime.order.mutant_room;
+    sanitizers_initialise(mutant, room);
+    sanitizers_initialise_arguments(7);
     if (LLVMFuzzerCustomCrossOver && (!LLVMFuzzerCustomMutator || seed % CROSSOVER_SHARE == 0))
         return LLVMFuzzerCustomCrossOver(inputs + run[0].offset, run[0].size,
                                          inputs + run[1].offset, run[1].size, mutant, room, seed);
@@ -63,5 +66,6 @@ HARNESS(size_t, LLVMFuzzerMutate, (uint8_t * data, size_t size, size_t room))
     server_pause(REPLY_MUTATE);
     size = MIN(mutation->size, room);
     bytes_copy(data, mutation->bytes, size);
+    sanitizers_initialise(data, size);
     return size;
 }

@@ -3,6 +3,7 @@
 #include "runtime/kernel.h"
 #include "runtime/libc/model.h"
 
+#include "runtime/sanitizers.h"
 #include <poll.h>
 #include <signal.h>
 #include <sys/select.h>
@@ -63,8 +64,10 @@ MODEL(time_t, time, (time_t * copy))
     if (!has_own_clock())
         return time(copy);
     const time_t seconds = (time_t)(now() / MICROS);
-    if (copy)
+    if (copy) {
         *copy = seconds;
+        sanitizers_initialise(copy, sizeof *copy);
+    }
     return seconds;
 }
 

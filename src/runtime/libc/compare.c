@@ -10,8 +10,8 @@
  *
  * C defines only the sign of the result. Its size is taken as a constant. */
 #include "runtime/libc/text.h"
-#include "runtime/objects.h"
 
+#include "runtime/memory/overruns.h"
 #include <ctype.h>
 #include <langinfo.h>
 #include <string.h>
@@ -172,11 +172,17 @@ static int compared(const struct call *call, const void *a, const void *b, size_
         return result;
     CONCRETISE_ADDRESS(*call, 0, a);
     CONCRETISE_ADDRESS(*call, 1, b);
+    for (uint32_t side = 0; manner == BLOCKS && side < 2; side++) {
+        const void *block = side ? b : a; /* memcmp may read all of it. */
+        checks_call(block, limit, READING);
+        overruns_test(call->site + side, term_constant(64, (uintptr_t)block),
+                      ARGUMENT(*call, 2, limit));
+    }
     CONCRETISE(*call, 2, limit);
     const struct comparison comparison = {{a, b}, limit, manner};
     const size_t count = deciding_count(&comparison), size = count * unit_size(&comparison);
-    objects_check((uintptr_t)a, size);
-    objects_check((uintptr_t)b, size);
+    checks_call(a, size, READING);
+    checks_call(b, size, READING);
     if (text_is_concrete(a, size) && text_is_concrete(b, size))
         return result;
 

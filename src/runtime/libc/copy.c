@@ -1,8 +1,9 @@
 /* Copying strings. The source is measured, with a branch on each byte, and its shadows go along. */
-#include "runtime/blocks.h"
 #include "runtime/libc/fortified.h"
 #include "runtime/libc/text.h"
 
+#include "runtime/libc/heap.h"
+#include "runtime/memory/overruns.h"
 #include <string.h>
 
 // NOLINTBEGIN(clang-analyzer-security.insecureAPI.strcpy): the program chose these functions.
@@ -29,6 +30,8 @@ static struct copy plan(const struct call *call, const char *to, const char *fro
     const uint32_t from_index = to != NULL;
     CONCRETISE_ADDRESS(*call, 0, to);
     CONCRETISE_ADDRESS(*call, from_index, from);
+    if (manner & PADDED)
+        overruns_test(call->site, term_constant(64, (uintptr_t)to), ARGUMENT(*call, 2, limit));
     CONCRETISE(*call, from_index + 1, limit);
     const size_t offset =
         manner & APPENDED ? text_measure(path_site(call->site, 1), to, SIZE_MAX) : 0;
@@ -40,7 +43,9 @@ static struct copy plan(const struct call *call, const char *to, const char *fro
 static char *copied(const struct copy *copy, const char *to, char *result)
 {
     if (runtime.tracing && result) {
-        objects_check((uintptr_t)to, copy->offset + copy->length + copy->padding);
+        const uint64_t size = copy->offset + copy->length + copy->padding;
+        checks_call(to, size, WRITING);
+        overruns_test_concrete((uint32_t)__pathsmith_call.last_call, (uintptr_t)to, size);
         shadow_copy((uintptr_t)to + copy->offset, (uintptr_t)copy->from, copy->length);
         shadow_clear((uintptr_t)to + copy->offset + copy->length, copy->padding);
     }
@@ -74,9 +79,9 @@ COPY_UP_TO(strncat, TERMINATED | APPENDED)
 
 // NOLINTEND(clang-analyzer-security.insecureAPI.strcpy)
 
-static char *duplicated(const struct copy *copy, char *to)
+static char *duplicated(const struct call *call, const struct copy *copy, char *to)
 {
-    blocks_add((uintptr_t)to, copy->length + 1);
+    heap_adopt(to, term_constant(64, copy->length + 1), call->frame);
     return copied(copy, to, to);
 }
 
@@ -84,14 +89,14 @@ MODEL(char *, strdup, (const char *from))
 {
     const struct call call = ENTER(strdup);
     const struct copy copy = plan(&call, NULL, from, SIZE_MAX, TERMINATED);
-    return duplicated(&copy, strdup(from));
+    return duplicated(&call, &copy, strdup(from));
 }
 
 MODEL(char *, strndup, (const char *from, size_t limit))
 {
     const struct call call = ENTER(strndup);
     const struct copy copy = plan(&call, NULL, from, limit, TERMINATED);
-    return duplicated(&copy, strndup(from, limit));
+    return duplicated(&call, &copy, strndup(from, limit));
 }
 
 MODEL(void *, memccpy, (void *to, const void *from, int last, size_t limit))
@@ -105,6 +110,6 @@ MODEL(void *, memccpy, (void *to, const void *from, int last, size_t limit))
     const size_t size = end ? (size_t)(end - (char *)to) : limit;
     EACH_SYMBOLIC(i, from, size)
         text_decide(call.site, i, text_is(from, i, (char)last));
-    shadow_copy((uintptr_t)to, (uintptr_t)from, size);
+    model_copy((uintptr_t)to, (uintptr_t)from, size);
     return end;
 }

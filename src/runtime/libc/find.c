@@ -115,6 +115,8 @@ static void *searched(const struct call *call, const char *text, int byte, size_
     else if (!found || search.byte.expr || manner & BACKWARDS)
         search.size = text_length(text, SIZE_MAX) + 1;
 
+    const bool stops_early = found && !(manner & BACKWARDS);
+    checks_call(text, stops_early ? (size_t)(found - text) + 1 : search.size, READING);
     if (can_tabulate(&search))
         model_return(call, model_agreed(tabulated(&search), (uintptr_t)found));
     else if (manner & BACKWARDS)

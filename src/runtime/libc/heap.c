@@ -1,20 +1,78 @@
-/* Allocation. A block that moves takes its shadows along; one that our limit refuses is noted. */
-#include "runtime/blocks.h"
+/* Allocation. In a traced run each block is an object, and one that moves takes its shadows along.
+ * One that our limit refuses is noted. */
+#include "runtime/libc/heap.h"
+
 #include "runtime/fault.h"
-#include "runtime/libc/model.h"
+#include "runtime/kernel.h"
+#include "runtime/memory/interposer.h"
+#include "runtime/sanitizers.h"
 
 #include <errno.h>
 #include <malloc.h>
 #include <stdlib.h>
 
-EXPORT __attribute__((weak)) size_t __sanitizer_get_current_allocated_bytes(void);
+/* A run that is examined while it is symbolic has wider redzones, so that its blocks lie otherwise.
+ * What only hit a neighbour by chance then does not. */
+enum { REDZONE = 16, WIDE_REDZONE = 80 };
+enum { LARGEST_MOVED = 4096 }; /* realloc always moves so small a block, and so shows stale uses. */
 
-/* The kernel cannot limit a process under AddressSanitizer. Its count is slow to read, so that is
- * done once a megabyte. */
+static bool is_watched(void)
+{
+    return runtime.tracing && __pathsmith_is_traced;
+}
+
+static uint32_t redzone(void)
+{
+    if (heap_watch != HEAP_GUARDED || !runtime.tracing)
+        return 0;
+    return runtime.order.stays_symbolic ? WIDE_REDZONE : REDZONE;
+}
+
+static size_t padded(uint128 size)
+{
+    return size > PTRDIFF_MAX ? SIZE_MAX : (size_t)size + redzone();
+}
+
+bool __pathsmith_block_goes(void *block)
+{
+    struct object *object = block && is_watched() ? heap_objects_find(block) : NULL;
+    if (object && object->is_freed)
+        return checks_free((uint32_t)__pathsmith_call.last_call, block);
+    if (object)
+        heap_objects_remove(object);
+    return true;
+}
+
+static void on_sanitizers_malloc(const volatile void *block, size_t size)
+{
+    (void)block, (void)size;
+    runtime.channel->tally.unfreed++;
+}
+
+static void on_sanitizers_free(const volatile void *block)
+{
+    runtime.channel->tally.unfreed--;
+    __pathsmith_block_goes((void *)block);
+}
+
+void heap_setup(void)
+{
+    heap_objects_setup();
+    if (sanitizers_have_heap()) {
+        __sanitizer_install_malloc_and_free_hooks(on_sanitizers_malloc, on_sanitizers_free);
+        heap_watch = HEAP_TRACKED;
+    } else if (__pathsmith_is_traced && runtime.setup.checks_memory && __pathsmith_interposes &&
+               __pathsmith_interposes()) {
+        heap_watch = HEAP_GUARDED;
+    }
+}
+
+/* The kernel cannot limit a process whose heap is a sanitizer's. Its count is slow to read, so that
+ * is done once a megabyte. */
 static bool is_over_limit(uint128 size)
 {
     static uint128 uncounted;
-    if (!__asan_init || !runtime.tracing || (uncounted += size) < 1 << 20)
+    if (!sanitizers_have_heap() || !runtime.tracing || (uncounted += size) < 1 << 20)
         return false;
     if (__sanitizer_get_current_allocated_bytes() + size <= runtime.setup.memory_limit) {
         uncounted = 0;
@@ -24,95 +82,157 @@ static bool is_over_limit(uint128 size)
     return true;
 }
 
-/* Of a fast body's calls only these are counted, as they cost the most. */
-static void *noted(const struct call *call, void *block, uint128 size)
+/* What the program asks for. A product may not fit into its term. */
+struct request_size {
+    uint128 bytes;
+    struct term term;
+};
+
+static struct request_size size_at(const struct call *call, uint32_t index, size_t size)
+{
+    /* Nothing here says whether another size would be granted. */
+    const struct term term =
+        term_checked(call->has_shadows ? (expr_id)__pathsmith_call.arguments[index] : 0, 64, size);
+    return (struct request_size){size, term};
+}
+
+static struct request_size product_at(const struct call *call, uint32_t index, size_t count,
+                                      size_t size)
+{
+    const struct term a = size_at(call, index, count).term, b = size_at(call, index + 1, size).term;
+    return (struct request_size){(uint128)count * size,
+                                 term_apply_binary(OP_MUL, 0, a, b, count * size)};
+}
+
+/* Of a fast body's calls only these are counted, as they cost the most. A block loses its old
+ * shadows here, but for the first `kept`, and not in free, which is not told its size. */
+static void *noted(const struct call *call, void *block, struct request_size size, size_t kept)
 {
     if (runtime.setup.is_fast)
         runtime.channel->tally.calls++;
-    if (block && __pathsmith_is_traced)
-        blocks_add((uintptr_t)block, (uint64_t)size);
-    else if (!block && size)
-        fault_note_refusal(size, call->site);
+    if (block && is_watched()) {
+        heap_objects_add(block, size.term, redzone(), call->frame);
+        shadow_clear((uintptr_t)block + kept, size.term.value - kept);
+    } else if (!block && size.bytes) {
+        fault_note_refusal(size.bytes, call->site);
+    }
     return block;
 }
 
-/* A block loses its old shadows here and not in free, which is not told its size. */
-static void *fresh(const struct call *call, void *block, uint128 size)
+static void *allocate(const struct call *call, struct request_size size)
 {
-    if (noted(call, block, size) && __pathsmith_is_traced)
-        shadow_clear((uintptr_t)block, (uint64_t)size);
-    return block;
+    return noted(call, is_over_limit(size.bytes) ? NULL : malloc(padded(size.bytes)), size, 0);
 }
 
 MODEL(void *, malloc, (size_t size))
 {
     const struct call call = ENTER(malloc);
-    return fresh(&call, is_over_limit(size) ? NULL : malloc(size), size);
+    return allocate(&call, size_at(&call, 0, size));
 }
 
 MODEL(void *, calloc, (size_t count, size_t size))
 {
     const struct call call = ENTER(calloc);
-    const uint128 total = (uint128)count * size;
-    return fresh(&call, is_over_limit(total) ? NULL : calloc(count, size), total);
+    const struct request_size total = product_at(&call, 0, count, size);
+    if (is_over_limit(total.bytes))
+        return noted(&call, NULL, total, 0);
+    return noted(&call, redzone() ? calloc(1, padded(total.bytes)) : calloc(count, size), total, 0);
+}
+
+static void release(const struct call *call, void *block)
+{
+    if (!block || !is_watched()) {
+        free(block);
+        return;
+    }
+    struct object *object = heap_objects_find(block);
+    if ((!object || object->is_freed) && !checks_free(call->site, block))
+        return;
+    if (object && heap_objects_quarantine(object, call->frame)) {
+        while ((block = heap_objects_release()))
+            free(block);
+        return;
+    }
+    if (object)
+        heap_objects_remove(object);
+    free(block);
 }
 
 MODEL(void, free, (void *block))
 {
-    ENTER(free);
-    if (__pathsmith_is_traced)
-        objects_free((uintptr_t)block);
-    free(block);
+    const struct call call = ENTER(free);
+    release(&call, block);
 }
 
-static void *resize(const struct call *call, void *block, size_t size)
+static void *move(const struct call *call, void *block, size_t kept, struct request_size size)
 {
+    void *moved = allocate(call, size);
+    if (moved) {
+        bytes_copy(moved, block, kept);
+        shadow_copy((uintptr_t)moved, (uintptr_t)block, kept);
+        release(call, block);
+    }
+    return moved;
+}
+
+static void *resize(const struct call *call, void *block, struct request_size size)
+{
+    struct object *object = block && is_watched() ? heap_objects_find(block) : NULL;
+    const size_t old_size = object                     ? object->size
+                            : runtime.tracing && block ? malloc_usable_size(block)
+                                                       : 0;
+    const size_t kept = (size_t)MIN(old_size, size.bytes);
+    if (object && redzone() && size.bytes && (old_size <= LARGEST_MOVED || object->is_freed))
+        return move(call, block, kept, size);
+    if (size.bytes > old_size && is_over_limit(size.bytes - old_size))
+        return noted(call, NULL, size, 0);
+    if (object && heap_watch == HEAP_LISTED)
+        heap_objects_remove(object);
     /* Volatile, to say that only the number is used once the block has gone. */
     const volatile uintptr_t old = (uintptr_t)block;
-    const size_t old_size = runtime.tracing && block ? malloc_usable_size(block) : 0;
     // NOLINTNEXTLINE(clang-analyzer-optin.portability.UnixAPI): the size is the program's.
-    void *resized = size > old_size && is_over_limit(size - old_size) ? NULL : realloc(block, size);
-    struct extent was = {old, old + old_size};
-    if (notices_all_followed())
-        objects_find(old, &was);
-    const size_t kept = MIN(was.end - was.start, size);
-    if (!noted(call, resized, size) || !__pathsmith_is_traced)
-        return resized;
-    if ((uintptr_t)resized != old) {
+    void *resized = realloc(block, size.bytes || !block ? padded(size.bytes) : 0);
+    if (resized && (uintptr_t)resized != old && is_watched())
         shadow_copy((uintptr_t)resized, old, kept);
-        objects_free(old);
-    }
-    shadow_clear((uintptr_t)resized + kept, size - kept);
-    return resized;
+    return noted(call, resized, size, kept);
 }
 
 MODEL(void *, realloc, (void *block, size_t size))
 {
     const struct call call = ENTER(realloc);
-    return resize(&call, block, size);
+    return resize(&call, block, size_at(&call, 1, size));
 }
 
 MODEL(void *, reallocarray, (void *block, size_t count, size_t size))
 {
     const struct call call = ENTER(reallocarray);
-    size_t total;
-    return __builtin_mul_overflow(count, size, &total)
-               ? noted(&call, reallocarray(block, count, size), (uint128)count * size)
-               : resize(&call, block, total);
+    const struct request_size total = product_at(&call, 1, count, size);
+    return total.bytes > SIZE_MAX ? noted(&call, reallocarray(block, count, size), total, 0)
+                                  : resize(&call, block, total);
 }
 
 MODEL(void *, aligned_alloc, (size_t alignment, size_t size))
 {
     const struct call call = ENTER(aligned_alloc);
-    void *block = is_over_limit(size) ? NULL : aligned_alloc(alignment, size);
-    return block || errno == ENOMEM ? fresh(&call, block, size) : NULL;
+    void *block = is_over_limit(size) ? NULL : aligned_alloc(alignment, padded(size));
+    return block || errno == ENOMEM ? noted(&call, block, size_at(&call, 1, size), 0) : NULL;
 }
 
 MODEL(int, posix_memalign, (void **block, size_t alignment, size_t size))
 {
     const struct call call = ENTER(posix_memalign);
-    const int failure = is_over_limit(size) ? ENOMEM : posix_memalign(block, alignment, size);
+    const int failure =
+        is_over_limit(size) ? ENOMEM : posix_memalign(block, alignment, padded(size));
     if (!failure || failure == ENOMEM)
-        fresh(&call, failure ? NULL : *block, size);
+        noted(&call, failure ? NULL : *block, size_at(&call, 2, size), 0);
     return failure;
+}
+
+/* What is usable must not reach into the redzone. */
+MODEL(size_t, malloc_usable_size, (void *block))
+{
+    ENTER(malloc_usable_size);
+    const struct object *object = block && redzone() ? heap_objects_find(block) : NULL;
+    notices_unfollowed("malloc_usable_size", 0);
+    return object ? object->size : malloc_usable_size(block);
 }

@@ -7,6 +7,7 @@
 
 #include "protocol/models.h"
 #include "runtime/completeness.h"
+#include "runtime/memory/checks.h"
 #include "runtime/notices.h"
 #include "runtime/path.h"
 #include "runtime/shadow.h"
@@ -23,13 +24,15 @@
 /* One call of a model. */
 struct call {
     uint64_t model;
+    const void *frame; /* The model's. */
     uint32_t site;
     bool has_shadows; /* The caller is instrumented, and a run is being traced. */
 };
 
 /* The first thing that every model does. */
-#define ENTER(name)                                                             \
-    model_watch(model_enter((uintptr_t)__pathsmith_libc_##name, CALLER_SITE()), \
+#define ENTER(name)                                                                         \
+    model_watch(model_enter((uintptr_t)__pathsmith_libc_##name, __builtin_frame_address(0), \
+                            CALLER_SITE()),                                                 \
                 "an argument of " #name " that depends on the input", PARAMETERS_OF_##name)
 
 enum {
@@ -38,9 +41,10 @@ enum {
 #undef COUNT
 };
 
-static inline struct call model_enter(uint64_t model, uint32_t site)
+static inline struct call model_enter(uint64_t model, const void *frame, uint32_t site)
 {
-    const struct call call = {model, site, __pathsmith_call.callee == model && runtime.tracing};
+    const struct call call = {model, frame, site,
+                              __pathsmith_call.callee == model && runtime.tracing};
     __pathsmith_call.callee = 0;
     __pathsmith_call.returner = 0;
     if (call.has_shadows) {
@@ -89,6 +93,27 @@ static inline void model_concretise_address(const struct call *call, uint32_t in
     const struct term address = model_argument(call, index, 64, (uintptr_t)pointer);
     if (address.expr)
         table_concretise_address(path_site(call->site, index), address);
+}
+
+/* These say what libc has written for the program, which must have had room for it. */
+
+static inline void model_store(uint64_t address, struct term term)
+{
+    checks_call((const void *)address, (term.width + 7) / 8, WRITING);
+    shadow_store(address, term);
+}
+
+static inline void model_clear(uint64_t address, uint64_t size)
+{
+    checks_call((const void *)address, size, WRITING);
+    shadow_clear(address, size);
+}
+
+static inline void model_copy(uint64_t to, uint64_t from, uint64_t size)
+{
+    checks_call((const void *)from, size, READING);
+    checks_call((const void *)to, size, WRITING);
+    shadow_copy(to, from, size);
 }
 
 /* For memory that libc reads, and that the model does not describe. */

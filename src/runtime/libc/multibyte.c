@@ -196,7 +196,7 @@ static size_t decoded(const struct call *call, const struct decoding *decoding, 
         pending.state = decoding->state;
         pending.sequence = sequence;
     } else if (decoding->target && result != (size_t)-1) {
-        shadow_store((uintptr_t)decoding->target, character);
+        model_store((uintptr_t)decoding->target, character);
     }
     return result;
 }
@@ -238,7 +238,7 @@ static void decode_string(uint32_t site, const wchar_t *to, const char *text, si
         if (!decode(site, &sequence, &character))
             break;
         if (to)
-            shadow_store((uintptr_t)(to + i), any.expr ? any : character);
+            model_store((uintptr_t)(to + i), any.expr ? any : character);
         all = term_binary(OP_OR, all, any);
         text += sequence.length;
         size -= sequence.length;
@@ -255,7 +255,7 @@ static size_t decoded_string(uint32_t site, const wchar_t *to, const char *text,
     const size_t reach = to ? MAX_LENGTH * MIN(limit, UINT32_MAX) : SIZE_MAX;
     const size_t length = text_length(text, MIN(size, reach));
     if (to && result != (size_t)-1)
-        shadow_clear((uintptr_t)to, MIN(result + (length < size), limit) * sizeof *to);
+        model_clear((uintptr_t)to, MIN(result + (length < size), limit) * sizeof *to);
     if (!text_is_concrete(text, length + 1) || result == (size_t)-1)
         decode_string(site, to, text, size, to ? limit : SIZE_MAX);
     return result;
@@ -338,8 +338,8 @@ MODEL(wchar_t *, fgetws, (wchar_t * line, int size, FILE *stream))
     wchar_t *result = fgetws(line, size, stream);
     struct term character;
     for (int i = 0; i < size - 1 && take_character(call.site, &cursor, &character); i++) {
-        shadow_store((uintptr_t)(line + i), character);
-        shadow_clear((uintptr_t)(line + i + 1), sizeof *line);
+        model_store((uintptr_t)(line + i), character);
+        model_clear((uintptr_t)(line + i + 1), sizeof *line);
         if (text_decide(path_site(call.site, IS_NUL), (size_t)i + 1,
                         term_with(OP_EQ, character, '\n')))
             break;
@@ -379,8 +379,8 @@ static size_t encoded(const struct call *call, const char *to, uint32_t c, size_
     const struct term character = ARGUMENT(*call, 1, c);
     const uint32_t length = character.expr ? length_by_value(call->site, character) : 0;
     for (uint32_t i = 0; result != (size_t)-1 && i < result; i++)
-        shadow_store((uintptr_t)to + i,
-                     length == result ? encoded_byte(character, length, i) : term_constant(8, 0));
+        model_store((uintptr_t)to + i,
+                    length == result ? encoded_byte(character, length, i) : term_constant(8, 0));
     return result;
 }
 
@@ -409,11 +409,11 @@ static size_t encoded_string(uint32_t site, const char *to, const wchar_t *text,
     if (!runtime.tracing)
         return result;
     if (to && result != (size_t)-1)
-        shadow_clear((uintptr_t)to, result);
+        model_clear((uintptr_t)to, result);
     for (size_t i = 0, written = 0; !to || written < limit; i++) {
         const struct term character = text_wide(text, i);
         if (text_decide(site, i, term_with(OP_EQ, character, 0))) {
-            shadow_clear((uintptr_t)to + written, to != NULL);
+            model_clear((uintptr_t)to + written, to != NULL);
             break;
         }
         const uint32_t length =
@@ -421,7 +421,7 @@ static size_t encoded_string(uint32_t site, const char *to, const wchar_t *text,
         if (!length || (to && written + length > limit))
             break;
         for (uint32_t j = 0; to && j < length; j++)
-            shadow_store((uintptr_t)to + written++, encoded_byte(character, length, j));
+            model_store((uintptr_t)to + written++, encoded_byte(character, length, j));
     }
     return result;
 }

@@ -17,7 +17,7 @@ static bool begin(const struct call *call, const char *text, char *const *end,
         return false;
     CONCRETISE_ADDRESS(*call, 0, text);
     if (end)
-        shadow_clear((uintptr_t)end, sizeof *end);
+        model_clear((uintptr_t)end, sizeof *end);
     if (text_is_concrete(text, LONGEST_NUMBER))
         return false;
     *reader = (struct reader){cursor_in_string(text), call->site, UINT64_MAX, false};

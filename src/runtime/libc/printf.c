@@ -279,7 +279,7 @@ static void printed(const struct call *call, const char *output, size_t size, co
 {
     CONCRETISE(*call, 1, size);
     const size_t written = size ? MIN(length, size - 1) : 0;
-    shadow_clear((uintptr_t)output, size ? written + 1 : 0);
+    model_clear((uintptr_t)output, size ? written + 1 : 0);
     text_give_up("sprintf with a symbolic format", format, text_length(format, SIZE_MAX) + 1);
     struct printing printing = {call->site, output, written, format, format, list, {0}};
     bytes_copy(&printing.places, *list, sizeof printing.places);

@@ -3,6 +3,7 @@
 
 #include "runtime/libc/model.h"
 
+#include "runtime/sanitizers.h"
 #include <stdlib.h>
 #include <sys/random.h>
 #include <unistd.h>
@@ -16,7 +17,8 @@ void random_fill(void *buffer, size_t size)
         state = state * 6364136223846793005 + 1442695040888963407;
         ((uint8_t *)buffer)[i] = (uint8_t)(state >> 56);
     }
-    shadow_clear((uintptr_t)buffer, size);
+    sanitizers_initialise(buffer, size);
+    model_clear((uintptr_t)buffer, size);
 }
 
 MODEL(ssize_t, getrandom, (void *buffer, size_t size, unsigned flags))

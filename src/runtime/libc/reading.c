@@ -2,9 +2,9 @@
 #include "runtime/libc/reading.h"
 
 #include "runtime/kernel.h"
-#include "runtime/objects.h"
 #include "runtime/short_read.h"
 
+#include "runtime/memory/overruns.h"
 #include <stdio.h>
 #include <sys/stat.h>
 
@@ -49,6 +49,7 @@ void reading_label(const struct cursor *cursor, const void *buffer, uint64_t cou
 {
     const uint64_t skipped = count && is_at_pushed(cursor), position = cursor->position + skipped;
     const char *rest = (const char *)buffer + skipped;
+    checks_call(buffer, count, WRITING);
     if (skipped)
         shadow_store((uintptr_t)buffer, cursor->pushed);
     if (cursor->source)
@@ -65,13 +66,15 @@ static struct term bytes_left(const struct cursor *cursor)
 }
 
 /* Whether a read gets all that it wants without that being, by its very form, all that is left. */
-static bool is_satisfied(uint32_t site, const struct cursor *cursor, struct term wanted)
+static bool is_satisfied(uint32_t site, const struct cursor *cursor, const void *buffer,
+                         struct term wanted)
 {
     if (!wanted.expr)
         return !wanted.value || reading_reaches(site, cursor, wanted.value);
     if (wanted.expr == bytes_left(cursor).expr || !reading_reaches(site, cursor, 1) ||
         !path_decide(path_site(site, 2), term_binary(OP_ULE, wanted, bytes_left(cursor))))
         return false;
+    overruns_test(site, term_constant(64, (uintptr_t)buffer), wanted);
     path_concretise(site, wanted);
     return true;
 }
@@ -82,12 +85,14 @@ struct term reading_account(uint32_t site, const struct cursor *cursor, const vo
     reading_label(cursor, buffer, got);
     if (!cursor->source)
         return term_constant(64, got);
-    if (is_satisfied(site, cursor, wanted))
+    if (!wanted.expr && wanted.value == got)
+        overruns_test_concrete(site, (uintptr_t)buffer, got);
+    if (is_satisfied(site, cursor, buffer, wanted))
         return model_agreed(wanted, got);
     if ((!wanted.expr && wanted.value == 1) || !reading_reaches(path_site(site, 1), cursor, 1))
         return term_constant(64, got);
     const uint64_t rest = cursor->source->capacity - cursor->position;
-    objects_test_size(path_site(site, 4), (uintptr_t)buffer, bytes_left(cursor));
+    overruns_test(path_site(site, 4), term_constant(64, (uintptr_t)buffer), bytes_left(cursor));
     short_read_open(path_site(site, 5), buffer, bytes_left(cursor), 1,
                     wanted.expr ? rest : MIN(rest, wanted.value - 1));
     drained_at[cursor->source->kind] = cursor->position + got;

@@ -4,7 +4,6 @@
 #include "runtime/libc/reader.h"
 #include "runtime/libc/stream.h"
 #include "runtime/libc/text.h"
-#include "runtime/objects.h"
 
 #include <stdarg.h>
 
@@ -83,8 +82,8 @@ static bool scan_integer(struct scan *scan, const struct directive *directive, u
     if (target) {
         uint64_t value = 0;
         bytes_copy(&value, target, directive->size);
-        shadow_store((uintptr_t)target,
-                     model_agreed(term_resize(number.value, 8 * directive->size, false), value));
+        model_store((uintptr_t)target,
+                    model_agreed(term_resize(number.value, 8 * directive->size, false), value));
     }
     return number.is_valid;
 }
@@ -98,7 +97,7 @@ static bool scan_real(struct scan *scan, const struct directive *directive)
     if (target) {
         struct term result = {.width = directive->size == sizeof(double) ? 64 : 32};
         bytes_copy(&result.value, target, result.width / 8);
-        shadow_store((uintptr_t)target, reader_fit_real(number.value, result));
+        model_store((uintptr_t)target, reader_fit_real(number.value, result));
     }
     return number.is_valid;
 }
@@ -141,9 +140,9 @@ static bool scan_text(struct scan *scan, const struct directive *directive)
         count++;
     const char *target = count ? take_target(scan, directive) : NULL;
     if (target) {
-        objects_check((uintptr_t)target, count + (directive->conversion != 'c'));
+        checks_call(target, count + (directive->conversion != 'c'), WRITING);
         reading_label(&start, target, count);
-        shadow_clear((uintptr_t)target + count, directive->conversion != 'c');
+        model_clear((uintptr_t)target + count, directive->conversion != 'c');
     }
     return count;
 }
@@ -193,7 +192,7 @@ static bool convert(struct scan *scan, const struct directive *directive)
         return scan_literal(scan, '%');
     case 'n':
         if (!directive->is_suppressed)
-            shadow_clear((uintptr_t)va_arg(*scan->list, void *), directive->size);
+            model_clear((uintptr_t)va_arg(*scan->list, void *), directive->size);
         return true;
     default:
         return give_up();

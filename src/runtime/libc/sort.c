@@ -3,7 +3,6 @@
  *
  * libc would move symbolic elements without their shadows. So it sorts pointers to them instead,
  * which takes the same comparisons, and the elements are moved afterwards. */
-#include "runtime/blocks.h"
 #include "runtime/kernel.h"
 #include "runtime/libc/text.h"
 
@@ -72,12 +71,11 @@ static void sort(const struct call *call, struct sorting sorting, void *base, si
 {
     CONCRETISE_ADDRESS(*call, 0, base);
     CONCRETISE(*call, 1, count);
+    checks_call(base, count * size, WRITING);
     const int saved = errno;
     const char **order =
         text_is_concrete(base, count * size) ? NULL : malloc(count * (sizeof *order + size));
     errno = saved;
-    if (order)
-        blocks_add((uintptr_t)order, count * (sizeof *order + size));
     sorting.is_indirect = order != NULL;
     current = &sorting;
     if (order)

@@ -14,11 +14,11 @@ static int described(const char *path, const struct stat *status, int result)
         return result;
     if (path)
         text_give_up("stat of a symbolic path", path, text_length(path, SIZE_MAX) + 1);
-    shadow_clear((uintptr_t)status, sizeof *status);
+    model_clear((uintptr_t)status, sizeof *status);
     const struct source *source = sources_identify(status->st_dev, status->st_ino);
     if (source)
-        shadow_store((uintptr_t)&status->st_size,
-                     model_agreed(sources_length(source), (uint64_t)status->st_size));
+        model_store((uintptr_t)&status->st_size,
+                    model_agreed(sources_length(source), (uint64_t)status->st_size));
     else
         notices_unfollowed("stat of a file that is no input", 0);
     return result;

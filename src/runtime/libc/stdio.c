@@ -1,9 +1,10 @@
 /* Reading bytes, blocks and lines from streams. */
-#include "runtime/blocks.h"
 #include "runtime/libc/fortified.h"
+#include "runtime/libc/heap.h"
 #include "runtime/libc/random.h"
 #include "runtime/libc/stream.h"
 #include "runtime/libc/text.h"
+#include "runtime/sanitizers.h"
 
 /* The term for the byte that the stream will give next. */
 static struct term next_byte(uint32_t site, FILE *stream)
@@ -86,9 +87,9 @@ static void account_line(uint32_t site, const struct cursor *cursor, const char 
 {
     if (!most || !reading_reaches(site, cursor, 1) || !length)
         return;
-    objects_check((uintptr_t)line, length + 1);
+    checks_call(line, length + 1, WRITING);
     reading_label(cursor, line, length);
-    shadow_clear((uintptr_t)line + length, 1);
+    model_clear((uintptr_t)line + length, 1);
     EACH_SYMBOLIC(i, line, length) {
         if (notices_all_followed())
             reading_reaches(path_site(site, 1), cursor, i + 1);
@@ -107,7 +108,7 @@ static char *got_line(const struct call *call, const struct cursor *cursor, FILE
                      line ? stream_position_after(stream, (uint64_t)size) - cursor->position : 0,
                      (uint64_t)size - 1, '\n');
     else if (runtime.tracing && line)
-        shadow_clear((uintptr_t)line, text_length(line, SIZE_MAX) + 1);
+        model_clear((uintptr_t)line, text_length(line, SIZE_MAX) + 1);
     return line;
 }
 
@@ -133,16 +134,18 @@ static ssize_t get_line(const struct call *call, char **line, size_t *size, int 
     const struct cursor cursor = stream_cursor(stream);
     EXPECT_CONCRETE(line);
     EXPECT_CONCRETE(size);
+    if (heap_watch == HEAP_LISTED && line) /* It may be moved unseen. */
+        heap_disown(*line);
     const ssize_t length = getdelim(line, size, delimiter, stream);
     if (length > 0) {
-        blocks_add((uintptr_t)*line, *size);
+        heap_adopt(*line, term_constant(64, *size), call->frame);
         stream_note_read(stream, (uint64_t)length);
     }
     if (cursor_is_traced(&cursor) && line)
         account_line(call->site, &cursor, *line, (uint64_t)MAX(length, 0), UINT64_MAX,
                      (char)delimiter);
     else if (line && length > 0)
-        shadow_clear((uintptr_t)*line, (uint64_t)length + 1);
+        model_clear((uintptr_t)*line, (uint64_t)length + 1);
     return length;
 }
 
@@ -172,7 +175,8 @@ MODEL(char *, gets, (char *line))
             is_over || text_decide(path_site(call.site, 2), i, term_with(OP_EQ, c, '\n'));
         const struct term byte = ends ? term_constant(8, 0) : term_resize(c, 8, false);
         line[i] = (char)byte.value;
-        shadow_store((uintptr_t)line + i, byte);
+        sanitizers_initialise(line + i, 1);
+        model_store((uintptr_t)line + i, byte);
         if (ends)
             return line;
     }

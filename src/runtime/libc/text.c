@@ -2,7 +2,6 @@
 #include "runtime/libc/text.h"
 
 #include "runtime/kernel.h"
-#include "runtime/objects.h"
 
 #include <ctype.h>
 
@@ -35,7 +34,7 @@ size_t text_measure(uint32_t site, const char *text, size_t limit)
 
 void text_test_ends(uint32_t site, const char *text, size_t count)
 {
-    objects_check((uintptr_t)text, count);
+    checks_call(text, count, READING);
     EACH_SYMBOLIC(i, text, count)
         text_decide(site, i, text_is(text, i, 0));
 }

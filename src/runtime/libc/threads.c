@@ -69,7 +69,7 @@ static void take_result(pthread_t id, const void *address, uint32_t width, uint6
     uint32_t end = MIN(thread_count, MAX_THREADS); /* An id is used again, so the latest counts. */
     while (end && threads[end - 1].id != id)
         end--;
-    shadow_store((uintptr_t)address, term_checked(end ? threads[end - 1].result : 0, width, value));
+    model_store((uintptr_t)address, term_checked(end ? threads[end - 1].result : 0, width, value));
 }
 
 MODEL(int, pthread_create,

@@ -76,8 +76,8 @@ static void copied(uint32_t site, const wchar_t *to, const wchar_t *from, size_t
     if (!runtime.tracing || !to)
         return;
     const size_t length = measure(site, from, limit);
-    shadow_copy((uintptr_t)to, (uintptr_t)from, length * sizeof *to);
-    shadow_clear((uintptr_t)(to + length), (limit == SIZE_MAX ? 1 : limit - length) * sizeof *to);
+    model_copy((uintptr_t)to, (uintptr_t)from, length * sizeof *to);
+    model_clear((uintptr_t)(to + length), (limit == SIZE_MAX ? 1 : limit - length) * sizeof *to);
 }
 
 MODEL(wchar_t *, wcscpy, (wchar_t * to, const wchar_t *from))
@@ -116,7 +116,7 @@ MODEL(wchar_t *, wcsdup, (const wchar_t *from))
     {                                                                        \
         const struct call call = ENTER(name);                                \
         CONCRETISE(call, 2, size);                                           \
-        shadow_copy((uintptr_t)to, (uintptr_t)from, size * sizeof *to);      \
+        model_copy((uintptr_t)to, (uintptr_t)from, size * sizeof *to);       \
         return name(to, from, size);                                         \
     }
 

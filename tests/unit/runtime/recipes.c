@@ -70,6 +70,7 @@ static const struct recipe recipes[] = {
     {" calloc ", "b:Q1", WORDS, NULL},
     {" realloc reallocarray ", "b:HQ1", WORDS, NULL},
     {" free ", "v:H", WORDS, NULL},
+    {" malloc_usable_size ", "l:H", WORDS, NULL},
     {" aligned_alloc ", "n:rQ", WORDS, NULL},
     {" posix_memalign ", "i:ubQ", WORDS, NULL},
     {" stat stat64 lstat lstat64 ", "i:PS", WORDS, NULL},

@@ -1,0 +1,94 @@
+/* At the end of a run, suspects each block that nothing points to.
+ *
+ * LeakSanitizer takes as long as a hundred runs, so it is asked only about these. The roots here
+ * are fewer than its own: a block that only libc holds on to is suspected in vain. */
+#include "runtime/kernel.h"
+#include "runtime/memory/checks.h"
+#include "runtime/memory/heap_objects.h"
+#include "runtime/sanitizers.h"
+
+enum { MOST_SCANNED = 64 << 10, STALE_STACK = 16 << 10 }; /* In bytes. */
+
+static struct registry *const heap = &objects_of[REGION_HEAP];
+
+static uint64_t lowest, reach; /* Around all the blocks. */
+static uint32_t unreached, pending;
+
+static void scan(uint64_t start, uint64_t size)
+{
+    const uint64_t *words = (const uint64_t *)start;
+    for (uint64_t i = 0; i < MIN(size, MOST_SCANNED) / sizeof *words && unreached; i++) {
+        struct object *object = words[i] - lowest < reach ? objects_find(words[i]) : NULL;
+        if (!object || object->region != REGION_HEAP || object->is_reached)
+            continue;
+        object->is_reached = true;
+        object->next = pending;
+        pending = object_number(object);
+        unreached--;
+    }
+}
+
+#define EACH_OBJECT(each, registry)                        \
+    for (struct object * (each) = (registry)->objects + 1; \
+         (each) <= (registry)->objects + (registry)->count; (each)++)
+
+static void survey_blocks(void)
+{
+    uint64_t end = 0;
+    lowest = UINT64_MAX;
+    EACH_OBJECT(object, heap) {
+        object->is_reached = !object->start || objects_find(object->start) != object;
+        if (object->is_reached)
+            continue;
+        lowest = MIN(lowest, object->start);
+        end = MAX(end, object->start + object->size);
+        unreached++;
+    }
+    reach = end - lowest;
+}
+
+/* Once main has returned, the stack has only what its frames have left behind. */
+static void scan_roots(void)
+{
+    const uint64_t here = (uintptr_t)__builtin_frame_address(0);
+    EACH_OBJECT(global, &objects_of[REGION_GLOBAL])
+        if (global->may_hold_pointers)
+            scan(global->start, global->size);
+    if (__pathsmith_call.callee && __pathsmith_call.callee == __pathsmith_call.ending &&
+        objects_is_on_stack(here))
+        scan(here, (uintptr_t)__libc_stack_end - here);
+}
+
+static void suspect_leaks(void)
+{
+    survey_blocks();
+    if (unreached)
+        scan_roots();
+    while (pending) {
+        const struct object *object = &heap->objects[pending];
+        pending = object->next;
+        scan(object->start, object->size);
+    }
+    EACH_OBJECT(object, heap)
+        if (!object->is_reached)
+            checks_note((struct place){.site = (uint32_t)object->origin}, VIOLATION_LEAK, object,
+                        object->start, 0, READING);
+}
+
+/* LeakSanitizer comes next, and would take what dead frames have left in its own for pointers. */
+__attribute__((noinline)) static void wipe_stack(void)
+{
+    uint8_t below[STALE_STACK];
+    bytes_clear(below, sizeof below);
+}
+
+__attribute__((destructor(101))) static void look_for_leaks(void)
+{
+    if (!sanitizers_see_leaks())
+        return;
+    if (!runtime.channel)
+        wipe_stack();
+    else if (runtime.tracing && runtime.setup.checks_leaks && !runtime.setup.is_fast &&
+             __libc_single_threaded)
+        suspect_leaks();
+}

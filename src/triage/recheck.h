@@ -1,0 +1,7 @@
+/* A program that runs alone checks no memory. This lets a replay say what a campaign would see. */
+#pragma once
+
+#include "exec/command.h"
+
+/* The heading of a violation on `input`. NULL if there is none, or the build is not ours. */
+const char *recheck_memory(const struct command *command, const struct input *input);
