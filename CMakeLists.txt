@@ -54,7 +54,7 @@ function(tool name room)
 endfunction()
 
 room(base PkgConfig::libxxhash m)
-room(protocol)
+room(protocol m)
 room(input protocol base)
 room(program protocol base)
 room(exec input protocol base PkgConfig::libseccomp)

@@ -46,7 +46,7 @@ const struct option_row option_rows[] = {
     {"sync", "DIR", 0, FOR(run), INTO(word, sync), NULL,
      "exchange inputs with the AFL++ whose -o is DIR"},
     {"without", "LIST", 0, FOR(run), INTO(parts, omitted), NULL,
-     "leave out of auto: learning, seed-choice, mutation, or a stage; see below"},
+     "leave out of auto: learning, seed-choice, mutation, checksums, or a stage; see below"},
 
     {"algorithm", "NAME", 0, FOR(learn), INTO(algorithm, algorithm), "evolve",
      "how to learn; see below"},

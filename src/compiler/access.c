@@ -67,8 +67,9 @@ void access_instrument_address(struct shadows *shadows, LLVMValueRef element_add
 static LLVMValueRef emit_word(struct shadows *shadows, LLVMValueRef value, uint32_t from_bit)
 {
     LLVMBuilderRef builder = shadows->emitter->builder;
+    LLVMValueRef bits = emit_bits(shadows->emitter, value);
     LLVMValueRef shifted =
-        LLVMBuildLShr(builder, value, LLVMConstInt(LLVMTypeOf(value), from_bit, false), "");
+        LLVMBuildLShr(builder, bits, LLVMConstInt(LLVMTypeOf(bits), from_bit, false), "");
     return LLVMBuildTrunc(builder, shifted,
                           LLVMIntType(MIN(64, shadow_width(shadows, value) - from_bit)), "");
 }

@@ -1,6 +1,8 @@
 #include "compiler/arithmetic.h"
 
+#include "compiler/equalities.h"
 #include "compiler/losses.h"
+#include "protocol/libm.h"
 
 /* OP_INPUT is 0, and so marks the opcodes that are missing from these two. */
 static const uint8_t binary_ops[] = {
@@ -28,6 +30,19 @@ static const struct {
     [LLVMIntSGE] = {OP_SLE, true},
 };
 
+bool arithmetic_find(LLVMValueRef instruction, union operation *operation, bool *is_swapped)
+{
+    const LLVMOpcode opcode = ir_opcode(instruction);
+    *is_swapped = opcode == LLVMICmp && comparisons[LLVMGetICmpPredicate(instruction)].swapped;
+    operation->detail = opcode == LLVMFCmp ? (uint8_t)LLVMGetFCmpPredicate(instruction) : 0;
+    operation->op = opcode == LLVMICmp   ? comparisons[LLVMGetICmpPredicate(instruction)].op
+                    : opcode == LLVMFCmp ? OP_FCMP
+                    : opcode < LENGTH(binary_ops) && binary_ops[opcode] ? binary_ops[opcode]
+                    : opcode < LENGTH(unary_ops)                        ? unary_ops[opcode]
+                                                                        : 0;
+    return operation->op;
+}
+
 static LLVMValueRef code_of(const struct shadows *shadows, uint32_t op, uint32_t detail,
                             LLVMValueRef a, LLVMValueRef result)
 {
@@ -46,8 +61,9 @@ static LLVMValueRef operand_shadow(struct shadows *shadows, LLVMValueRef value, 
     const uint32_t width = shadow_width(shadows, value);
     if (width <= 64)
         return shadow_of(shadows, value);
-    LLVMValueRef high = LLVMBuildLShr(shadows->emitter->builder, value,
-                                      LLVMConstInt(LLVMTypeOf(value), 64, false), "");
+    LLVMValueRef bits = emit_bits(shadows->emitter, value);
+    LLVMValueRef high = LLVMBuildLShr(shadows->emitter->builder, bits,
+                                      LLVMConstInt(LLVMTypeOf(bits), 64, false), "");
     return EMIT(shadows->emitter, widen, ir_u32(width), shadow_of(shadows, value),
                 shadow_of(shadows, other), value, high);
 }
@@ -70,14 +86,12 @@ LLVMValueRef arithmetic_emit_binary(struct shadows *shadows, uint32_t op, uint32
 
 static LLVMValueRef emit_comparison(struct shadows *shadows, LLVMValueRef instruction)
 {
-    LLVMValueRef a = LLVMGetOperand(instruction, 0), b = LLVMGetOperand(instruction, 1);
-    if (LLVMIsAFCmpInst(instruction)) /* LLVM's predicates are masks of enum float_order. */
-        return arithmetic_emit_binary(shadows, OP_FCMP, LLVMGetFCmpPredicate(instruction), a, b,
-                                      instruction);
-    const LLVMIntPredicate predicate = LLVMGetICmpPredicate(instruction);
-    const bool swapped = comparisons[predicate].swapped;
-    return arithmetic_emit_binary(shadows, comparisons[predicate].op, 0, swapped ? b : a,
-                                  swapped ? a : b, instruction);
+    union operation operation;
+    bool is_swapped;
+    arithmetic_find(instruction, &operation, &is_swapped);
+    return arithmetic_emit_binary(shadows, operation.op, operation.detail,
+                                  LLVMGetOperand(instruction, is_swapped),
+                                  LLVMGetOperand(instruction, !is_swapped), instruction);
 }
 
 static LLVMValueRef emit_operator(struct shadows *shadows, LLVMValueRef instruction, uint32_t op)
@@ -131,10 +145,18 @@ LLVMValueRef arithmetic_emit_chosen(struct shadows *shadows, LLVMValueRef select
                : LLVMBuildSelect(shadows->emitter->builder, LLVMGetOperand(select, 0), yes, no, "");
 }
 
+static bool is_wide_integer(const struct shadows *shadows, LLVMValueRef value)
+{
+    return shadow_width(shadows, value) > 64 && LLVMTypeOf(value) != LLVMX86FP80Type();
+}
+
 static LLVMValueRef emit_conversion(struct shadows *shadows, LLVMValueRef instruction, uint32_t op)
 {
     LLVMValueRef a = LLVMGetOperand(instruction, 0);
-    const bool is_wide = shadow_width(shadows, a) > 64 || shadow_width(shadows, instruction) > 64;
+    if (op == COMPOUND_FNEG && shadow_width(shadows, a) > 64)
+        return arithmetic_emit_binary(shadows, OP_FSUB, 0, LLVMConstReal(LLVMTypeOf(a), -0.0), a,
+                                      instruction);
+    const bool is_wide = is_wide_integer(shadows, a) || is_wide_integer(shadows, instruction);
     return is_wide && op >= OP_FADD ? NULL : arithmetic_emit_unary(shadows, op, 0, a, instruction);
 }
 
@@ -149,10 +171,13 @@ static LLVMValueRef emit_computation(struct shadows *shadows, LLVMValueRef instr
         return emit_operator(shadows, instruction, binary_ops[opcode]);
     if (opcode < LENGTH(unary_ops) && unary_ops[opcode])
         return emit_conversion(shadows, instruction, unary_ops[opcode]);
+    if (opcode == LLVMFRem)
+        return arithmetic_emit_binary(shadows, OP_FCALL, LIBM_fmod, LLVMGetOperand(instruction, 0),
+                                      LLVMGetOperand(instruction, 1), instruction);
     if (opcode == LLVMSelect)
         return emit_select(shadows, instruction);
     if (LLVMIsACmpInst(instruction))
-        return emit_comparison(shadows, instruction);
+        return equalities_emit_shadow(shadows, instruction, emit_comparison(shadows, instruction));
     return LLVMIsACastInst(instruction) ? emit_reinterpretation(shadows, instruction) : NULL;
 }
 

@@ -18,3 +18,7 @@ LLVMValueRef arithmetic_emit_unary(struct shadows *shadows, uint32_t op, uint32_
                                    LLVMValueRef a, LLVMValueRef result);
 LLVMValueRef arithmetic_emit_binary(struct shadows *shadows, uint32_t op, uint32_t detail,
                                     LLVMValueRef a, LLVMValueRef b, LLVMValueRef result);
+
+/* Sets the operator and its detail, for an instruction of one or two operands. False if it has
+ * none. LLVM's predicates on floats are masks of enum float_order. */
+bool arithmetic_find(LLVMValueRef instruction, union operation *operation, bool *is_swapped);

@@ -2,6 +2,7 @@
 
 #include "compiler/arithmetic.h"
 #include "compiler/expansions.h"
+#include "compiler/libm_calls.h"
 #include "compiler/losses.h"
 #include "compiler/objects.h"
 
@@ -135,7 +136,7 @@ static LLVMValueRef emit_shadow(struct shadows *shadows, LLVMValueRef call,
                                 const struct builtin *builtin)
 {
     LLVMValueRef a = LLVMGetOperand(call, 0), b = LLVMGetOperand(call, 1);
-    if (builtin->op >= OP_COUNT && shadow_width(shadows, a) > 64)
+    if ((builtin->op >= OP_COUNT || builtin->expansion) && shadow_width(shadows, a) > 64)
         return NULL;
     switch (builtin->form) {
     case FORM_IDENTITY:
@@ -168,6 +169,15 @@ static bool follow(struct shadows *shadows, LLVMValueRef call, const struct buil
     return shadow;
 }
 
+static bool follow_as_libm(struct shadows *shadows, LLVMValueRef call)
+{
+    emitter_after(shadows->emitter, call);
+    LLVMValueRef shadow = libm_calls_emit(shadows, call);
+    if (shadow)
+        shadow_set(shadows, call, shadow);
+    return shadow;
+}
+
 /* Such as its clock, its random numbers, or memory in ways of its own. */
 static bool reads_the_machine(LLVMValueRef intrinsic)
 {
@@ -180,7 +190,8 @@ bool builtins_instrument(struct shadows *shadows, LLVMValueRef call)
     const struct builtin *builtin = find_builtin(call);
     if (!builtin && !LLVMIsAIntrinsicInst(call))
         return false;
-    if (builtin ? !follow(shadows, call, builtin) : LLVMGetFirstUse(call) != NULL)
+    if ((builtin ? !follow(shadows, call, builtin) : LLVMGetFirstUse(call) != NULL) &&
+        !follow_as_libm(shadows, call))
         losses_instrument(shadows, call);
     if (!builtin && ir_name_starts(ir_callee(call), "llvm.stackrestore")) {
         emitter_after(shadows->emitter, call);

@@ -1,7 +1,9 @@
 #include "compiler/calls.h"
 
+#include "compiler/equalities.h"
 #include "compiler/extents.h"
 #include "compiler/externals.h"
+#include "compiler/libm_calls.h"
 #include "compiler/losses.h"
 #include "compiler/objects.h"
 
@@ -79,7 +81,7 @@ void calls_instrument_entry(struct shadows *shadows)
             EMIT(emitter, copy, parameter,
                  emit_if(emitter, valid, emit_get(emitter, argument_field(i))), ir_u64(size),
                  ir_u32(0), ir_u32(0), ir_u32(0));
-        else if (shadow_width(shadows, parameter))
+        else if (shadow_parts(shadows, LLVMTypeOf(parameter)) == 1)
             shadow_set(shadows, parameter, emit_shadow_if(emitter, valid, argument_field(i)));
     }
     if (LLVMIsFunctionVarArg(LLVMGlobalGetValueType(function)))
@@ -141,13 +143,14 @@ static void emit_arguments(struct shadows *shadows, LLVMValueRef call, uint32_t 
 
 /* The callee may turn out to have no instrumentation. Then what it was given is lost. */
 static void emit_escape(struct shadows *shadows, LLVMValueRef call, uint32_t count,
-                        const struct external *external)
+                        const struct external *external, bool is_followed)
 {
     struct emitter *emitter = shadows->emitter;
     LLVMValueRef pointers[] = {ir_u64(0), ir_u64(0)};
     uint32_t scalars = external ? CALLEE_IS_KNOWN : 0, pointer_count = 0;
     const bool consumes =
-        external && (external->kind == EXTERNAL_OUTPUT || external->kind == EXTERNAL_ENDING);
+        is_followed ||
+        (external && (external->kind == EXTERNAL_OUTPUT || external->kind == EXTERNAL_ENDING));
     for (uint32_t i = 0; i < count && !consumes; i++) {
         LLVMValueRef argument = LLVMGetOperand(call, i);
         if (!ir_is_pointer(argument))
@@ -156,6 +159,8 @@ static void emit_escape(struct shadows *shadows, LLVMValueRef call, uint32_t cou
             pointers[pointer_count++] = argument;
     }
     const char *callee = ir_callee(call) ? ir_name(ir_callee(call)) : "an indirect call";
+    if (!external && equalities_may_be_checksum(call))
+        emit_put(emitter, FIELD(foreign_result), call);
     LLVMValueRef unclaimed =
         LLVMBuildTrunc(emitter->builder, emit_get(emitter, FIELD(callee)), LLVMInt32Type(), "");
     EMIT(emitter, escaped, unclaimed, losses_place(emitter, call, callee),
@@ -176,6 +181,17 @@ static void take_result(struct shadows *shadows, LLVMValueRef call)
     LLVMValueRef valid = emit_names(emitter, FIELD(returner), LLVMGetCalledValue(call));
     for (uint32_t part = 0; part < shadow_parts(shadows, LLVMTypeOf(call)); part++)
         shadow_set_part(shadows, call, part, emit_shadow_if(emitter, valid, result_field(part)));
+}
+
+/* A function of that name may be the program's own, and then gives a shadow itself. */
+static bool take_libm_result(struct shadows *shadows, LLVMValueRef call)
+{
+    LLVMBuilderRef builder = shadows->emitter->builder;
+    LLVMValueRef given = shadow_of(shadows, call), made = libm_calls_emit(shadows, call);
+    if (made)
+        shadow_set(shadows, call,
+                   LLVMBuildSelect(builder, LLVMBuildIsNull(builder, given, ""), made, given, ""));
+    return made;
 }
 
 /* Models claim the record themselves. A definition may be replaced by the linker, or be one of
@@ -211,6 +227,7 @@ void calls_instrument_call(struct shadows *shadows, LLVMValueRef call)
     /* After these two, the record does not tell who took the call. */
     if (escapes && (ir_is_tail_call(call) || (ir_returns_twice(call) && !is_setjmp(call))))
         losses_emit_unfollowed(emitter, call, emit_is_checked(emitter));
+    losses_emit_line(emitter, call);
     emit_arguments(shadows, call, count);
     if (ir_is_tail_call(call))
         return;
@@ -221,8 +238,9 @@ void calls_instrument_call(struct shadows *shadows, LLVMValueRef call)
         take_jump_value(shadows, call);
     else if (LLVMGetFirstUse(call))
         take_result(shadows, call);
+    const bool is_libm = take_libm_result(shadows, call);
     if (escapes)
-        emit_escape(shadows, call, count, external);
+        emit_escape(shadows, call, count, external, is_libm);
     externals_instrument_after(shadows, call, external);
     extents_instrument_call(emitter, call);
 }

@@ -108,6 +108,8 @@ uint32_t emitter_width(const struct emitter *emitter, LLVMTypeRef type)
         return 64;
     case LLVMFloatTypeKind:
         return 32;
+    case LLVMX86_FP80TypeKind:
+        return LONG_DOUBLE_WIDTH;
     case LLVMVectorTypeKind: /* This is how a struct of two floats is passed. */
         return LLVMGetElementType(type) == LLVMFloatType() &&
                        LLVMSizeOfTypeInBits(emitter->layout, type) == 64
@@ -178,16 +180,20 @@ LLVMValueRef emit_intrinsic(struct emitter *emitter, const char *name, LLVMValue
                           count, "");
 }
 
+LLVMValueRef emit_field(struct emitter *emitter, size_t offset)
+{
+    return element_of(emitter, emitter->call_record, ir_u64(offset / 8));
+}
+
 LLVMValueRef emit_get(struct emitter *emitter, size_t offset)
 {
-    return LLVMBuildLoad2(emitter->builder, LLVMInt64Type(),
-                          element_of(emitter, emitter->call_record, ir_u64(offset / 8)), "");
+    return LLVMBuildLoad2(emitter->builder, LLVMInt64Type(), emit_field(emitter, offset), "");
 }
 
 void emit_put(struct emitter *emitter, size_t offset, LLVMValueRef value)
 {
     LLVMBuildStore(emitter->builder, convert(emitter, value, LLVMInt64Type()),
-                   element_of(emitter, emitter->call_record, ir_u64(offset / 8)));
+                   emit_field(emitter, offset));
 }
 
 LLVMValueRef emit_is_checked(struct emitter *emitter)

@@ -41,6 +41,7 @@ LLVMValueRef emit_bits(struct emitter *emitter, LLVMValueRef value);
 
 /* Read and write the field at `offset` in this thread's call record. */
 #define FIELD(name) offsetof(struct call_record, name)
+LLVMValueRef emit_field(struct emitter *emitter, size_t offset); /* Its address. */
 LLVMValueRef emit_get(struct emitter *emitter, size_t offset);
 void emit_put(struct emitter *emitter, size_t offset, LLVMValueRef value);
 

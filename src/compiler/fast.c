@@ -5,6 +5,7 @@
 
 #include "compiler/bodies.h"
 #include "compiler/counters.h"
+#include "compiler/equalities.h"
 #include "compiler/faults.h"
 #include "compiler/objects.h"
 #include "compiler/spins.h"
@@ -48,6 +49,7 @@ void fast_instrument(struct emitter *emitter, struct sites *sites, LLVMValueRef 
                 ARRAY_PUSH(returns, instruction);
         }
     }
+    equalities_instrument_fast(emitter, function);
     counters_instrument(emitter, sites, function);
     emitter_before(emitter, ir_first_statement(function));
     objects_fill_redzones(emitter, function);

@@ -8,6 +8,7 @@
 #include "compiler/losses.h"
 #include "compiler/objects.h"
 #include "compiler/spins.h"
+#include "compiler/vectors.h"
 
 /* The offset of the last test that a switch makes from its first branch, as a function of its
  * value. LLVM turns most of these into a table. */
@@ -114,6 +115,8 @@ static void instrument_call(struct shadows *shadows, LLVMValueRef call)
 
 static void instrument(struct shadows *shadows, LLVMValueRef instruction)
 {
+    if (vectors_instrument(shadows, instruction))
+        return;
     switch (ir_opcode(instruction)) {
     case LLVMPHI:
         break;
@@ -202,7 +205,7 @@ static value_array open_phis(struct shadows *shadows, const value_array *instruc
     value_array phis = {0};
     struct map tainted = find_tainted(shadows->function, instructions);
     ARRAY_EACH(phi, *instructions) {
-        if (!LLVMIsAPHINode(*phi) || !shadow_width(shadows, *phi) ||
+        if (!LLVMIsAPHINode(*phi) || shadow_parts(shadows, LLVMTypeOf(*phi)) != 1 ||
             !map_find(&tainted, ir_key(*phi)))
             continue;
         emitter_before(shadows->emitter, *phi);

@@ -1,4 +1,5 @@
 #include "compiler/losses.h"
+#include <llvm-c/DebugInfo.h>
 
 LLVMValueRef losses_place(struct emitter *emitter, LLVMValueRef instruction, const char *what)
 {
@@ -13,14 +14,30 @@ LLVMValueRef losses_place(struct emitter *emitter, LLVMValueRef instruction, con
     return place;
 }
 
+/* The functions of <immintrin.h> have no lines, and so use that of their call. */
+static bool has_lines(LLVMValueRef function)
+{
+    return LLVMGetSubprogram(function) || !ir_has_attribute(function, "alwaysinline");
+}
+
+void losses_emit_line(struct emitter *emitter, LLVMValueRef call)
+{
+    if (ir_callee(call) && !has_lines(ir_callee(call)) && LLVMGetDebugLocLine(call))
+        emit_put(emitter, FIELD(line), ir_u32(LLVMGetDebugLocLine(call)));
+}
+
+static LLVMValueRef line_of(struct emitter *emitter, LLVMValueRef instruction)
+{
+    return has_lines(ir_function_of(instruction)) ? ir_u32(LLVMGetDebugLocLine(instruction))
+                                                  : emit_get(emitter, FIELD(line));
+}
+
 /* NULL for a type that has shadows. */
 static const char *describe_type(LLVMValueRef value)
 {
     switch (LLVMGetTypeKind(LLVMTypeOf(value))) {
     case LLVMVectorTypeKind:
         return "vector code";
-    case LLVMX86_FP80TypeKind:
-        return "long double";
     case LLVMFP128TypeKind:
         return "__float128";
     case LLVMHalfTypeKind:
@@ -42,7 +59,7 @@ static const char *describe(LLVMValueRef instruction)
     if (type)
         return type;
     if (!ir_is_call(instruction))
-        return ir_opcode(instruction) == LLVMFRem ? "fmod" : "wide arithmetic";
+        return "wide arithmetic";
     return ir_callee(instruction) ? ir_name(ir_callee(instruction)) : "an indirect call";
 }
 
@@ -50,7 +67,7 @@ void losses_emit_unfollowed(struct emitter *emitter, LLVMValueRef instruction, L
 {
     if (cause != ir_u32(0))
         EMIT(emitter, unfollowed, cause, losses_place(emitter, instruction, describe(instruction)),
-             ir_u32(LLVMGetDebugLocLine(instruction)));
+             line_of(emitter, instruction));
 }
 
 void losses_instrument_operand(struct shadows *shadows, LLVMValueRef instruction, uint32_t index)
@@ -60,7 +77,7 @@ void losses_instrument_operand(struct shadows *shadows, LLVMValueRef instruction
     emitter_before(emitter, instruction);
     if (shadow != ir_u32(0))
         EMIT(emitter, lose, shadow, losses_place(emitter, instruction, describe(instruction)),
-             ir_u32(LLVMGetDebugLocLine(instruction)));
+             line_of(emitter, instruction));
 }
 
 void losses_instrument(struct shadows *shadows, LLVMValueRef instruction)
@@ -73,8 +90,7 @@ static void emit_memory_loss(struct emitter *emitter, LLVMValueRef instruction,
                              LLVMValueRef address, uint64_t size)
 {
     EMIT(emitter, lose_memory, address, ir_u64(size),
-         losses_place(emitter, instruction, describe(instruction)),
-         ir_u32(LLVMGetDebugLocLine(instruction)));
+         losses_place(emitter, instruction, describe(instruction)), line_of(emitter, instruction));
 }
 
 void losses_instrument_load(struct shadows *shadows, LLVMValueRef load)

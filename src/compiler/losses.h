@@ -18,3 +18,6 @@ void losses_instrument_operand(struct shadows *shadows, LLVMValueRef instruction
 void losses_instrument_load(struct shadows *shadows, LLVMValueRef load);
 /* For a call of inline assembly. */
 void losses_instrument_assembly(struct shadows *shadows, LLVMValueRef call);
+
+/* Before a call, for the losses of a callee that has no lines of its own. */
+void losses_emit_line(struct emitter *emitter, LLVMValueRef call);

@@ -1,9 +1,18 @@
 #include "compiler/shadows.h"
 
+bool shadow_is_bundled(const struct shadows *shadows, LLVMTypeRef type)
+{
+    if (LLVMGetTypeKind(type) != LLVMVectorTypeKind || emitter_width(shadows->emitter, type))
+        return false;
+    const uint32_t width = emitter_width(shadows->emitter, LLVMGetElementType(type));
+    const bool is_plain = width == 1 || (width >= 8 && width <= 64 && !(width & (width - 1)));
+    return is_plain && LLVMGetVectorSize(type) * ((width + 7) / 8) <= MAX_VECTOR_SIZE;
+}
+
 uint32_t shadow_parts(const struct shadows *shadows, LLVMTypeRef type)
 {
     if (LLVMGetTypeKind(type) != LLVMStructTypeKind)
-        return emitter_width(shadows->emitter, type) ? 1 : 0;
+        return emitter_width(shadows->emitter, type) || shadow_is_bundled(shadows, type);
     const bool is_pair = LLVMCountStructElementTypes(type) == MAX_PARTS &&
                          emitter_width(shadows->emitter, LLVMStructGetTypeAtIndex(type, 0)) &&
                          emitter_width(shadows->emitter, LLVMStructGetTypeAtIndex(type, 1));

@@ -17,6 +17,9 @@ struct shadows {
     struct map values;
 };
 
+/* True of the vectors whose shadow is a bundle. They have no width. */
+bool shadow_is_bundled(const struct shadows *shadows, LLVMTypeRef type);
+
 /* How many parts of a value of this type have shadows. */
 uint32_t shadow_parts(const struct shadows *shadows, LLVMTypeRef type);
 /* Emits a part of a value. */

@@ -18,6 +18,8 @@ struct runner {
     /* If set, these are target_has_mutator and target_mutate. */
     bool (*has_mutator)(void *context);
     bool (*mutate)(void *context, struct custom_mutation *mutation, struct error *err);
+    /* If set, is target_know_checksums. */
+    void (*know_checksums)(void *context, const struct checksum_list *checksums);
 };
 
 /* What has come of trying to negate one branch. */

@@ -12,6 +12,7 @@ struct fast_run {
     uint32_t fault_site;
     bool wants_no_test;
     bool may_leak;       /* A sanitizer gave it more blocks than it took back. */
+    bool was_forced;     /* It passed a checksum that its input does not have right. */
     bool drew_variables; /* Its input lacks some that the program marked. */
     bool had_process;    /* It was handed over by itself, and its process was restored or ended. */
     uint32_t calls;      /* That allocate. */
@@ -19,13 +20,15 @@ struct fast_run {
     size_t first_hit, hit_count; /* In the batch's. A hang has none: where it is cut is chance. */
 };
 
-/* Set the first three; the others start as zeros, and their room is reused. */
+/* Set the first four; the others start as zeros, and their room is reused. */
 struct fast_batch {
     const struct input *inputs;
     size_t count;
     uint64_t random_seed;
-    ARRAY(struct fast_run) runs; /* Of the first inputs. */
-    ARRAY(branch_hit) hits;      /* Each is of one of the program's own branches. */
+    struct checksum_list forced;
+    ARRAY(struct fast_run) runs;              /* Of the first inputs. */
+    ARRAY(branch_hit) hits;                   /* Each is of one of the program's own branches. */
+    ARRAY(struct verification) verifications; /* Of the last run. They may hold anything. */
 };
 
 /* Work for a harness's own mutator. */
@@ -65,4 +68,5 @@ static inline void fast_batch_free(struct fast_batch *batch)
 {
     ARRAY_FREE(batch->runs);
     ARRAY_FREE(batch->hits);
+    ARRAY_FREE(batch->verifications);
 }

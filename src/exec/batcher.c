@@ -86,6 +86,7 @@ static struct fast_run take_single(struct fast_batch *batch, struct server *serv
         .status = ending.status,
         .fault_site = is_hang ? 0 : tally.fault_site,
         .wants_no_test = tally.wants_no_test,
+        .was_forced = tally.was_forced,
         .had_process = true,
         .calls = is_hang ? 0 : tally.calls,
         .steps = collected.steps,
@@ -102,7 +103,8 @@ static bool run_single(struct batcher *batcher, struct server *server, struct li
 {
     enum { MOST_REQUESTS = 3 }; /* A snapshot, and the two of a fork. */
     const struct input *input = &batch->inputs[batch->runs.count];
-    const struct channel_order order = {batch->random_seed, .branch_limit = limits.branches};
+    const struct channel_order order = {batch->random_seed, .branch_limit = limits.branches,
+                                        .checksums = batch->forced};
     enum request request = mode_next(&batcher->mode);
     for (uint32_t made = 1;; made++, request = REQUEST_FORK) {
         if (!server_prepare(server, input, order, err))
@@ -171,6 +173,7 @@ static void take_finished(struct fast_batch *batch, const struct server *server,
         const size_t hit_count = hits < ENOUGH_HITS ? MIN(run.hit_count, server->branch_count) : 0;
         ARRAY_PUSH(batch->runs, (struct fast_run){.wants_no_test = run.wants_no_test,
                                                   .may_leak = run.unfreed > 0,
+                                                  .was_forced = run.was_forced,
                                                   .calls = run.calls,
                                                   .steps = MIN(run.steps, branch_limit),
                                                   .first_hit = batch->hits.count + hits,
@@ -186,7 +189,8 @@ static bool request_batch(struct batcher *batcher, struct server *server, struct
                           struct fast_batch *batch, size_t count, bool *is_used, struct error *err)
 {
     const struct input *inputs = batch->inputs + batch->runs.count;
-    const struct channel_order order = {batch->random_seed, .branch_limit = limits.branches};
+    const struct channel_order order = {batch->random_seed, .branch_limit = limits.branches,
+                                        .checksums = batch->forced};
     if (!prepare_batch(batcher, server, inputs, order, err))
         return false;
     const uint32_t size = server->channel->order.batch_size =
@@ -236,10 +240,14 @@ bool batcher_run(struct batcher *batcher, struct server *server, struct limits l
                  struct fast_batch *batch, struct error *err)
 {
     batch->runs.count = batch->hits.count = 0;
-    if (takes_batches(batcher, server))
-        return run_whole(batcher, server, limits, batch, err);
-    dismiss_child(batcher, server);
-    return run_single(batcher, server, limits, batch, err);
+    const bool is_whole = takes_batches(batcher, server);
+    if (!is_whole)
+        dismiss_child(batcher, server);
+    const bool ok = (is_whole ? run_whole : run_single)(batcher, server, limits, batch, err);
+    const uint32_t count = server->channel->tally.verification_count;
+    ARRAY_ASSIGN(batch->verifications, server->channel->verifications,
+                 MIN(count, MAX_VERIFICATIONS));
+    return ok;
 }
 
 /* The harness's own mutator */

@@ -9,6 +9,7 @@ struct target {
     struct server *servers[SPEED_FAST + 1]; /* The fast one is started when it is first needed. */
     bool checks_completeness;
     struct window window;
+    struct checksum_list checksums;
     struct mode mode;
     struct doubts doubts;
     struct adaptive_limits adaptive;
@@ -85,6 +86,7 @@ static bool prepare(const struct target *target, struct server *server, const st
         .number_count = (uint32_t)order->number_count,
         .checks_completeness = target->checks_completeness,
         .window = target->window,
+        .checksums = target->checksums,
     };
     if (!server_prepare(server, order->input, written, err))
         return false;
@@ -248,8 +250,14 @@ void target_restrict(struct target *target, struct window window)
     target->window = window;
 }
 
+void target_know_checksums(struct target *target, const struct checksum_list *checksums)
+{
+    target->checksums = *checksums;
+}
+
 void target_forget(struct target *target)
 {
+    target->checksums.count = 0;
     adaptive_limits_forget(&target->adaptive);
     batcher_forget(&target->batcher, target->servers[SPEED_FAST]);
 }

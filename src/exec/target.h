@@ -62,8 +62,11 @@ void target_check_completeness(struct target *target, bool is_on);
 /* Says which bytes are symbolic in later runs. At first all are. */
 void target_restrict(struct target *target, struct window window);
 
-/* The target learns to tell hangs early (adaptive_limits.h). This forgets that, so that later
- * results do not depend on earlier runs. */
+/* Where one of these holds, later runs leave it out of their paths. */
+void target_know_checksums(struct target *target, const struct checksum_list *checksums);
+
+/* The target learns to tell hangs early (adaptive_limits.h). This forgets that and the checksums,
+ * so that later results do not depend on earlier runs. */
 void target_forget(struct target *target);
 
 /* Runs an input in a new process, as a rule with nothing symbolic, and gives the crash context of

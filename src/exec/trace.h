@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "input/input.h"
+#include "protocol/checksum.h"
 #include "protocol/record.h"
 #include "protocol/violation.h"
 
@@ -36,6 +37,7 @@ struct trace {
      * it was in. UINT32_MAX if there was none. */
     uint32_t last_branch;
     uint32_t fault_site; /* Tells apart the places where a run can crash or run out of memory. */
+    struct checksum_list checksums; /* Those that it has seen. */
     uint32_t suspicion_count;
     suspicion suspicions[MAX_SUSPICIONS]; /* In the order in which they first came. */
 

@@ -171,6 +171,8 @@ void trace_reader_read(struct channel *channel, const struct layout *layout, uin
     /* A module that was loaded late has no branches of the program's, but they still tell places.
      */
     trace->fault_site = tally.fault_site ^ (last < branch_count ? 0 : (uint32_t)hash_mix(last));
+    trace->checksums = tally.checksums;
+    trace->checksums.count = MIN(tally.checksums.count, MAX_CHECKSUMS);
     trace->suspicion_count = 0;
     for (uint32_t i = 0; i < MIN(tally.suspicion_count, MAX_SUSPICIONS); i++)
         if (tally.suspicions[i])

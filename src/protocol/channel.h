@@ -6,6 +6,7 @@
  * since the program can write all over it, the engine believes nothing in it. */
 #pragma once
 
+#include "protocol/checksum.h"
 #include "protocol/counters.h"
 #include "protocol/crash_context.h"
 #include "protocol/record.h"
@@ -100,6 +101,7 @@ struct channel_order {
     uint32_t number_count;
     uint32_t checks_completeness;
     struct window window;
+    struct checksum_list checksums; /* The known ones. */
     /* If not 0, the batch is not run, but given to the harness's own mutator. Every other input
      * then has so much room, and the next is its partner for a crossover. */
     uint32_t mutant_room;
@@ -134,6 +136,8 @@ struct channel_tally {
     uint32_t has_mutator; /* That harness has one of its own. */
     uint32_t batch_done;  /* How many runs of the batch have ended well. */
     int32_t unfreed;      /* How many more blocks a sanitizer has given out than taken back. */
+    uint32_t verification_count, was_forced; /* The latter if one of them would have failed. */
+    struct checksum_list checksums;          /* Those that a traced run has seen. */
     uint32_t suspicion_count;
     suspicion suspicions[MAX_SUSPICIONS];
 };
@@ -141,7 +145,7 @@ struct channel_tally {
 struct batch_run {
     uint32_t offset, size; /* Of its bytes in `input`. The engine writes these, the run the rest. */
     uint32_t hit_count;    /* Its hits follow those of the run before. */
-    uint32_t calls, wants_no_test;
+    uint32_t calls, wants_no_test, was_forced;
     int32_t unfreed;
     uint64_t steps;
 };
@@ -165,6 +169,7 @@ struct channel {
     _Alignas(64) uint32_t counters[MAX_BRANCHES];
     struct batch_run batch[MAX_BATCH];
     branch_hit batch_hits[ENOUGH_HITS + MAX_BRANCHES];
+    struct verification verifications[MAX_VERIFICATIONS]; /* Of the latest fast run. */
     struct mutation mutation;
     uint8_t input[MAX_INPUT_SIZE + MAX_VARIABLES_SIZE];
     int64_t numbers[MAX_NUMBERS];

@@ -90,7 +90,7 @@ uint128 node_evaluate(const struct node *node, uint32_t a_width, uint128 a, uint
 
 static bool is_float_width(uint32_t width)
 {
-    return width == 32 || width == 64;
+    return width == 32 || width == 64 || width == LONG_DOUBLE_WIDTH;
 }
 
 /* For the operators whose shape does not say it all. `a` and `b` are the operands' widths. */

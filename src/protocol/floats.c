@@ -1,59 +1,87 @@
 #include "protocol/floats.h"
 
+#include "protocol/libm.h"
+
 union float_bits {
+    uint128 bits;
     float single;
     double twice;
-    uint32_t bits32;
-    uint64_t bits64;
+    long double extended;
 };
 
-static double to_double(uint128 bits, uint32_t width)
+long double floats_value(uint128 bits, uint32_t width)
 {
-    const union float_bits number = {.bits64 = (uint64_t)bits};
-    return width == 32 ? number.single : number.twice;
+    const union float_bits number = {bits};
+    return width == 32 ? number.single : width == 64 ? number.twice : number.extended;
 }
 
-/* Rounding twice is exact here: a double has more than twice the digits of a float. */
-static uint64_t from_double(double number, uint32_t width)
+/* What lies above `width` bits is left to the caller to cut off. */
+static uint128 bits_of(long double exact, uint32_t width)
 {
-    return width == 32 ? (union float_bits){.single = (float)number}.bits32
-                       : (union float_bits){.twice = number}.bits64;
+    union float_bits number = {0};
+    if (width == 32)
+        number.single = (float)exact;
+    else if (width == 64)
+        number.twice = (double)exact;
+    else
+        number.extended = exact;
+    return number.bits;
 }
 
-static uint64_t from_integer(long double exact, uint32_t width)
+#define APPLY(op, x, y)            \
+    ((op) == OP_FADD   ? (x) + (y) \
+     : (op) == OP_FSUB ? (x) - (y) \
+     : (op) == OP_FMUL ? (x) * (y) \
+                       : (x) / (y))
+
+/* In the type itself, since to round twice would give other results. */
+static uint128 calculate(enum op op, uint32_t width, union float_bits a, union float_bits b)
 {
-    return from_double(width == 32 ? (float)exact : (double)exact, width);
+    union float_bits result = {0};
+    if (width == 32)
+        result.single = APPLY(op, a.single, b.single);
+    else if (width == 64)
+        result.twice = APPLY(op, a.twice, b.twice);
+    else
+        result.extended = APPLY(op, a.extended, b.extended);
+    return result.bits;
 }
 
 /* Out of range, this gives what x86-64 does. */
-static uint64_t to_integer(double number, uint32_t width, bool is_signed)
+static uint64_t to_integer(long double number, uint32_t width, bool is_signed)
 {
     if (!is_signed && width == 64 && number >= 0x1p63 && number < 0x1p64)
         return (uint64_t)number;
     const uint32_t sign_bit = width < 32 || (width == 32 && is_signed) ? 31 : 63;
-    const double limit = (double)(UINT64_C(1) << sign_bit);
+    const long double limit = (long double)(UINT64_C(1) << sign_bit);
     return number >= -limit && number < limit ? (uint64_t)(int64_t)number : UINT64_C(1) << sign_bit;
 }
 
-static enum float_order order(double a, double b)
+static enum float_order order(long double a, long double b)
 {
     return a == b ? FLOAT_EQUAL : a > b ? FLOAT_GREATER : a < b ? FLOAT_LESS : FLOAT_UNORDERED;
 }
 
-uint64_t floats_evaluate(const struct node *node, uint32_t a_width, uint128 a, uint128 b)
+uint128 floats_evaluate(const struct node *node, uint32_t a_width, uint128 a, uint128 b)
 {
-    const double x = to_double(a, a_width), y = to_double(b, a_width);
+    const uint32_t width = node->width;
     switch (node->op) {
-    // clang-format off
-    case OP_FADD:  return from_double(x + y, node->width);
-    case OP_FSUB:  return from_double(x - y, node->width);
-    case OP_FMUL:  return from_double(x * y, node->width);
-    case OP_FDIV:  return from_double(x / y, node->width);
-    case OP_FCMP:  return (order(x, y) & node->detail) != 0;
-    case OP_FCAST: return from_double(x, node->width);
-    case OP_SITOF: return from_integer(sign_extend((uint64_t)a, a_width), node->width);
-    case OP_UITOF: return from_integer((uint64_t)a, node->width);
-    default:       return to_integer(x, node->width, node->op == OP_FTOSI);
-        // clang-format on
+    case OP_FCMP:
+        return (order(floats_value(a, a_width), floats_value(b, a_width)) & node->detail) != 0;
+    case OP_FCAST:
+        return bits_of(floats_value(a, a_width), width);
+    case OP_SITOF:
+        return bits_of(sign_extend((uint64_t)a, a_width), width);
+    case OP_UITOF:
+        return bits_of((uint64_t)a, width);
+    case OP_FTOSI:
+    case OP_FTOUI:
+        return to_integer(floats_value(a, a_width), width, node->op == OP_FTOSI);
+    case OP_FCALL:
+        return bits_of(
+            libm_evaluate(node->detail, width, floats_value(a, width), floats_value(b, width)),
+            width);
+    default:
+        return calculate(node->op, width, (union float_bits){a}, (union float_bits){b});
     }
 }

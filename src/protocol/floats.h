@@ -4,4 +4,7 @@
 
 #include "protocol/node.h"
 
-uint64_t floats_evaluate(const struct node *node, uint32_t a_width, uint128 a, uint128 b);
+/* The number that these bits stand for. */
+long double floats_value(uint128 bits, uint32_t width);
+
+uint128 floats_evaluate(const struct node *node, uint32_t a_width, uint128 a, uint128 b);

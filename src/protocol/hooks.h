@@ -66,6 +66,17 @@ struct global_record {
     PLAIN(fill, void,                                                                               \
           (uint64_t to, uint64_t byte, uint64_t size, expr_id eto, expr_id ebyte, expr_id esize),   \
           "vqqqwww")                                                                                \
+    /* A vector's shadow is a bundle. The operands and the result are in the call record. */        \
+    GUARDED(vector, expr_id, (uint64_t code, expr_id ea, expr_id eb, expr_id ec), "-sss")           \
+    PLAIN(load_vector, expr_id, (uint64_t address, expr_id eaddress, uint32_t size), "wqww")        \
+    PLAIN(store_vector, void, (uint64_t address, expr_id eaddress, expr_id bundle, uint32_t size),  \
+          "vqwww")                                                                                  \
+    /* For `a == b`, where neither is a constant. The first is 1 if that is to go on as concrete.   \
+     * The second, for a fast body, gives what to compare `a` with. */                              \
+    GUARDED(equality, uint32_t,                                                                     \
+            (uint32_t site, expr_id ea, expr_id eb, uint64_t a, uint64_t b, uint32_t width),        \
+            "-ss---")                                                                               \
+    PLAIN(verify, uint64_t, (uint32_t site, uint64_t a, uint64_t b), "qwqq")                        \
     /* Before a value is used as it is. */                                                          \
     GUARDED(concretise, void, (expr_id expr, uint32_t width, uint64_t value), "s--")                       \
     /* Before a call through a pointer, or a computed goto. */                                      \
@@ -147,6 +158,8 @@ enum compound {
     COMPOUND_SMAX,
     COMPOUND_UMIN,
     COMPOUND_UMAX,
+    COMPOUND_UADD_SAT,
+    COMPOUND_USUB_SAT,
     COMPOUND_ROTL,
     COMPOUND_ROTR,
     COMPOUND_SIGNED_OVERFLOW, /* Of the operator in `detail`. */
@@ -162,6 +175,29 @@ union operation {
         uint8_t detail;
     };
     uint32_t code;
+};
+
+enum { MAX_VECTOR_SIZE = 64, VECTOR_RESULT = 3, NO_LANE = 0x80 };
+
+enum vector_form {
+    VECTOR_UNARY, /* These three go lane by lane. */
+    VECTOR_BINARY,
+    VECTOR_SELECT,
+    VECTOR_SHUFFLE, /* Byte n of the third operand numbers a lane of the first two, or is NO_LANE.
+                     */
+    VECTOR_SIGNS,   /* The highest bit of each lane. */
+};
+
+/* The `code` of the hook `vector`. A lane of one bit takes a byte in memory, and an operand that is
+ * no vector is cut into lanes. */
+union vector_operation {
+    struct {
+        union operation lane; /* Its widths are those of a lane. */
+        uint8_t form;
+        uint8_t lanes, result_lanes;
+        uint8_t scalar_width; /* Of a result that is no vector; else 0. */
+    };
+    uint64_t code;
 };
 
 /* The `code` of the hook `outside`. */
@@ -195,7 +231,9 @@ struct call_record {
     uint64_t accessing;      /* Not 0 from before a read at a symbolic address until its hook. */
     const char *place;       /* Of the latest assumption or getenv, as for `escaped`. */
     uint64_t line;
+    uint64_t foreign_result, lost_result; /* Of the latest call that escaped; that lost input. */
     uint64_t
         last_call; /* Tells apart the places of the latest call that left the program's code. */
     uint64_t arguments[MAX_ARGUMENTS]; /* A shadow, or the address of a struct passed in memory. */
+    uint8_t vectors[VECTOR_RESULT + 1][MAX_VECTOR_SIZE];
 };

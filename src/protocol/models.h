@@ -89,6 +89,9 @@
     MODEL(stpcpy, 2)    MODEL(__stpcpy_chk, 3)  MODEL(stpncpy, 3)   MODEL(__stpncpy_chk, 4)        \
     MODEL(strcat, 2)    MODEL(__strcat_chk, 3)  MODEL(strncat, 3)   MODEL(__strncat_chk, 4)        \
     MODEL(strdup, 1)    MODEL(strndup, 2)       MODEL(memccpy, 4)                                  \
+    MODEL(strlcpy, 3)   MODEL(strlcat, 3)                                                          \
+    /* regex.c */                                                                                  \
+    MODEL(regcomp, 3)   MODEL(regexec, 5)                                                          \
     /* compare.c */                                                                                \
     MODEL(strcmp, 2)    MODEL(strncmp, 3)   MODEL(strcasecmp, 2)    MODEL(strncasecmp, 3)          \
     MODEL(memcmp, 3)    MODEL(bcmp, 3)      MODEL(strcoll, 2)                                      \

@@ -2,7 +2,7 @@
  *
  * An expression is the index of a node in one array. Operands come before their users, and index 0
  * stands for "concrete". Every value is a bit-vector of 1 to 128 bits: a truth value has one bit, a
- * pointer 64, and a float or a double is its IEEE 754 pattern. */
+ * pointer 64, and a float, a double or a long double is its pattern in memory. */
 #pragma once
 
 #include <stdbool.h>
@@ -12,7 +12,7 @@ typedef uint32_t expr_id;
 typedef unsigned __int128 uint128;
 typedef __int128 int128;
 
-enum { MAX_WIDTH = 128 };
+enum { MAX_WIDTH = 128, LONG_DOUBLE_WIDTH = 80 };
 
 /* How an operator's width follows from its operands'. */
 enum shape {
@@ -56,16 +56,18 @@ enum shape {
     X(SLE, 2, SHAPE_COMPARE)                                                                      \
     X(ITE, 3, SHAPE_OTHER)    /* a ? b : c */                                                     \
     X(LOOKUP, 1, SHAPE_OTHER) /* Entry a of the `c` entries at byte `b` of the tables, or 0. */   \
-    X(FADD, 2, SHAPE_SAME)    /* From here on, floating point: 32 or 64 bits. */                  \
+    X(FADD, 2, SHAPE_SAME)    /* From here on, floating point: 32, 64 or 80 bits. */              \
     X(FSUB, 2, SHAPE_SAME)                                                                        \
     X(FMUL, 2, SHAPE_SAME)                                                                        \
     X(FDIV, 2, SHAPE_SAME)                                                                        \
     X(FCMP, 2, SHAPE_COMPARE) /* True if the operands' float_order is in the mask `detail`. */    \
-    X(FCAST, 1, SHAPE_OTHER)  /* Between float and double. */                                     \
+    X(FCAST, 1, SHAPE_OTHER)  /* From one width to another. */                                    \
     X(SITOF, 1, SHAPE_OTHER)  /* From an integer of at most 64 bits. */                           \
     X(UITOF, 1, SHAPE_OTHER)                                                                      \
     X(FTOSI, 1, SHAPE_OTHER) /* To one, towards zero. Out of range, C defines no result. */       \
-    X(FTOUI, 1, SHAPE_OTHER)
+    X(FTOUI, 1, SHAPE_OTHER)                                                                      \
+    X(FCALL, 2, SHAPE_SAME) /* The enum libm_function `detail`. One of one operand has it twice.  \
+                             */
 
 enum op {
 #define X(name, operands, shape) OP_##name,

@@ -11,31 +11,12 @@
 
 enum { MAX_RECORD_SIZE = 64 };
 
-/* The latest element that lay outside its object, at an index that the path had settled. */
-static struct {
-    uint64_t start, size;
-} strayed;
-
-/* Such an address has no shadow, so its access would not come to a hook. */
-static void watch_if_astray(uint64_t base, uint64_t address, uint64_t stride)
-{
-    const struct object *object = runtime.tracing ? objects_find(base) : NULL;
-    if (!object || object_holds(object, address, 0))
-        return;
-    strayed.start = address;
-    strayed.size = MIN(stride, MAX_RECORD_SIZE);
-    filter_watch(address, strayed.size);
-}
-
 expr_id __pathsmith_element(expr_id ebase, expr_id eindex, uint64_t base, uint64_t index,
                             uint64_t stride, uint32_t shape)
 {
     const struct term position = term_resize(term_checked(eindex, shape & 0xff, index), 64, true);
-    const struct term address =
-        table_element(GATE_SITE(), term_checked(ebase, 64, base), position, stride, shape >> 8);
-    if (!address.expr && !(shape >> 8))
-        watch_if_astray(base, address.value, stride);
-    return address.expr;
+    return table_element(GATE_SITE(), term_checked(ebase, 64, base), position, stride, shape >> 8)
+        .expr;
 }
 
 static inline void check(struct place place, struct term at, uint64_t base, uint32_t width,
@@ -45,7 +26,7 @@ static inline void check(struct place place, struct term at, uint64_t base, uint
     checks_access(place, at.value, size, direction);
     if (!at.expr)
         overruns_test_concrete(place.site, at.value, size);
-    if (base && (at.expr || at.value - strayed.start < strayed.size))
+    else if (base)
         checks_reach(place, base, at.value, size, direction);
 }
 

@@ -73,6 +73,8 @@ void __pathsmith_escaped(uint32_t unclaimed, const char *place, uint32_t line, u
         is_lost |= argument.expr != 0;
         path_prefer(argument);
     }
-    if (is_lost)
+    if (is_lost) {
         notices_lose(place, line);
+        __pathsmith_call.lost_result = __pathsmith_call.foreign_result;
+    }
 }

@@ -1,4 +1,5 @@
-/* The hooks for computations. */
+#include "runtime/operations.h"
+
 #include "runtime/path.h"
 
 /* Reverses the order of the groups of `step` bits. */
@@ -71,6 +72,12 @@ static struct term compound_binary(union operation operation, struct term a, str
         return term_select(term_binary(OP_ULT, a, b), a, b);
     case COMPOUND_UMAX:
         return term_select(term_binary(OP_ULT, a, b), b, a);
+    case COMPOUND_UADD_SAT:
+        return term_select(term_binary(OP_ULT, term_binary(OP_ADD, a, b), a),
+                           term_constant(a.width, UINT64_MAX), term_binary(OP_ADD, a, b));
+    case COMPOUND_USUB_SAT:
+        return term_select(term_binary(OP_ULT, a, b), term_constant(a.width, 0),
+                           term_binary(OP_SUB, a, b));
     case COMPOUND_ROTL:
         return rotated(a, b, OP_SHL, OP_LSHR);
     case COMPOUND_ROTR:
@@ -80,16 +87,31 @@ static struct term compound_binary(union operation operation, struct term a, str
     }
 }
 
+struct term operations_unary(union operation operation, struct term a, uint64_t result)
+{
+    result &= width_mask(operation.width);
+    if (!a.expr)
+        return (struct term){result, 0, operation.width};
+    if (operation.op >= OP_COUNT)
+        return compound_unary(operation.op, a);
+    return term_apply_unary(operation.op, operation.detail, a, operation.width, result);
+}
+
+struct term operations_binary(union operation operation, struct term a, struct term b,
+                              uint64_t result)
+{
+    result &= width_mask(operation.width);
+    if (!a.expr && !b.expr)
+        return (struct term){result, 0, operation.width};
+    if (operation.op >= OP_COUNT)
+        return compound_binary(operation, a, b, result);
+    return term_apply_binary(operation.op, operation.detail, a, b, result);
+}
+
 expr_id __pathsmith_unary(uint32_t code, expr_id ea, uint64_t a, uint64_t result)
 {
     const union operation operation = {.code = code};
-    const struct term operand = term_checked(ea, operation.a_width, a);
-    if (!operand.expr)
-        return 0;
-    result &= width_mask(operation.width);
-    if (operation.op >= OP_COUNT)
-        return compound_unary(operation.op, operand).expr;
-    return term_apply_unary(operation.op, operation.detail, operand, operation.width, result).expr;
+    return operations_unary(operation, term_checked(ea, operation.a_width, a), result).expr;
 }
 
 expr_id __pathsmith_binary(uint32_t code, expr_id ea, expr_id eb, uint64_t a, uint64_t b,
@@ -99,14 +121,9 @@ expr_id __pathsmith_binary(uint32_t code, expr_id ea, expr_id eb, uint64_t a, ui
     const uint32_t b_width = operation.op == OP_CONCAT
                                  ? (uint32_t)(operation.width - operation.a_width)
                                  : operation.a_width;
-    const struct term first = term_checked(ea, operation.a_width, a),
-                      second = term_checked(eb, b_width, b);
-    if (!first.expr && !second.expr)
-        return 0;
-    result &= width_mask(operation.width);
-    if (operation.op >= OP_COUNT)
-        return compound_binary(operation, first, second, result).expr;
-    return term_apply_binary(operation.op, operation.detail, first, second, result).expr;
+    return operations_binary(operation, term_checked(ea, operation.a_width, a),
+                             term_checked(eb, b_width, b), result)
+        .expr;
 }
 
 expr_id __pathsmith_select(expr_id econdition, expr_id eyes, expr_id eno, uint64_t yes, uint64_t no,

@@ -9,6 +9,7 @@
 #include "runtime/snapshot.h"
 #include "runtime/sources.h"
 
+#include "runtime/checksums.h"
 #include "runtime/libc/heap.h"
 #include "runtime/memory/variables.h"
 #include <fcntl.h>
@@ -127,6 +128,7 @@ static void begin_run(void)
     if (runtime.order.is_examined)
         begin_examination();
     path_begin_run();
+    checksums_take_order();
     sources_restrict(runtime.order.window.start, runtime.order.window.end);
     sources_begin_run();
 }

@@ -63,6 +63,12 @@ static bool mutate(void *context, struct custom_mutation *mutation, struct error
     return target_mutate(engine->target, mutation, err);
 }
 
+static void know_checksums(void *context, const struct checksum_list *checksums)
+{
+    const struct engine *engine = context;
+    target_know_checksums(engine->target, checksums);
+}
+
 static void read_meter(void *context, struct trial_totals *totals)
 {
     const struct engine *engine = context;
@@ -82,7 +88,8 @@ bool engine_run_trial(struct engine *engine, const struct trial *trial,
     engine->program_start = target_cpu_seconds(engine->target);
     target_forget(engine->target);
     const struct resources resources = {
-        .runner = {engine, run_target, run_batch, check_completeness, has_mutator, mutate},
+        .runner = {engine, run_target, run_batch, check_completeness, has_mutator, mutate,
+                   know_checksums},
         .solver = engine->solver,
         .meter = {engine, read_meter},
     };

@@ -16,6 +16,8 @@ static bool run(struct executor *self, const struct input *input, uint64_t rando
     state_add_input(state, &self->path.trace.input);
     coverage_add(&state->coverage, &self->path);
     solver_earn(state->solver);
+    if (self->scheduler.search.preset.repairs_checksums && state->runner.know_checksums)
+        checksums_witness(&self->checksums, state, &self->path.trace);
     return true;
 }
 
@@ -34,23 +36,64 @@ bool executor_may_continue(struct executor *self)
     return monitor_may_continue(&self->monitor) && !self->scheduler.search.conclusion;
 }
 
+/* The input with its checksums right, as far as they can be. A proof needs it as it is. */
+static const struct input *repaired(struct executor *self, const struct input *input,
+                                    uint64_t random_seed)
+{
+    if (!self->checksums.known.count || self->scheduler.search.traces_all)
+        return input;
+    input_copy(&self->repaired, input);
+    checksums_repair(&self->checksums, &self->state, &self->repaired, random_seed);
+    return &self->repaired;
+}
+
+/* What `flips` gives is a seed, to be traced. */
+static bool makes_edits(enum stage_kind stage)
+{
+    return stage != STAGE_initial && stage != STAGE_imported && stage != STAGE_flips;
+}
+
 static void run_traced(struct executor *self, const struct proposal *proposal)
 {
-    for (size_t i = 0; i < proposal->count && (i == 0 || executor_may_continue(self)); i++)
-        if (run(self, &proposal->inputs[i], random_next(&self->state.random), proposal->window,
-                NULL))
+    for (size_t i = 0; i < proposal->count && (i == 0 || executor_may_continue(self)); i++) {
+        const uint64_t random_seed = random_next(&self->state.random);
+        const struct input *input = &proposal->inputs[i];
+        if (run(self, makes_edits(proposal->stage) ? repaired(self, input, random_seed) : input,
+                random_seed, proposal->window, NULL))
             conclude(self, proposal);
+    }
 }
 
 /* Fast runs */
 
-/* Runs one of the batch again from a clean state, with nothing symbolic. Only that is coverage, and
- * gives a test or a finding. */
-static bool confirm(struct executor *self, enum stage_kind author, size_t index)
+/* One of the batch. */
+struct mutant {
+    enum stage_kind author;
+    const struct input *input;
+    const struct fast_run *run;
+};
+
+/* Gives it an input that does the same without force. False if there is none. */
+static bool make_real(struct executor *self, struct mutant *mutant)
 {
-    const struct fast_batch *batch = &self->batch;
-    const struct proposal proposal = {.stage = author};
-    if (!run(self, &batch->inputs[index], batch->random_seed, NO_WINDOW, &batch->runs.items[index]))
+    if (!mutant->run->was_forced || mutant->input == &self->repaired)
+        return true;
+    input_copy(&self->repaired, mutant->input);
+    if (!checksums_repair(&self->checksums, &self->state, &self->repaired,
+                          self->batch.random_seed) ||
+        self->checksums.batch.runs.items[0].outcome != mutant->run->outcome)
+        return false;
+    mutant->input = &self->repaired;
+    return true;
+}
+
+/* Runs it again from a clean state, with nothing symbolic. Only that is coverage, and gives a test
+ * or a finding. */
+static bool confirm(struct executor *self, struct mutant *mutant)
+{
+    const struct proposal proposal = {.stage = mutant->author};
+    if (!make_real(self, mutant) ||
+        !run(self, mutant->input, self->batch.random_seed, NO_WINDOW, mutant->run))
         return false;
     monitor_count(&self->monitor, &(struct result){&proposal, &self->path, .turn = NO_CANDIDATE});
     return true;
@@ -73,15 +116,14 @@ static bool is_leak_due(struct executor *self, const struct fast_run *run)
 }
 
 /* A run that does not end well gives no seed, so if it shows a new branch it is traced at once. */
-static void take_failure(struct executor *self, enum stage_kind author, size_t index, bool is_novel)
+static void take_failure(struct executor *self, struct mutant *mutant, bool is_novel)
 {
-    const struct input *input = &self->batch.inputs[index];
-    const struct fast_run *fast = &self->batch.runs.items[index];
-    if (!is_novel && is_failure_due(self, fast) && confirm(self, author, index))
+    if (!is_novel && is_failure_due(self, mutant->run) && confirm(self, mutant))
         is_novel = self->state.coverage.gained.count && executor_may_continue(self);
-    if (is_novel && run(self, input, self->batch.random_seed,
-                        search_first_window(&self->scheduler.search, input), fast))
-        conclude(self, &(struct proposal){.stage = author});
+    if (is_novel && make_real(self, mutant) &&
+        run(self, mutant->input, self->batch.random_seed,
+            search_first_window(&self->scheduler.search, mutant->input), mutant->run))
+        conclude(self, &(struct proposal){.stage = mutant->author});
 }
 
 static void take_fast_run(struct executor *self, const struct proposal *proposal, size_t index)
@@ -89,25 +131,26 @@ static void take_fast_run(struct executor *self, const struct proposal *proposal
     struct corpus *corpus = &self->scheduler.search.corpus;
     const struct input *input = &self->batch.inputs[index];
     const struct fast_run *fast = &self->batch.runs.items[index];
+    struct mutant mutant = {proposal->stage, input, fast};
     bool is_shorter;
     const enum novelty novelty = corpus_sift(corpus, &self->batch, index, &is_shorter);
     if (fast->outcome != OUTCOME_EXIT) {
-        take_failure(self, proposal->stage, index, novelty == NOVELTY_BRANCH);
+        take_failure(self, &mutant, novelty == NOVELTY_BRANCH);
         return;
     }
     if (novelty != NOVELTY_BRANCH && is_leak_due(self, fast) && executor_may_continue(self))
-        confirm(self, proposal->stage, index);
-    if (!novelty && (!is_shorter || fast->drew_variables))
+        confirm(self, &mutant);
+    if ((!novelty && (!is_shorter || fast->drew_variables)) || !make_real(self, &mutant))
         return;
     const uint32_t edit = proposal->origin && novelty
                               ? image_first_change(proposal->origin, input, self->state.layout)
                               : NO_ANCHOR;
     const bool is_confirmed = novelty == NOVELTY_BRANCH || fast->drew_variables;
-    if (is_confirmed && !(executor_may_continue(self) && confirm(self, proposal->stage, index)))
+    if (is_confirmed && !(executor_may_continue(self) && confirm(self, &mutant)))
         return;
     if (!is_confirmed || self->path.trace.outcome == OUTCOME_EXIT)
-        corpus_keep(corpus, &self->batch, index, is_confirmed ? &self->path.trace.input : input,
-                    edit);
+        corpus_keep(corpus, &self->batch, index,
+                    is_confirmed ? &self->path.trace.input : mutant.input, edit);
     if (novelty)
         scheduler_observe_fast(&self->scheduler, proposal->stage, input,
                                is_confirmed && self->state.coverage.gained.count);
@@ -117,6 +160,10 @@ static void run_fast(struct executor *self, const struct proposal *proposal)
 {
     struct fast_batch *batch = &self->batch;
     batch->random_seed = random_next(&self->state.random);
+    batch->forced = self->checksums.known;
+    if (batch->forced.count &&
+        (!makes_edits(proposal->stage) || random_happens(&self->state.random, UNFORCED_CHANCE)))
+        batch->forced.count = 0;
     for (size_t done = 0; done < proposal->count && (done == 0 || executor_may_continue(self));
          done += batch->runs.count) {
         batch->inputs = proposal->inputs + done;
@@ -137,13 +184,16 @@ void executor_run_inputs(struct executor *self, const struct proposal *proposal)
 void executor_run_solution(struct executor *self, const struct proposal *proposal,
                            const struct input *input, uint64_t random_seed)
 {
-    if (run(self, input, random_seed, proposal->negation.path->trace.window, NULL))
+    if (run(self, repaired(self, input, random_seed), random_seed,
+            proposal->negation.path->trace.window, NULL))
         conclude(self, proposal);
 }
 
 void executor_free(struct executor *self)
 {
     fast_batch_free(&self->batch);
+    checksums_free(&self->checksums);
+    ARRAY_FREE(self->repaired);
     map_free(&self->failures);
     path_free(&self->path);
 }

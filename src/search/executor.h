@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include "search/checksums.h"
 #include "search/monitor.h"
 #include "search/scheduler.h"
 
@@ -12,7 +13,9 @@ struct executor {
     struct scheduler scheduler;
     struct path path; /* The latest, unless a stage has taken it. */
     struct fast_batch batch;
-    struct map failures;      /* How many fast runs have failed in each way. */
+    struct map failures; /* How many fast runs have failed in each way. */
+    struct checksums checksums;
+    struct input repaired;
     uint64_t unbalanced_runs; /* Fast ones that may have leaked. */
 };
 

@@ -21,6 +21,7 @@ static struct preset preset_of_auto(const struct trial *trial)
         .stages = all & ~trial->omitted.stages & ~unmutated,
         .heuristic = trial->heuristic,
         .has_two_speeds = true,
+        .repairs_checksums = has_part(trial, PART_checksums),
         .draws_weights = !has_part(trial, PART_learning),
         .has_corpus = true,
         .feedback = FEEDBACK_RICH,

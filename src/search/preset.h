@@ -8,6 +8,7 @@ struct preset {
     stage_set stages;
     struct heuristic heuristic;
     bool has_two_speeds;
+    bool repairs_checksums;
     bool draws_weights; /* Each episode of `ranked` has random ones. */
 
     /* The corpus, and where an episode starts */

@@ -25,7 +25,9 @@ const char *strategy_name(enum strategy_kind kind);
 
 /* What `auto` can be made to do without, beside a stage, to see what it adds. X(identifier, name)
  */
-#define PARTS(X) X(learning, "learning") X(seed_choice, "seed-choice") X(mutation, "mutation")
+#define PARTS(X)            \
+    X(learning, "learning") \
+    X(seed_choice, "seed-choice") X(mutation, "mutation") X(checksums, "checksums")
 
 enum part {
 #define X(identifier, name) PART_##identifier,

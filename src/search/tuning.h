@@ -71,6 +71,10 @@ enum {
 static const double FAST_BATCH_WORK = 1e6;
 static const double LESSER_MUTANT_REWARD = 0.05; /* For its odds. New coverage earns 1. */
 
+enum { MOST_REPAIR_RUNS = 16, CHECKSUM_CREDIT = 64 };
+static const double UNFORCED_CHANCE =
+    1.0 / 16; /* For a batch, since a wrong checksum has code too. */
+
 /* A harness's own mutator may make a mutant twice as long as its seeds, or this long. */
 enum { CUSTOM_BATCH = 32, LEAST_CUSTOM_ROOM = 4096 };
 

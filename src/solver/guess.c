@@ -2,6 +2,7 @@
  * then any byte of the slice. */
 #include "solver/guess.h"
 
+#include "solver/descent.h"
 #include "solver/invert.h"
 #include "solver/lengths.h"
 
@@ -37,7 +38,7 @@ static enum verdict guess(struct guesser *guesser, struct slice *slice)
         return VERDICT_UNSAT;
     const bool is_small = slice->variables.count <= FEW_VARIABLES;
     if ((is_small && vary_each_byte(guesser, slice)) || invert(guesser, slice, 0, EARLY_ATTEMPTS) ||
-        (!is_small && vary_each_byte(guesser, slice)))
+        (!is_small && vary_each_byte(guesser, slice)) || descent_search(slice))
         return VERDICT_SAT;
 
     enum verdict verdict = vary_together(guesser, slice, slice->goal_variables);

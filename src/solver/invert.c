@@ -308,6 +308,8 @@ static uint64_t with_count(enum op op, uint64_t count, uint32_t width)
 
 static void push_target(struct inverter *inverter, const struct node *node, uint64_t target)
 {
+    if (step_is_opaque(inverter->nodes, node))
+        return;
     if (node->op >= OP_FCAST)
         push_conversion(inverter, node, target);
     else if (node->op == OP_FCMP)

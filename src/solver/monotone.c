@@ -48,6 +48,8 @@ static bool find_chain(struct chain *chain, expr_id expr)
 {
     while (expr && chain->count < MOST_STEPS) {
         const struct node *node = chain->steps[chain->count++] = &chain->nodes[expr];
+        if (node->width > 64)
+            return false;
         if (node->op == OP_SITOF || node->op == OP_UITOF) {
             chain->width = chain->nodes[node->a].width;
             chain->least = node->op == OP_SITOF ? sign_bit(chain->width) : 0;

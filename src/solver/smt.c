@@ -200,11 +200,19 @@ static int64_t circuit_cost(const struct slice *slice)
     return (int64_t)adders * COST_Z3_ADDER;
 }
 
+static bool can_encode(const struct tape *tape)
+{
+    ARRAY_EACH(step, tape->steps)
+        if (step_is_opaque(tape->steps.items, step))
+            return false;
+    return true;
+}
+
 enum verdict smt_solve(struct smt *smt, struct slice *slice, int64_t limit, int64_t *balance)
 {
     const uint64_t terms = count_terms(slice);
     const int64_t overhead = COST_Z3_CALL + (int64_t)terms * COST_Z3_TERM;
-    if (overhead > limit / 2 || circuit_cost(slice) > limit)
+    if (overhead > limit / 2 || circuit_cost(slice) > limit || !can_encode(&slice->tape))
         return VERDICT_UNKNOWN;
     if (smt->terms_made > MOST_TERMS)
         smt_reset(smt);

@@ -15,7 +15,8 @@ static uint64_t table_hash(struct structure *structure, const struct node *looku
 /* A hash of all that a node says besides its operands. */
 static inline uint64_t label(const struct node *node)
 {
-    const uint64_t detail = node->op == OP_EXTRACT || node->op == OP_FCMP ? node->detail : 0;
+    const uint64_t detail =
+        node->op == OP_EXTRACT || node->op == OP_FCMP || node->op == OP_FCALL ? node->detail : 0;
     return (detail << 16 | (uint64_t)node->width << 8 | node->op) * 0xd6e8feb86659fd93;
 }
 

@@ -24,6 +24,13 @@ slot_id tape_add(struct tape *tape, expr_id expr);
 void tape_run(struct tape *tape);
 void tape_free(struct tape *tape);
 
+/* True of the floating-point steps that can only be evaluated: neither inverted nor given to Z3. */
+static inline bool step_is_opaque(const struct node *steps, const struct node *step)
+{
+    return step->op == OP_FCALL ||
+           (step->op >= OP_FADD && MAX(step->width, steps[step->a].width) > 64);
+}
+
 /* The step of an expression that has been added, or of a part of one. */
 static inline slot_id tape_slot(const struct tape *tape, expr_id expr)
 {

@@ -244,12 +244,11 @@ class Details(CauseCase):
         self.assertRegex(details[0], "123456789012 bytes.*--memory 64M")
         self.assertEqual(details[1], "abort: Assertion `c != 'a' && \"no letter\"' failed")
         self.assertIn("c != 'k'", details[2])
-        self.assertIn("double free", details[3])
+        self.assertIn("second free of a heap block (8 bytes)", details[3])
 
     def test_a_sanitizer_that_cannot_work_is_refused_by_name(self):
-        for flag, name in (("memory", "MemorySanitizer"), ("leak", "LeakSanitizer")):
-            program = self.compile(ABORTS, f"-fsanitize={flag}")
-            self.assert_refused("run", "--stdin", 1, "--", program, naming=[name, flag])
+        program = self.compile(ABORTS, "-fsanitize=thread")
+        self.assert_refused("run", "--stdin", 1, "--", program, naming=["ThreadSanitizer"])
 
 
 class Minimising(CauseCase):

@@ -156,7 +156,7 @@ class Claims(CampaignCase):
             self.compile(HEADERS + "int main(void) { char name[8];"
                          "return !fread(name, 1, 9, stdin); }", "-w", *flags)
             [finding] = self.search("--stdin", 16)["findings"]
-            self.assertRegex(finding["detail"], "stack.buffer.overflow")
+            self.assertRegex(finding["heading"], "stack.buffer.overflow")
             self.assertEqual((self.dir / finding["test"] / "stdin").stat().st_size, 9)
 
     def test_an_exec_ends_the_claim(self):

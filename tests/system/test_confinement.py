@@ -4,6 +4,7 @@ import contextlib
 import fcntl
 import itertools
 import os
+import re
 import resource
 import shutil
 import signal
@@ -208,7 +209,8 @@ class Confinement(Case):
             self.search("--stdin", 1, "--allow", log, *mode, "--", program, log)
         lines = log.read_text().splitlines()
         self.assertGreater(len(lines), 8)
-        self.assertEqual(len(set(lines)), 1, lines)
+        self.assertLessEqual(len(set(lines)), 2, lines)  # Each body has a frame of its own.
+        self.assertEqual(len({re.sub(r"0x7fff\w+", "", line) for line in lines}), 1, lines)
 
     def test_a_program_that_varies_is_reported_once(self):
         program = self.compile("""#include <stdio.h>

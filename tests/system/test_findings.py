@@ -159,7 +159,9 @@ class Findings(CampaignCase):
         findings = self.search("--stdin", 8, "-n", 40, "-s", "dfs", "--", program)["findings"]
         wanted = {12: "index 10 out of bounds", 14: "signed integer overflow",
                   15: "heap-use-after-free"}
-        self.assertCountEqual(map(described, findings), [("crash", line) for line in wanted])
+        self.assertCountEqual(map(described, findings),
+                              [("leak", 8), *(("crash", line) for line in wanted)])
+        findings = [finding for finding in findings if finding["kind"] == "crash"]
         for finding in findings:
             line = described(finding)[1]
             report = (self.dir / finding["test"] / "sanitizer.txt").read_text()

@@ -45,19 +45,20 @@ class Losses(Case):
                 read(0, &in, sizeof in);
                 int word = in.words[0];
                 __asm__("not %0" : "+r"(word));
-                volatile lanes twice = in.all * 2;
-                volatile long double large = in.words[1];
-                volatile double root = sqrt(in.words[2]);
+                volatile __m128i sums = _mm_sad_epu8((__m128i)in.all, _mm_setzero_si128());
+                volatile __float128 large = in.words[1];
+                volatile double wave = j0(in.words[2]);
                 volatile double wide = (__int128)in.words[3] << 70;
                 __asm__ volatile("" : : "r"(in.words[0]) : "memory");
                 void (*volatile release)(void *) = free;
                 release(memcpy(malloc(4), in.words, 4));
-            }""", "-w", "-lm", "-include", "stdlib.h", "-include", "string.h")
+            }""", "-w", "-lm", "-include", "stdlib.h", "-include", "string.h",
+                               "-include", "emmintrin.h")
         report = self.report("run", "-n", 3, "--stdin", 16, "--", program)
         self.assertCountEqual(
             [loss["site"].replace(f"{self.dir}/", "") for loss in report["losses"]],
             ["inline assembly at program.c:8", "vector code at program.c:9",
-             "long double at program.c:10", "sqrt at program.c:11",
+             "__float128 at program.c:10", "j0 at program.c:11",
              "wide arithmetic at program.c:12"])
 
 

@@ -65,12 +65,12 @@ class Solved(MemoryCase):
         finding = self.find("""int main(void) {
             char *text = calloc(16, 1), *other = calloc(4096, 1);
             uint32_t i = take() - 555555;
-            if (i >= 16 && i != 2000) return 0;
+            if (i >= 16 && (i < 2000 || i > 2001)) return 0;
             #ifdef ASSERTS
             assert(i < 16);
             #endif
             return text[i] + *other; }""", "heap-buffer-overflow", 8, ["-DASSERTS"])
-        self.assertEqual(finding["object"]["offset"], 2000)
+        self.assertIn(finding["object"]["offset"], (2000, 2001))
 
     def test_a_size_that_wraps(self):
         finding = self.find("""int main(void) {

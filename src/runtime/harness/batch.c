@@ -1,5 +1,6 @@
 #include "runtime/harness/batch.h"
 
+#include "runtime/checksums.h"
 #include "runtime/harness/mutator.h"
 #include "runtime/kernel.h"
 #include "runtime/server.h"
@@ -18,6 +19,7 @@ static void record(struct channel *channel, struct batch_run *run, struct collec
     run->steps = collected.steps;
     run->calls = tally->calls;
     run->wants_no_test = tally->wants_no_test;
+    run->was_forced = tally->was_forced;
     run->unfreed = runtime.setup.checks_leaks ? tally->unfreed : 0;
     tally->calls = tally->forks = 0;
     __pathsmith_call.last_call = 0;
@@ -32,6 +34,7 @@ static void run_batch(struct channel *channel, batch_call *call)
     for (struct batch_run *run = channel->batch; run < channel->batch + runtime.order.batch_size;
          run++) {
         channel->tally.unfreed = 0;
+        channel->tally.verification_count = channel->tally.was_forced = 0;
         /* A child of the harness may have come back here. */
         if (!call(channel->input + run->offset, run->size) || !runtime.tracing ||
             channel->tally.fault_signal || channel->tally.out_of_memory)
@@ -53,5 +56,6 @@ void batch_serve(batch_call *call)
             run_batch(channel, call);
         server_pause(REPLY_PAUSED);
         bytes_copy(&runtime.order, &channel->order, sizeof runtime.order);
+        checksums_take_order();
     }
 }

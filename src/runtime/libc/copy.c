@@ -79,6 +79,38 @@ COPY_UP_TO(strncat, TERMINATED | APPENDED)
 
 // NOLINTEND(clang-analyzer-security.insecureAPI.strcpy)
 
+/* These two do the work themselves: before 2.38 glibc has neither, and a program gets them from
+ * libbsd. Both measure all of their source, and return the length that they tried to make. */
+static size_t copy_what_fits(const struct call *call, char *to, size_t offset, const char *from,
+                             size_t room)
+{
+    const size_t length = strlen(from);
+    const struct copy copy = {from, offset, MIN(length, room - offset - 1), .padding = 1};
+    if (runtime.tracing) {
+        CONCRETISE_ADDRESS(*call, 0, to);
+        CONCRETISE_ADDRESS(*call, 1, from);
+        CONCRETISE(*call, 2, room);
+        text_test_ends(call->site, from, length + 1);
+    }
+    if (offset < room) {
+        *(char *)mempcpy(to + offset, from, copy.length) = '\0';
+        copied(&copy, to, to);
+    }
+    return offset + length;
+}
+
+MODEL(size_t, strlcpy, (char *to, const char *from, size_t room))
+{
+    const struct call call = ENTER(strlcpy);
+    return copy_what_fits(&call, to, 0, from, room);
+}
+
+MODEL(size_t, strlcat, (char *to, const char *from, size_t room))
+{
+    const struct call call = ENTER(strlcat);
+    return copy_what_fits(&call, to, text_measure(path_site(call.site, 1), to, room), from, room);
+}
+
 static char *duplicated(const struct call *call, const struct copy *copy, char *to)
 {
     heap_adopt(to, term_constant(64, copy->length + 1), call->frame);

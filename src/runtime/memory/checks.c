@@ -84,9 +84,8 @@ void checks_look_up(struct place place, uint64_t address, uint64_t size, enum di
     const struct object *object = objects_find(address);
     if (!object)
         object = objects_find(address + size - 1);
-    /* Only the program's own loads are excused: what libc reads is given exactly. */
-    if (!object ||
-        (!object->is_freed && is_allowed(object, address, size, place.gate ? direction : WRITING)))
+    if (!object || (!object->is_freed &&
+                    is_allowed(object, address, size, place.is_instruction ? direction : WRITING)))
         return;
     if (is_certain(object))
         checks_note(place, object->is_freed ? VIOLATION_USE_AFTER_FREE : VIOLATION_OVERFLOW, object,

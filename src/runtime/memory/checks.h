@@ -12,9 +12,10 @@ enum direction { READING, WRITING };
 /* Where the program makes an access. */
 struct place {
     uint32_t site;
-    uint32_t arguments; /* How many were pushed for the gate... */
-    const uint64_t
-        *gate; /* ...whose frame this is. NULL unless it is a guarded hook that checks. */
+    bool is_instruction; /* Of the program's own, and not a call of libc. */
+    uint8_t arguments;   /* How many were pushed for the gate... */
+    /* ...whose frame this is. NULL unless it is a guarded hook that checks. */
+    const uint64_t *gate;
 };
 
 enum {
@@ -25,8 +26,9 @@ enum {
 #undef GUARDED
 };
 
-#define GATE_PLACE(hook) \
-    ((struct place){GATE_SITE(), ARGUMENTS_OF_##hook, *(uint64_t **)__builtin_frame_address(0)})
+#define GATE_PLACE(hook)                                    \
+    ((struct place){GATE_SITE(), true, ARGUMENTS_OF_##hook, \
+                    *(uint64_t **)__builtin_frame_address(0)})
 
 #pragma GCC visibility push(hidden)
 

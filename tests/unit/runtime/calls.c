@@ -9,6 +9,7 @@
 #include <errno.h>
 #include <getopt.h>
 #include <pthread.h>
+#include <regex.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -66,6 +67,8 @@ static void *find_function(const char *name)
         if (strcmp(models[i].name, name) == 0)
             return models[i].model;
     void *function = dlsym(RTLD_DEFAULT, name);
+    if (!function && strncmp(name, "strl", 4) == 0)
+        return dlsym(dlopen("libbsd.so.0", RTLD_LAZY), name);
     return function ? function : dlsym(RTLD_DEFAULT, name + strlen("__isoc23_"));
 }
 
@@ -132,6 +135,8 @@ static const void *pointer_for(struct call *call, char letter)
 {
     static uint64_t unchecked[OUTPUT_SIZE];
     static struct iovec parts[2];
+    static regex_t compiled;
+    static const char *const expressions[] = {"^a+b", "(A|B)/?,", "[[:digit:] ]{2}$", "[a-b]*7"};
     static const struct timespec spans[] = {{0, 1}, {0, -1}, {-1, 0}, {0, 1000000000}};
     static const char *const letters[] = {"abn:o::", "+ab:", "-a", ":n:b"};
     struct memory *memory = &calls_memory;
@@ -171,6 +176,8 @@ static const void *pointer_for(struct call *call, char letter)
     case 'X': return wctrans("toupper");
     case 'Z': return &ANY(call, spans);
     case 'J': return &thread;
+    case '~': return &compiled;
+    case '^': return ANY(call, expressions);
     case '<': return compare_bytes;
     case '>': return pass_on;
     case '=': return pass_on_int;

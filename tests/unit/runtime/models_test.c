@@ -8,6 +8,7 @@
 
 #include "base/random.h"
 #include "protocol/models.h"
+#include "runtime/memory/heap_objects.h"
 #include "runtime/shadow.h"
 
 #include <locale.h>
@@ -311,6 +312,7 @@ static int open_channel(void **unused)
     runtime.order.files[SOURCE_STDIN] = (struct file_identity){file.st_dev, file.st_ino};
     term_setup();
     shadow_setup();
+    heap_objects_setup();
     return 0;
 }
 

@@ -206,9 +206,8 @@ static void floats_are_guessed_or_solved(void **state)
            TIER_guesses);
     EXPECT(compare_floats(FLOAT_GREATER, x, real(2.5)), VERDICT_SAT, TIER_guesses);
     EXPECT(compare_floats(FLOAT_GREATER, x, real(7)), VERDICT_UNSAT, TIER_z3);
-    const size_t is_sum =
-        branch_on(with(OP_EQ, cast(OP_FTOSI, binary(OP_FADD, single, single), 32), 12345));
-    expect_of(*state, (struct query){is_sum, .important = true}, VERDICT_SAT, TIER_z3);
+    EXPECT(with(OP_EQ, cast(OP_FTOSI, binary(OP_FADD, single, single), 32), 12345), VERDICT_SAT,
+           TIER_guesses);
 }
 
 static void a_parsed_fraction_is_a_range_of_its_digits(void **state)
