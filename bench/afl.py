@@ -1,13 +1,14 @@
 """Runs AFL++ on a subject. A harness has its driver: persistent, with inputs in shared memory."""
 
 import re
+import time
 from typing import Optional
 
 import common
 import compilers
 import sandbox
 import subjects
-from trial import VARIABLES, Outcome, Trial
+from trial import VARIABLES, Outcome, Trial, saved_crashes
 
 SETTINGS = {"AFL_NO_UI": "1", "AFL_SKIP_CPUFREQ": "1", "AFL_NO_AFFINITY": "1",
             "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES": "1", "AFL_TMPDIR": "/dev/shm"}
@@ -27,7 +28,9 @@ def fuzz(trial: Trial, build: subjects.Build, cmplog: Optional[subjects.Build] =
         *(["-c", cmplog.command()[0]] if cmplog else []), *(HARNESS_OPTIONS if is_harness else []),
         *(["-x", str(dictionary)] if dictionary.exists() else []), "--", *build.command()]
     variables = VARIABLES | SETTINGS | (HARNESS_SETTINGS if is_harness else {})
+    start = time.time()
     cpu_seconds = sandbox.run(command, build.workplace(), trial.out, trial.core, variables)
     statistics = (trial.out / "default/fuzzer_stats").read_text()
     return Outcome([file.read_bytes() for file in trial.out.glob("default/queue/id:*")],
-                   int(re.findall(r"execs_done\s*: (\d+)", statistics)[0]), cpu_seconds)
+                   int(re.findall(r"execs_done\s*: (\d+)", statistics)[0]), cpu_seconds,
+                   saved_crashes(trial.out.glob("default/crashes/id:*"), start))

@@ -26,6 +26,9 @@ PLAIN = {
     "clang-coverage": Variant(COVERAGE),
     # Unoptimised, since a replay takes less time than the optimiser would.
     "clang-replay": Variant(COVERAGE, "replay.c", "-O0"),
+    "clang-probe": Variant("clang", overrides="-O0"),
+    # Unoptimised, so that each access of the source is made, in the function that has it.
+    "clang-judge": Variant(f"clang -g {ASAN}", overrides="-O0"),
     "libfuzzer": Variant("clang -fsanitize=fuzzer-no-link"),
     "afl-clang-fast": Variant("afl-clang-fast"),
     "afl-clang-lto": Variant("afl-clang-lto"),

@@ -1,11 +1,16 @@
 """The tools that compete on one subject: the builds that each needs, and how it is run."""
 
 import json
+import os
+import queue
+import sqlite3
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Callable
+from typing import Callable, TypeVar
 
 import afl
 import common
@@ -13,10 +18,39 @@ import compilers
 import libfuzzer
 import llvm_cov
 import subjects
-from trial import VARIABLES, Outcome, Trial
+from trial import VARIABLES, Crash, Outcome, Trial
 
-PEERS = ("afl", "cmplog", "libfuzzer")
+PEERS = ("afl", "cmplog", "libfuzzer", "libfuzzer-fork")
 Runner = Callable[[Trial], Outcome]
+Result = TypeVar("Result")
+
+
+def on_free_cores(job: Callable[[str, int, int], Result], tools: list[str],
+                  trials: int) -> dict[str, list[Result]]:
+    """Calls job(tool, seed, core) for each trial: side by side, one on each core that is ours."""
+    cores: "queue.Queue[int]" = queue.Queue()
+    for core in os.sched_getaffinity(0):
+        cores.put(core)
+
+    def on_a_core(tool: str, seed: int) -> Result:
+        core = cores.get()
+        try:
+            return job(tool, seed, core)
+        finally:
+            cores.put(core)
+
+    with ThreadPoolExecutor(cores.qsize()) as pool:
+        runs = [(tool, pool.submit(on_a_core, tool, seed))
+                for seed in range(1, trials + 1) for tool in tools]
+    return {tool: [run.result() for by, run in runs if by == tool] for tool in tools}
+
+
+def crashes_in(out: Path, input_name: str) -> list[Crash]:
+    with closing(sqlite3.connect(out / "campaign.db")) as database:
+        rows = database.execute("SELECT name, seconds, detail, location FROM findings "
+                                "WHERE kind NOT IN ('hang', 'memory', 'leak')").fetchall()
+    return [Crash(seconds, (out / "findings" / name / input_name).read_bytes(),
+                  f"{detail} at {location}") for name, seconds, detail, location in rows]
 
 
 @dataclass(frozen=True)
@@ -57,8 +91,8 @@ class Contest:
 
     def prepare(self, tool: str) -> Runner:
         """Builds what the tool needs."""
-        if tool == "libfuzzer":
-            return partial(libfuzzer.fuzz, build=self.build("libfuzzer"))
+        if tool.startswith("libfuzzer"):
+            return partial(libfuzzer.fuzz, build=self.build("libfuzzer"), forks=tool != "libfuzzer")
         if tool not in PEERS:
             return partial(self.search, tool, self.build("pathsmith-cc"))
         # The CmpLog build only reports operands, so ASan would slow it for nothing.
@@ -76,7 +110,8 @@ class Contest:
         tests = trial.out.glob(f"tests/*/{build.subject.input_name()}")
         return Outcome([file.read_bytes() for file in tests],
                        havoc.get("executions", 0) + havoc.get("fast_executions", 0),
-                       havoc.get("cpu_seconds", 0))
+                       havoc.get("cpu_seconds", 0),
+                       crashes_in(trial.out, build.subject.input_name()))
 
     def score(self, runner: Runner, neutral: subjects.Build, core: int, seconds: int,
               seed: int) -> Score:

@@ -25,6 +25,16 @@ def source(package: str, home: Path) -> Path:
     return next(path for path in folder.glob(f"{package}-*") if path.is_dir())
 
 
+def upstream(package: str, home: Path) -> Path:
+    """The same without Debian's patches."""
+    folder = source(package, home).parent
+    tree = folder / f"upstream.{package}"
+    if not tree.exists():
+        call(["dpkg-source", "--skip-patches", "--no-copy", "--extract",
+              next(folder.glob(f"{package}_*.dsc")), tree], folder)
+    return tree
+
+
 def binary(package: str, home: Path) -> Path:
     """The files of a binary package, which is unpacked and not installed."""
     folder = home / "binaries"

@@ -72,3 +72,7 @@ LIBRARIES = {
         f"{MAKE} -C out tiff", "-Ilibtiff -Iout/libtiff out/libtiff/libtiff.a",
         Sample("test/images/test_two_ifds.tif"), 1024),
 }
+
+# libpng as its users run it, with a chunk's checksum verified.
+VERIFYING = {"libpng-crc": replace(LIBRARIES["libpng"], make=LIBRARIES["libpng"].make.replace(
+    "harness.c", "-DVERIFIES harness.c"))}

@@ -11,14 +11,11 @@ library, `afl` has CmpLog. Trials run side by side, one on each core that this p
 
 import argparse
 import math
-import os
-import queue
 import statistics
-from concurrent.futures import ThreadPoolExecutor
 
 import common
 import subjects
-from contest import PEERS, Contest, Score
+from contest import PEERS, Contest, Score, on_free_cores
 from libraries import LIBRARIES
 
 GROUPS = {"programs": ["xmlwf", "sed", "grep", "gawk", "cjson"], "libraries": list(LIBRARIES)}
@@ -27,21 +24,8 @@ GROUPS = {"programs": ["xmlwf", "sed", "grep", "gawk", "cjson"], "libraries": li
 def hold(contest: Contest, tools: list[str], seconds: int, trials: int) -> dict[str, list[Score]]:
     neutral = contest.neutral_build()
     runners = {tool: contest.prepare(tool) for tool in tools}
-    cores: "queue.Queue[int]" = queue.Queue()  # Those that are free.
-    for core in os.sched_getaffinity(0):
-        cores.put(core)
-
-    def score(tool: str, seed: int) -> Score:
-        core = cores.get()
-        try:
-            return contest.score(runners[tool], neutral, core, seconds, seed)
-        finally:
-            cores.put(core)
-
-    with ThreadPoolExecutor(cores.qsize()) as pool:
-        runs = [(tool, pool.submit(score, tool, seed))
-                for seed in range(1, trials + 1) for tool in tools]
-    return {tool: [run.result() for by, run in runs if by == tool] for tool in tools}
+    return on_free_cores(lambda tool, seed, core: contest.score(runners[tool], neutral, core,
+                                                                seconds, seed), tools, trials)
 
 
 def show_branches(name: str, scores: dict[str, list[Score]]) -> list[float]:

@@ -30,6 +30,8 @@ class Subject:
     libraries: Sequence[str] = ()  # Shared ones that hold code of the subject.
     mend: str = "true"  # What clang needs done to the source. Never for pathsmith-cc.
     harness: str = ""  # A library's file in harnesses/. The tree has it as harness.c.
+    is_upstream: bool = False  # Without Debian's patches.
+    weakened: Sequence[str] = ()  # Patterns of the files that lose some bounds checks.
 
     def max_bytes(self) -> int:
         return int(self.source[1])

@@ -8,12 +8,14 @@ from pathlib import Path
 
 import compilers
 import debian
-from common import ROOT, call, shell_seconds
-from libraries import LIBRARIES
+import weaken
+from common import ROOT, call, output, shell_seconds
+from faulty import FAULTY
+from libraries import LIBRARIES, VERIFYING
 from programs import PROGRAMS
 from recipe import Subject
 
-SUBJECTS = {**PROGRAMS, **LIBRARIES}
+SUBJECTS = {**PROGRAMS, **LIBRARIES, **VERIFYING, **FAULTY}
 # What a build has for CC. It notes the compiler's own CPU time, apart from make's and libtool's.
 WRAPPER = """#!/bin/bash
 {command} "$@" {overrides}
@@ -21,6 +23,7 @@ status=$?
 times >> "${{COMPILER_TIMES:-/dev/null}}"
 exit $status
 """
+PROBE = "clang-probe"
 TEXT = "abc 12\nhello world 3.5\n"
 
 
@@ -69,11 +72,22 @@ def seed_of(subject: Subject, home: Path) -> bytes:
 def unpack(build: Build) -> None:
     subject, home = build.subject, build.tree.parent
     shutil.rmtree(build.tree, ignore_errors=True)
-    shutil.copytree(debian.source(subject.package, home), build.tree, symlinks=True)
+    source = (debian.upstream if subject.is_upstream else debian.source)(subject.package, home)
+    shutil.copytree(source, build.tree, symlinks=True)
     (build.workplace() / "seeds").mkdir(parents=True)
     (build.workplace() / "seeds/seed").write_bytes(seed_of(subject, home))
     for file, text in {**subject.files, "workplace/text": TEXT}.items():
         (build.tree / file).write_text(text)
+
+
+def plant_faults(name: str, target: Build, build_folder: Path) -> None:
+    """The checks that fail on the seed are spared, so that it runs as it did."""
+    if target.variant is compilers.VARIANTS[PROBE]:
+        weaken.rewrite(target.tree, target.subject.weakened, weaken.TELLING)
+        return
+    probe = build(name, PROBE, build_folder)
+    spared = weaken.failed(output([*probe.command(), "seeds/seed"], probe.workplace()))
+    weaken.rewrite(target.tree, target.subject.weakened, weaken.WEAK, spared)
 
 
 def configure(build: Build) -> None:
@@ -117,6 +131,8 @@ def build(name: str, compiler: str, build_folder: Path) -> Build:
     command = variant.command.format(ours=shlex.quote(str(ours)))
     if not (tree / "bench.configured").exists():
         unpack(result)
+        if result.subject.weakened:
+            plant_faults(name, result, build_folder)
         # Plain clang answers a library's probes, so that every tool gets the same code.
         result.set_compiler("clang" if result.subject.harness else command)
         result.shell("true" if variant.is_ours() else result.subject.mend)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Iterable, Sequence
 
 # The stack of each allocation serves only a report, and a quarantine of the default 256 MB keeps
 # every allocation out of the cache. AFL++ insists on the first two options.
@@ -17,8 +18,20 @@ class Trial:
     seed: int
 
 
+@dataclass(frozen=True, order=True)
+class Crash:
+    seconds: float  # From the start of the trial.
+    input: bytes
+    claim: str = ""  # What Pathsmith says of it.
+
+
+def saved_crashes(files: Iterable[Path], start: float) -> list[Crash]:
+    return [Crash(file.stat().st_mtime - start, file.read_bytes()) for file in files]
+
+
 @dataclass(frozen=True)
 class Outcome:
     corpus: list[bytes]
     executions: int
     cpu_seconds: float  # What those executions took.
+    crashes: Sequence[Crash] = ()

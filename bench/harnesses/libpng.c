@@ -90,13 +90,15 @@ static void copy(struct reader *reader)
     png_destroy_write_struct(&png, NULL);
 }
 
-/* False if libpng gave up. Checksums are ignored, or hardly any edit would get past them. */
+/* False if libpng gave up. Checksums are usually ignored, or no fuzzer would get past them. */
 static int attempt(void (*use)(struct reader *), struct reader *reader)
 {
     if (setjmp(png_jmpbuf(reader->png)))
         return 0;
     png_set_read_fn(reader->png, reader, read_bytes);
+#ifndef VERIFIES
     png_set_crc_action(reader->png, PNG_CRC_QUIET_USE, PNG_CRC_QUIET_USE);
+#endif
     png_set_option(reader->png, PNG_IGNORE_ADLER32, PNG_OPTION_ON);
     png_set_user_limits(reader->png, MAX_SIDE, MAX_SIDE);
     png_set_chunk_malloc_max(reader->png, MAX_CHUNK_BYTES);
