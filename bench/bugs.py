@@ -23,20 +23,26 @@ Hits = dict[Fault, float]  # The seconds to the first hit.
 def hunt(contest: Contest, tools: list[str], seconds: int, trials: int) -> dict[str, list[Hits]]:
     judge = contest.build(faults.VARIANT, may_have_asan=False)
     runners: dict[str, Runner] = {tool: contest.prepare(tool) for tool in tools}
+    unseen: set[str] = set()
 
     def hits(tool: str, seed: int, core: int) -> Hits:
         with tempfile.TemporaryDirectory() as out:
             crashes = runners[tool](Trial(Path(out), core, seconds, seed)).crashes
         timely: list[Crash] = sorted(crash for crash in crashes if crash.seconds <= seconds)
         first: Hits = {}
-        for crash, fault in zip(timely, faults.identify(judge, [each.input for each in timely])):
-            if fault:
-                first.setdefault(fault, crash.seconds)
-            elif crash.claim:
-                print(f"  not confirmed: {crash.claim}; input {crash.input.hex()}")
+        for crash, verdict in zip(timely, faults.judge(judge, [each.input for each in timely])):
+            if verdict.fault:
+                first.setdefault(verdict.fault, crash.seconds)
+            elif Path(crash.location).name in verdict.bad_indices:
+                unseen.add(crash.location)
+            elif crash.location:
+                print(f"  not confirmed: {crash.location}, on the input {crash.input.hex()}")
         return first
 
-    return on_free_cores(hits, tools, trials)
+    results = on_free_cores(hits, tools, trials)
+    if unseen:
+        print("  not counted, since only an assertion confirms them:", *sorted(unseen))
+    return results
 
 
 def found_by(results: dict[str, list[Hits]], tools: list[str]) -> set[Fault]:

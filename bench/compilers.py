@@ -28,7 +28,7 @@ PLAIN = {
     "clang-replay": Variant(COVERAGE, "replay.c", "-O0"),
     "clang-probe": Variant("clang", overrides="-O0"),
     # Unoptimised, so that each access of the source is made, in the function that has it.
-    "clang-judge": Variant(f"clang -g {ASAN}", overrides="-O0"),
+    "clang-judge": Variant(f"clang -g {ASAN} -fsanitize=array-bounds", overrides="-O0"),
     "libfuzzer": Variant("clang -fsanitize=fuzzer-no-link"),
     "afl-clang-fast": Variant("afl-clang-fast"),
     "afl-clang-lto": Variant("afl-clang-lto"),

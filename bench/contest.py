@@ -3,14 +3,13 @@
 import json
 import os
 import queue
-import sqlite3
 import tempfile
+import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Callable, TypeVar
+from typing import Any, Callable, TypeVar
 
 import afl
 import common
@@ -18,7 +17,7 @@ import compilers
 import libfuzzer
 import llvm_cov
 import subjects
-from trial import VARIABLES, Crash, Outcome, Trial
+from trial import VARIABLES, Crash, Outcome, Trial, saved_crashes
 
 PEERS = ("afl", "cmplog", "libfuzzer", "libfuzzer-fork")
 Runner = Callable[[Trial], Outcome]
@@ -45,12 +44,11 @@ def on_free_cores(job: Callable[[str, int, int], Result], tools: list[str],
     return {tool: [run.result() for by, run in runs if by == tool] for tool in tools}
 
 
-def crashes_in(out: Path, input_name: str) -> list[Crash]:
-    with closing(sqlite3.connect(out / "campaign.db")) as database:
-        rows = database.execute("SELECT name, seconds, detail, location FROM findings "
-                                "WHERE kind NOT IN ('hang', 'memory', 'leak')").fetchall()
-    return [Crash(seconds, (out / "findings" / name / input_name).read_bytes(),
-                  f"{detail} at {location}") for name, seconds, detail, location in rows]
+def crashes_of(report: dict[str, Any], input_name: str, start: float) -> list[Crash]:
+    """Every input that a finding's folder holds."""
+    return [replace(crash, location=finding["location"] if finding["kind"] == "crash" else "")
+            for finding in report["findings"] if finding["kind"] != "hang"
+            for crash in saved_crashes(Path(finding["test"]).rglob(input_name), start)]
 
 
 @dataclass(frozen=True)
@@ -102,6 +100,7 @@ class Contest:
 
     def search(self, tool: str, build: subjects.Build, trial: Trial) -> Outcome:
         without = ["--without", tool.removeprefix("no-")] if tool != "auto" else []
+        start = time.time()
         report = json.loads(common.output(
             ["taskset", "-c", trial.core, self.pathsmith(), "run", "--json", "-j", 1,
              "--seed", trial.seed, "-t", f"{trial.seconds}s", "-o", trial.out, *without,
@@ -111,7 +110,7 @@ class Contest:
         return Outcome([file.read_bytes() for file in tests],
                        havoc.get("executions", 0) + havoc.get("fast_executions", 0),
                        havoc.get("cpu_seconds", 0),
-                       crashes_in(trial.out, build.subject.input_name()))
+                       crashes_of(report, build.subject.input_name(), start))
 
     def score(self, runner: Runner, neutral: subjects.Build, core: int, seconds: int,
               seed: int) -> Score:

@@ -1,4 +1,7 @@
-"""Tells faults apart by kind and function, on clang's own build with AddressSanitizer."""
+"""Tells faults apart by kind and function, on clang's own build with AddressSanitizer.
+
+That cannot see an index that stays inside its struct, so the build also asserts each index.
+"""
 
 import json
 import re
@@ -17,6 +20,7 @@ VARIABLES = {"ASAN_OPTIONS": "symbolize=0:detect_leaks=0:allocator_may_return_nu
                              "handle_abort=1:malloc_context_size=0"}
 REPLAYS = 'for input in *; do timeout 5 "$1" -rss_limit_mb=0 "$input" 2> "$input.log"; done; true'
 KIND = re.compile(r"ERROR: AddressSanitizer: (?:attempting )?([\w-]+)")
+BAD_INDEX = re.compile(r"([^/\s]+:\d+):\d+: runtime error: index")
 DEPTH = 12  # Of the frames that are looked at.
 
 
@@ -24,6 +28,12 @@ DEPTH = 12  # Of the frames that are looked at.
 class Fault:
     function: str
     kind: str
+
+
+@dataclass(frozen=True)
+class Verdict:
+    fault: Optional[Fault]
+    bad_indices: list[str]  # Where an assertion failed, as NAME:LINE.
 
 
 def functions_at(build: subjects.Build, offsets: set[str]) -> dict[str, list[str]]:
@@ -42,8 +52,7 @@ def name(kind: str, functions: Sequence[str]) -> Fault:
     return Fault(functions[0] if functions else "?", kind)
 
 
-def identify(build: subjects.Build, inputs: Sequence[bytes]) -> list[Optional[Fault]]:
-    """None for an input that shows none."""
+def judge(build: subjects.Build, inputs: Sequence[bytes]) -> list[Verdict]:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         for number, content in enumerate(inputs):
@@ -54,5 +63,6 @@ def identify(build: subjects.Build, inputs: Sequence[bytes]) -> list[Optional[Fa
     frame = re.compile(re.escape(build.command()[0]) + r"\+(0x[0-9a-f]+)")
     reports = [(KIND.search(log), frame.findall(log)[:DEPTH]) for log in logs]
     functions = functions_at(build, {offset for _, stack in reports for offset in stack})
-    return [name(kind[1], [function for offset in stack for function in functions[offset]])
-            if kind else None for kind, stack in reports]
+    return [Verdict(name(kind[1], [each for offset in stack for each in functions[offset]])
+                    if kind else None, BAD_INDEX.findall(log))
+            for (kind, stack), log in zip(reports, logs)]

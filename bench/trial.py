@@ -22,7 +22,7 @@ class Trial:
 class Crash:
     seconds: float  # From the start of the trial.
     input: bytes
-    claim: str = ""  # What Pathsmith says of it.
+    location: str = ""  # FILE:LINE, if Pathsmith says that it crashes there.
 
 
 def saved_crashes(files: Iterable[Path], start: float) -> list[Crash]:
