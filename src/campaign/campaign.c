@@ -41,7 +41,7 @@ void campaign_open(struct campaign *campaign, const struct subject *subject, str
         .cutoff = INFINITY,
     };
     results_open(&campaign->results, store, subject);
-    triage_job_init(&campaign->triage, &campaign->results);
+    triage_job_init(&campaign->triage, &campaign->results, settings->seconds);
 }
 
 static double seconds_of(struct timeval time)

@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "store/test.h"
 
+#include <math.h>
 #include <poll.h>
 
 enum { WAIT_MILLISECONDS = 50 };
@@ -155,7 +156,7 @@ static bool minimise(struct review *review, const char *name, const json_t *find
                         (!review->finding.diagnosis.object.name[0] || !fingerprint ||
                          strcmp(fingerprint, review->finding.diagnosis.fingerprint) == 0);
     if (is_due)
-        triage_worker_minimise(&review->campaign->triage.worker, EFFORT_LAST);
+        triage_worker_minimise(&review->campaign->triage.worker, (struct effort){true, INFINITY});
     const bool ok = !is_due || !await_answer(review) ||
                     results_revise(&review->campaign->results, name, &input, &review->finding, err);
     ARRAY_FREE(input);

@@ -5,11 +5,16 @@
 #include <assert.h>
 #include <math.h>
 
-static const double MOMENT = 0.25; /* In seconds. */
+static const double MOMENT = 0.25;           /* In seconds. */
+static const double MINIMISING_SHARE = 0.01; /* Of a time limit, for each finding. */
 
-void triage_job_init(struct triage_job *job, struct results *results)
+void triage_job_init(struct triage_job *job, struct results *results, double seconds)
 {
-    *job = (struct triage_job){.results = results, .worker.subject = results->subject};
+    *job = (struct triage_job){
+        .results = results,
+        .worker.subject = results->subject,
+        .minimising_seconds = seconds > 0 ? fmax(seconds * MINIMISING_SHARE, 2 * MOMENT) : INFINITY,
+    };
 }
 
 void triage_job_free(struct triage_job *job)
@@ -70,7 +75,7 @@ static bool on_diagnosis(struct triage_job *job, double cutoff, struct error *er
     if (isfinite(cutoff) || !outcome_is_finding(diagnosis->outcome) ||
         results_find_cause(job->results, diagnosis))
         return conclude(job, err);
-    triage_worker_minimise(&job->worker, EFFORT_FIRST);
+    triage_worker_minimise(&job->worker, (struct effort){.seconds = job->minimising_seconds});
     enter(job, TRIAGE_MINIMISING);
     return true;
 }

@@ -13,6 +13,7 @@ struct triage_job {
     struct results *results;
     struct triage_worker worker;
     enum triage_state state;
+    double minimising_seconds;
 
     struct offer offer; /* It points into the next two. */
     struct input original;
@@ -25,7 +26,8 @@ struct triage_job {
     bool was_set_aside;  /* It was not examined. */
 };
 
-void triage_job_init(struct triage_job *job, struct results *results);
+/* `seconds` is the campaign's time limit, or 0. */
+void triage_job_init(struct triage_job *job, struct results *results, double seconds);
 void triage_job_free(struct triage_job *job);
 
 /* In these, `cutoff` is INFINITY while the campaign goes on. Once it is ending, nothing is

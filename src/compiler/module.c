@@ -12,6 +12,7 @@
 #include "compiler/redirect.h"
 
 #include "compiler/globals.h"
+#include "protocol/sanitizers.h"
 #include <fnmatch.h>
 #include <llvm-c/Analysis.h>
 #include <llvm-c/BitReader.h>
@@ -119,6 +120,15 @@ static void suit_memory_sanitizer(const value_array *functions, const bodies_arr
 }
 
 /* Without a `twin`, there are no fast bodies. */
+/* AddressSanitizer's calls are not there yet, so it is the assembler that renames them. */
+static void reroute_address_sanitizer(LLVMModuleRef module)
+{
+#define X(name, check) ".set __asan_" #name ", " HOOK_PREFIX "asan_" #name "\n"
+    static const char aliases[] = ASAN_FUNCTIONS(X);
+#undef X
+    LLVMAppendModuleInlineAsm(module, aliases, sizeof aliases - 1);
+}
+
 static void instrument(LLVMModuleRef module, LLVMModuleRef twin, struct module_settings settings)
 {
     value_array globals = globals_list(module, settings.may_drop_data);
@@ -188,6 +198,8 @@ bool module_instrument(const char *path, struct module_settings settings, struct
         if (settings.has_fast_bodies)
             LLVMParseBitcode2(buffer, &twin);
         instrument(module, twin, settings);
+        if (settings.has_address_sanitizer)
+            reroute_address_sanitizer(module);
         ok = verify(module, err) &&
              (LLVMWriteBitcodeToFile(module, path) == 0 || FAIL(err, "cannot write %s", path));
     }

@@ -73,8 +73,10 @@ static enum verdict ask_within_means(struct state *state, const struct candidate
     const bool important = coverage_is_open(&state->coverage, candidate->branch) &&
                            record->important_queries < MAX_IMPORTANT_QUERIES;
     const enum verdict verdict =
-        ask(state, (struct query){candidate->constraint, relaxed, .important = important});
-    record->important_queries += important;
+        ask(state, (struct query){candidate->constraint, relaxed, .important = important,
+                                  .most_work = state->most_query_work});
+    if (important && !state->most_query_work)
+        record->important_queries++;
     record->relaxed_queries += relaxed;
     if (relaxed && verdict == VERDICT_SAT)
         record->relaxed_solutions++;
@@ -103,7 +105,7 @@ static enum verdict solve_optimistically(struct state *state, const struct path 
     formula.constraint_count = 1;
     formula.node_count = formula.constraints->expr + 1;
     load_formula(state, &formula, 0);
-    return ask(state, (struct query){.negated = 0});
+    return ask(state, (struct query){.most_work = state->most_query_work});
 }
 
 /* Fills state->alterer.changes. */

@@ -62,9 +62,9 @@ void state_run(struct state *state, const struct input *input, uint64_t random_s
 
 static double work_of_fast_run(const struct state *state, const struct fast_run *run)
 {
-    const double start = outcome_is_finding(run->outcome) ? FAST_FAILURE_WORK
-                         : run->had_process               ? FAST_PROCESS_WORK
-                                                          : FAST_RUN_WORK;
+    const double start = outcome_is_finding(run->outcome) && !run->was_abandoned ? FAST_FAILURE_WORK
+                         : run->had_process || run->was_abandoned                ? FAST_PROCESS_WORK
+                                                                                 : FAST_RUN_WORK;
     return start + FAST_STEP_WORK * (double)run->steps + FAST_CALL_WORK * run->calls +
            HIT_WORK * (double)run->hit_count + COUNTER_WORK * state->program->branch_count;
 }

@@ -51,8 +51,9 @@ struct state {
     double relative_work; /* Of the latest run, over their geometric mean. */
 
     struct solver *solver;
-    uint64_t loaded; /* The serial of the path that it holds. */
-    uint64_t salt;   /* Of its queries. */
+    uint64_t loaded;         /* The serial of the path that it holds. */
+    uint64_t salt;           /* Of its queries. */
+    int64_t most_query_work; /* If not 0, for any but an exact one. */
     struct alterer alterer;
     double solver_cpu_seconds;
 

@@ -14,18 +14,20 @@ struct fast_run {
     bool may_leak;       /* A sanitizer gave it more blocks than it took back. */
     bool was_forced;     /* It passed a checksum that its input does not have right. */
     bool drew_variables; /* Its input lacks some that the program marked. */
+    bool was_abandoned;  /* It did not end, but its process went on. */
     bool had_process;    /* It was handed over by itself, and its process was restored or ended. */
     uint32_t calls;      /* That allocate. */
     uint64_t steps;      /* Of a hang, the limit. */
     size_t first_hit, hit_count; /* In the batch's. A hang has none: where it is cut is chance. */
 };
 
-/* Set the first four; the others start as zeros, and their room is reused. */
+/* Set the first five; the others start as zeros, and their room is reused. */
 struct fast_batch {
     const struct input *inputs;
     size_t count;
     uint64_t random_seed;
     struct checksum_list forced;
+    bool may_skip; /* A run that asks a sanitizer for a large block may be rejected there. */
     ARRAY(struct fast_run) runs;              /* Of the first inputs. */
     ARRAY(branch_hit) hits;                   /* Each is of one of the program's own branches. */
     ARRAY(struct verification) verifications; /* Of the last run. They may hold anything. */

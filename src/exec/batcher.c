@@ -167,20 +167,39 @@ static uint32_t write_inputs(struct server *server, const struct input *inputs, 
 static void take_finished(struct fast_batch *batch, const struct server *server, uint32_t count,
                           uint64_t branch_limit)
 {
+    static const enum outcome outcomes[] = {[ABANDONED_NOT] = OUTCOME_EXIT,
+                                            [ABANDONED_CRASH] = OUTCOME_CRASH,
+                                            [ABANDONED_MEMORY] = OUTCOME_MEMORY,
+                                            [ABANDONED_COSTLY] = OUTCOME_REJECTED};
     size_t hits = 0;
     for (uint32_t i = 0; i < count; i++) {
         const struct batch_run run = server->channel->batch[i];
         const size_t hit_count = hits < ENOUGH_HITS ? MIN(run.hit_count, server->branch_count) : 0;
-        ARRAY_PUSH(batch->runs, (struct fast_run){.wants_no_test = run.wants_no_test,
-                                                  .may_leak = run.unfreed > 0,
-                                                  .was_forced = run.was_forced,
-                                                  .calls = run.calls,
-                                                  .steps = MIN(run.steps, branch_limit),
-                                                  .first_hit = batch->hits.count + hits,
-                                                  .hit_count = hit_count});
+        ARRAY_PUSH(batch->runs,
+                   (struct fast_run){.outcome = outcomes[run.abandonment % LENGTH(outcomes)],
+                                     .limit = run.abandonment == ABANDONED_MEMORY ? LIMIT_MEMORY
+                                                                                  : LIMIT_NONE,
+                                     .status = (int32_t)run.fault_signal,
+                                     .fault_site = run.fault_site,
+                                     .was_abandoned = run.abandonment,
+                                     .wants_no_test = run.wants_no_test,
+                                     .may_leak = run.unfreed > 0,
+                                     .was_forced = run.was_forced,
+                                     .calls = run.calls,
+                                     .steps = MIN(run.steps, branch_limit),
+                                     .first_hit = batch->hits.count + hits,
+                                     .hit_count = hit_count});
         hits += hit_count;
     }
     take_hits(batch, server, hits);
+}
+
+static uint32_t abandonments_for(const struct batcher *batcher, const struct fast_batch *batch)
+{
+    return batcher->is_fragile
+               ? 0
+               : (uint32_t)batcher->has_failed << ABANDONED_CRASH | 1u << ABANDONED_MEMORY |
+                     (uint32_t)batch->may_skip << ABANDONED_COSTLY;
 }
 
 /* Asks for up to `count` of the inputs that have not run. `is_used` is true if the last of those
@@ -190,7 +209,9 @@ static bool request_batch(struct batcher *batcher, struct server *server, struct
 {
     const struct input *inputs = batch->inputs + batch->runs.count;
     const struct channel_order order = {batch->random_seed, .branch_limit = limits.branches,
-                                        .checksums = batch->forced};
+                                        .checksums = batch->forced,
+                                        .abandons = abandonments_for(batcher, batch)};
+    batcher->has_abandoned &= batcher->child_runs > 0;
     if (!prepare_batch(batcher, server, inputs, order, err))
         return false;
     const uint32_t size = server->channel->order.batch_size =
@@ -201,7 +222,7 @@ static bool request_batch(struct batcher *batcher, struct server *server, struct
     take_finished(batch, server, done, limits.branches);
     batcher->runs += done;
     batcher->child_runs += done;
-    *is_used = batcher->child_runs > 0;
+    *is_used = batcher->child_runs > (ending.is_paused ? 1 : 0);
     if (!ending.is_paused) {
         const struct fast_run run = take_single(batch, server, limits, ending);
         ARRAY_PUSH(batch->runs, run);
@@ -222,15 +243,23 @@ static bool run_whole(struct batcher *batcher, struct server *server, struct lim
     if (!request_batch(batcher, server, limits, batch, batch->count, &is_used, err))
         return false;
     const struct fast_run last = batch->runs.items[batch->runs.count - 1];
+    const bool follows_abandoned = batcher->has_abandoned;
+    batcher->has_abandoned |= last.was_abandoned;
+    batcher->has_failed |= last.outcome == OUTCOME_CRASH;
     if (!outcome_is_finding(last.outcome) || last.limit == LIMIT_BRANCHES || !is_used ||
-        (last.outcome == OUTCOME_CRASH && map_find(&batcher->confirmed, fast_run_symptom(&last))))
+        ((last.outcome == OUTCOME_CRASH || last.was_abandoned) &&
+         map_find(&batcher->confirmed, fast_run_symptom(&last))))
         return true;
     batch->runs.count--;
+    dismiss_child(batcher, server);
     if (!request_batch(batcher, server, limits, batch, 1, &is_used, err))
         return false;
     const struct fast_run *again = &batch->runs.items[batch->runs.count - 1];
+    batcher->has_abandoned = again->was_abandoned;
     if (outcome_is_finding(again->outcome))
         map_add(&batcher->confirmed, fast_run_symptom(again));
+    else if (follows_abandoned)
+        batcher->is_fragile |= last.outcome != OUTCOME_MEMORY;
     else
         batcher->stale_failures += last.limit != LIMIT_TIME;
     return true;

@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "input/input.h"
+#include "mutate/length_fields.h"
 #include "mutate/odds.h"
 #include "program/dictionary.h"
 
@@ -21,7 +22,8 @@ struct mutator {
     const struct dictionary *dictionary, *user_tokens; /* The program's, and those of --dict. */
     struct anchored_input (*borrow)(void *donors);     /* Some other input, to take a piece from. */
     void *donors;
-    bool edits_in_place; /* Some mutants keep every other byte where it was. */
+    bool edits_in_place;          /* Some mutants keep every other byte where it was. */
+    struct length_fields *fields; /* If set, those of the original, which become the mutant's. */
     struct odds odds;
     byte_array piece;
 };

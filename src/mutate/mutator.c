@@ -41,6 +41,10 @@ static void edit_shifting(struct edit *edit)
                   edit->piece->count);
     if (length_of(edit) > edit->capacity)
         input_delete(edit->input, edit->source, edit->capacity, SIZE_MAX);
+    if (edit->mutator->fields)
+        length_fields_follow(
+            edit->mutator->fields, edit->input,
+            (struct replacement){place.start, place.size, edit->piece->count, SIZE_MAX});
 }
 
 /* Edits in place */
@@ -83,7 +87,9 @@ recipe_set mutator_apply(struct mutator *mutator, struct anchored_input original
     const struct layout *layout = mutator->layout;
     const size_t variables = input_length(original.input, layout_variables(layout));
     const struct source *source =
-        &layout->sources[random_below(mutator->random, layout->count - !variables)];
+        mutator->fields
+            ? mutator->fields->source
+            : &layout->sources[random_below(mutator->random, layout->count - !variables)];
     struct edit edit = {
         .mutator = mutator,
         .input = mutant,

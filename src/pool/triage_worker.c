@@ -9,7 +9,7 @@
 
 struct question {
     suspicion suspected;
-    enum effort effort;
+    struct effort effort;
 };
 
 struct triage_payload {
@@ -78,7 +78,7 @@ void triage_worker_examine(struct triage_worker *worker, const struct input *inp
                      (struct question){.suspected = suspected}, input);
 }
 
-void triage_worker_minimise(struct triage_worker *worker, enum effort effort)
+void triage_worker_minimise(struct triage_worker *worker, struct effort effort)
 {
     assert(worker->process.pid); /* It is the process that remembers the input. */
     send_payload(worker->process.socket, MESSAGE_MINIMISE, NULL,

@@ -17,7 +17,7 @@ enum triage_answer { TRIAGE_WORKER_BUSY, TRIAGE_WORKER_DONE, TRIAGE_WORKER_FAILE
 void triage_worker_examine(struct triage_worker *worker, const struct input *input,
                            suspicion suspected);
 /* Asks for a smaller input than the one that it examined last, and for its diagnosis. */
-void triage_worker_minimise(struct triage_worker *worker, enum effort effort);
+void triage_worker_minimise(struct triage_worker *worker, struct effort effort);
 
 /* Never waits. Only when it is done does this fill `input` and `diagnosis`. */
 enum triage_answer triage_worker_poll(struct triage_worker *worker, struct input *input,

@@ -95,6 +95,9 @@ struct channel_setup {
 };
 
 /* Written by the engine before each run. */
+/* Why a run of a batch was given up, while its process went on. See runtime/rescue.h. */
+enum abandonment { ABANDONED_NOT, ABANDONED_CRASH, ABANDONED_MEMORY, ABANDONED_COSTLY };
+
 struct channel_order {
     uint64_t random_seed;
     uint64_t branch_limit;
@@ -105,6 +108,7 @@ struct channel_order {
     /* If not 0, the batch is not run, but given to the harness's own mutator. Every other input
      * then has so much room, and the next is its partner for a crossover. */
     uint32_t mutant_room;
+    uint32_t abandons;                           /* A bit for each abandonment that is allowed. */
     uint32_t batch_size;                         /* 0 unless a batch is requested. */
     struct file_identity files[SOURCE_FILE + 1]; /* Behind standard input, and the symbolic file. */
 
@@ -146,6 +150,7 @@ struct batch_run {
     uint32_t offset, size; /* Of its bytes in `input`. The engine writes these, the run the rest. */
     uint32_t hit_count;    /* Its hits follow those of the run before. */
     uint32_t calls, wants_no_test, was_forced;
+    uint32_t abandonment, fault_signal, fault_site; /* One that has these is the last. */
     int32_t unfreed;
     uint64_t steps;
 };

@@ -12,6 +12,7 @@
 #include "runtime/sanitizers.h"
 #include "runtime/trap.h"
 
+#include "runtime/rescue.h"
 #include <errno.h>
 #include <pthread.h>
 #include <sys/mman.h>
@@ -38,6 +39,7 @@ EXPORT __attribute__((weak)) extern const struct abort_message {
 static const uint128 conceivable_size = (uint128)1 << 47;
 
 static struct kernel_sigaction chosen[SIGSEGV + 1]; /* The program's own actions. */
+static uintptr_t sanitizers_handler;                /* The one that it started with. */
 static bool has_asked_too_much;
 static bool is_final;  /* The run cannot recover from the fault in the tally... */
 static bool is_placed; /* ...and where that happened is settled too. */
@@ -123,6 +125,10 @@ static void on_fault(int signal, siginfo_t *info, void *context)
 {
     const struct kernel_sigaction action = chosen[signal];
     const bool has_room = action.flags & SA_ONSTACK || !has_overflowed(info, context);
+    if (signal != SIGABRT && action.handler == sanitizers_handler && !is_final &&
+        !has_overflowed(info, context) &&
+        rescue_from_signal(signal, site_of(info, context), context))
+        return;
     note(info, context);
     if (action.handler == (uintptr_t)SIG_DFL || !has_room) {
         KERNEL(rt_sigaction, signal, &(struct kernel_sigaction){0}, 0, sizeof action.mask);
@@ -164,6 +170,7 @@ void fault_setup(void)
     trap_claim_stack();
     for (int32_t signal = 1; signal <= SIGSEGV; signal++)
         fault_claim(signal);
+    sanitizers_handler = chosen[SIGSEGV].handler;
 }
 
 void fault_setup_thread(void)
@@ -187,6 +194,7 @@ void fault_note_refusal(uint128 size, uint32_t site)
         runtime.channel->crash.refused_size = (uint64_t)MIN(size, UINT64_MAX);
     if (is_too_much)
         return;
+    rescue_from_refusal(site);
     runtime.channel->tally.out_of_memory = true;
     runtime.channel->tally.fault_site = site;
     crash_context_capture(CRASH_ALLOCATION);

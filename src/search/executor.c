@@ -100,13 +100,14 @@ static bool confirm(struct executor *self, struct mutant *mutant)
 }
 
 /* Failures that look alike when they are fast may differ when they are confirmed. So a share of
- * them is, which falls as they come. Nothing tells hangs apart. */
+ * them is, which falls as they come, and is least where the very access is known. Nothing tells
+ * hangs apart. */
 static bool is_failure_due(struct executor *self, const struct fast_run *run)
 {
     return run->outcome == OUTCOME_HANG ||
            (outcome_is_finding(run->outcome) &&
             backoff_is_due(++*map_insert(&self->failures, fast_run_symptom(run)),
-                           CONFIRMED_FAILURES_A_DOUBLING));
+                           run->was_abandoned ? 1 : CONFIRMED_FAILURES_A_DOUBLING));
 }
 
 /* A harness may also keep blocks for its later runs. */
@@ -160,8 +161,9 @@ static void run_fast(struct executor *self, const struct proposal *proposal)
 {
     struct fast_batch *batch = &self->batch;
     batch->random_seed = random_next(&self->state.random);
+    batch->may_skip = makes_edits(proposal->stage);
     batch->forced = self->checksums.known;
-    if (batch->forced.count &&
+    if (batch->forced.count && !proposal->is_probe &&
         (!makes_edits(proposal->stage) || random_happens(&self->state.random, UNFORCED_CHANCE)))
         batch->forced.count = 0;
     for (size_t done = 0; done < proposal->count && (done == 0 || executor_may_continue(self));
@@ -170,6 +172,8 @@ static void run_fast(struct executor *self, const struct proposal *proposal)
         batch->count = proposal->count - done;
         state_run_batch(&self->state, batch);
         monitor_count_fast(&self->monitor, proposal->stage, batch->runs.count);
+        if (proposal->is_probe && batch->runs.count)
+            scheduler_observe_probe(&self->scheduler, proposal->stage, batch);
         /* Only the last can have failed. It comes first, while the budget is sure to have room. */
         for (size_t i = 0; i < batch->runs.count; i++)
             take_fast_run(self, proposal, (i ? i : batch->runs.count) - 1);

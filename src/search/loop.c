@@ -58,6 +58,8 @@ static void take_timed_turn(struct executor *executor, struct input *input)
 {
     struct state *state = &executor->state;
     const double began = clock_now(), work = state->work, fast_work = state->fast_work;
+    state->most_query_work =
+        work < YOUNG_TRIAL_WORK ? (int64_t)MAX(work * YOUNG_QUERY_SHARE, LEAST_QUERY_WORK) : 0;
     const bool was_fast = take_turn(executor, input).is_fast;
     const double spent = 1e9 * (clock_now() - began);
     state->work = work + spent;

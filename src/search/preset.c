@@ -15,8 +15,9 @@ static struct preset preset_of_auto(const struct trial *trial)
 #define X(identifier, name, help) | STAGE_BIT(identifier)
     const stage_set all = 0 STAGES(X);
 #undef X
-    const stage_set unmutated =
-        has_part(trial, PART_mutation) ? 0 : STAGE_BIT(havoc) | STAGE_BIT(custom);
+    const stage_set unmutated = has_part(trial, PART_mutation)
+                                    ? 0
+                                    : STAGE_BIT(havoc) | STAGE_BIT(lengths) | STAGE_BIT(custom);
     struct preset preset = {
         .stages = all & ~trial->omitted.stages & ~unmutated,
         .heuristic = trial->heuristic,

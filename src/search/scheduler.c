@@ -306,6 +306,13 @@ void scheduler_observe_fast(struct scheduler *scheduler, enum stage_kind author,
         episode->work_at_gain = search->state->work;
 }
 
+void scheduler_observe_probe(struct scheduler *scheduler, enum stage_kind author,
+                             const struct fast_batch *batch)
+{
+    stage_table[author]->observe_probe(scheduler->stages[author], batch->hits.items,
+                                       batch->runs.items[0].hit_count);
+}
+
 void scheduler_observe_failure(struct scheduler *scheduler, const struct proposal *proposal,
                                enum verdict verdict)
 {

@@ -47,5 +47,7 @@ void scheduler_observe(struct scheduler *scheduler, struct result *result);
 /* Hears of a fast run that showed something new, and was not traced. */
 void scheduler_observe_fast(struct scheduler *scheduler, enum stage_kind author,
                             const struct input *input, bool has_gained);
+void scheduler_observe_probe(struct scheduler *scheduler, enum stage_kind author,
+                             const struct fast_batch *batch);
 void scheduler_observe_failure(struct scheduler *scheduler, const struct proposal *proposal,
                                enum verdict verdict);

@@ -29,6 +29,7 @@ struct proposal {
     struct window window;       /* For those inputs. It starts as WHOLE_INPUT. */
     const struct input *origin; /* What they were edited from, or NULL. */
     bool is_fast;               /* They are run at that speed, and give no results. */
+    bool is_probe;              /* One fast run, whose hits the stage is to hear. */
 };
 
 /* One traced execution. */
@@ -79,6 +80,7 @@ struct stage {
     void (*observe_failure)(void *self, enum verdict verdict);
     /* Hears of those of its fast runs that showed something new. */
     void (*observe_fast)(void *self, const struct input *input, bool has_gained);
+    void (*observe_probe)(void *self, const branch_hit *hits, size_t count);
     /* Hears of every run, before any stage may take its path. */
     void (*witness)(void *self, const struct result *result);
     /* May take the path of a reacting stage's run, during its own episode. */

@@ -11,6 +11,7 @@
     X(flips, "flips", "the uncovered sides of the branches of each novel path")           \
     X(ranked, "ranked", "negations of the branch that scores highest under a heuristic")  \
     X(havoc, "havoc", "random edits of a seed")                                           \
+    X(lengths, "lengths", "insertions and deletions that keep length fields right")       \
     X(custom, "custom", "what a libFuzzer harness's own mutator makes of a seed")         \
     X(hill_climbing, "hill-climbing", "longer numbers, longer words and further options") \
     X(exhaustive, "exhaustive", "every path once, while it can prove that it misses none")

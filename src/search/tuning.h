@@ -11,6 +11,10 @@ static const double TURN_PATIENCE = 16; /* Of a stage that would otherwise react
 static const double MOST_PATIENCE = 1024;
 static const double MOST_EPISODE_WORK = 2e7; /* In `auto`, whatever it gains. */
 
+/* While a timed trial is young, one query gets only a share of the time that has passed. Or a hash
+ * that cannot be inverted would keep the other stages from their first turn. */
+static const double YOUNG_TRIAL_WORK = 1.5e10, YOUNG_QUERY_SHARE = 0.1, LEAST_QUERY_WORK = 5e7;
+
 /* A run that does d times this much of the usual work has a cost of d^(2 * thrift). */
 static const double FAIR_WORK = 2;
 static const double AUTO_THRIFT = 0.5;
@@ -70,6 +74,12 @@ enum {
 };
 static const double FAST_BATCH_WORK = 1e6;
 static const double LESSER_MUTANT_REWARD = 0.05; /* For its odds. New coverage earns 1. */
+
+enum { SURVEY_MOST_PROBES = 2048, SURVEY_MOST_MISSES = 48 };
+enum { SURVEY_GROWTH = 16, SURVEY_LEAST_LOSS = 4 }; /* In bytes; in steps. */
+static const double SURVEY_LOSS_LEFT = 0.5;         /* At most, once the frame has grown too. */
+enum { LENGTHS_BATCH = 32, MUTANTS_A_PROBE = 4, BARREN_SURVEYS_A_DOUBLING = 4 };
+static const double RECORD_EDIT_CHANCE = 0.3, RECORD_DELETION_CHANCE = 0.3;
 
 enum { MOST_REPAIR_RUNS = 16, CHECKSUM_CREDIT = 64 };
 static const double UNFORCED_CHANCE =

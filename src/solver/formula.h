@@ -38,8 +38,9 @@ enum verdict {
 };
 
 struct query {
-    size_t negated; /* The index of the constraint to break. Those before it must hold. */
-    bool relaxed;   /* Leave the soft constraints out. */
-    bool important; /* Worth Z3's time even when its budget is spent. */
-    uint64_t salt;  /* Picks among the models: equal queries with equal salts get equal ones. */
+    size_t negated;    /* The index of the constraint to break. Those before it must hold. */
+    bool relaxed;      /* Leave the soft constraints out. */
+    bool important;    /* Worth Z3's time even when its budget is spent. */
+    uint64_t salt;     /* Picks among the models: equal queries with equal salts get equal ones. */
+    int64_t most_work; /* If not 0, what Z3 may have at most. */
 };

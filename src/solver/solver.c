@@ -162,11 +162,17 @@ static enum account account_for_z3(const struct solver *solver)
                : ACCOUNT_z3;
 }
 
+static int64_t grant_for_z3(const struct solver *solver)
+{
+    const int64_t grant = budget_grant(&solver->budget, account_for_z3(solver));
+    return solver->slice.query.most_work ? MIN(grant, solver->slice.query.most_work) : grant;
+}
+
 static enum verdict ask_z3(struct solver *solver, struct answer *answer)
 {
     struct solver_budget *budget = &solver->budget;
     const enum account account = account_for_z3(solver);
-    const int64_t grant = budget_grant(budget, account);
+    const int64_t grant = grant_for_z3(solver);
     if (!is_worth_trying(&answer->proving, grant))
         return VERDICT_UNKNOWN;
     slice_restart(&solver->slice);
@@ -210,7 +216,7 @@ static struct ruling solve_with_links(struct solver *solver, const struct answer
 {
     struct slice *slice = &solver->slice;
     if (known && known->verdict == VERDICT_UNKNOWN && !is_much_more(grant, known->guessing) &&
-        !is_much_more(budget_grant(&solver->budget, account_for_z3(solver)), known->proving))
+        !is_much_more(grant_for_z3(solver), known->proving))
         return gave_up;
     slice_widen(slice);
     slice_restart(slice);

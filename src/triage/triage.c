@@ -11,6 +11,7 @@
 #include "triage/fingerprint.h"
 #include "triage/shrink.h"
 
+#include "base/clock.h"
 #include "protocol/sanitizers.h"
 #include "triage/fault.h"
 #include "triage/leak.h"
@@ -42,6 +43,7 @@ struct minimiser {
     struct examination examination;
     const struct diagnosis *wanted;
     struct diagnosis found;
+    double deadline;
     uint32_t patience; /* How many more candidates may run into the clock. */
     bool ok;
     struct error *err;
@@ -283,7 +285,7 @@ static bool goes_as_wanted(struct minimiser *minimiser, const struct input *inpu
 static bool keeps_cause(void *context, const struct input *input)
 {
     struct minimiser *minimiser = context;
-    if (!minimiser->patience)
+    if (!minimiser->patience || clock_now() > minimiser->deadline)
         return false;
     const bool holds = goes_as_wanted(minimiser, input);
     const enum limit limit = minimiser->triage->trace.limit;
@@ -322,7 +324,7 @@ static struct limits attempt_limits(struct limits limits, enum limit met)
 }
 
 bool triage_minimise(struct triage *triage, struct input *input, struct diagnosis *diagnosis,
-                     enum effort effort, struct error *err)
+                     struct effort effort, struct error *err)
 {
     diagnosis->is_minimal = true;
     const enum limit met = triage->met;
@@ -332,6 +334,7 @@ bool triage_minimise(struct triage *triage, struct input *input, struct diagnosi
         .triage = triage,
         .examination = {attempt_limits(triage->command->limits, met), .garbage = GARBAGE},
         .wanted = diagnosis,
+        .deadline = clock_now() + effort.seconds,
         .patience = met == LIMIT_TIME ? 12 : 3,
         .ok = true,
         .err = err,
@@ -339,15 +342,17 @@ bool triage_minimise(struct triage *triage, struct input *input, struct diagnosi
     struct input smaller = {0};
     ARRAY_ASSIGN(smaller, input->items, input->count);
     const uint32_t attempts = met == LIMIT_NONE ? CRASH_ATTEMPTS : LIMIT_ATTEMPTS;
-    const uint32_t factor = effort == EFFORT_LAST ? LAST_EFFORT_FACTOR : 1;
-    const bool is_finished = shrink(&smaller, &triage->command->layout,
-                                    (struct property){keeps_cause, &minimiser}, attempts * factor);
+    const uint32_t factor = effort.is_last ? LAST_EFFORT_FACTOR : 1;
+    const bool is_finished =
+        shrink(&smaller, &triage->command->layout, (struct property){keeps_cause, &minimiser},
+               attempts * factor) &&
+        clock_now() <= minimiser.deadline;
 
     if (!input_equals(&smaller, input) && passes_in_full(&minimiser, &smaller)) {
         ARRAY_ASSIGN(*input, smaller.items, smaller.count);
         *diagnosis = minimiser.found;
     }
-    diagnosis->is_minimal = is_finished || effort == EFFORT_LAST;
+    diagnosis->is_minimal = is_finished || effort.is_last;
     ARRAY_FREE(smaller);
     return minimiser.ok;
 }

@@ -10,7 +10,10 @@ struct triage;
 #define ANY_SUSPICION UINT32_MAX
 
 /* Minimising holds up a campaign, so the first effort is short. After the last, no more is made. */
-enum effort { EFFORT_FIRST, EFFORT_LAST };
+struct effort {
+    bool is_last;
+    double seconds; /* INFINITY, unless the result need not repeat. */
+};
 
 /* The arguments must outlive it. NULL on failure. */
 struct triage *triage_open(const struct command *command, const struct program *program,
@@ -27,4 +30,4 @@ bool triage_examine(struct triage *triage, const struct input *input, suspicion 
 /* Follows triage_examine. Replaces the input and its diagnosis with a smaller one of the same
  * cause, if it finds one. */
 bool triage_minimise(struct triage *triage, struct input *input, struct diagnosis *diagnosis,
-                     enum effort effort, struct error *err);
+                     struct effort effort, struct error *err);

@@ -218,6 +218,7 @@ class Variables(Surroundings):
                 volatile int most = 2147483647;
                 if (getchar() == 'b')
                     block[4] = most + 1 < 0;
+                free((char *)block);
             }"""
         lax = "abort_on_error=0:halt_on_error=0:exitcode=0:log_path=/nowhere/log:detect_leaks=1"
         variables = {name + "SAN_OPTIONS": lax for name in ("A", "UB", "L")}

@@ -36,11 +36,11 @@ static void run_batch(struct channel *channel, batch_call *call)
         channel->tally.unfreed = 0;
         channel->tally.verification_count = channel->tally.was_forced = 0;
         /* A child of the harness may have come back here. */
-        if (!call(channel->input + run->offset, run->size) || !runtime.tracing ||
-            channel->tally.fault_signal || channel->tally.out_of_memory)
+        if (!rescue_call(call, run) || !runtime.tracing || channel->tally.fault_signal ||
+            channel->tally.out_of_memory)
             kernel_exit(0);
         record(channel, run, &total);
-        if (total.hit_count >= ENOUGH_HITS || total.steps >= ENOUGH_STEPS)
+        if (run->abandonment || total.hit_count >= ENOUGH_HITS || total.steps >= ENOUGH_STEPS)
             return;
     }
 }

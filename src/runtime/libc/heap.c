@@ -7,6 +7,7 @@
 #include "runtime/memory/interposer.h"
 #include "runtime/sanitizers.h"
 
+#include "runtime/rescue.h"
 #include <errno.h>
 #include <malloc.h>
 #include <stdlib.h>
@@ -15,6 +16,8 @@
  * What only hit a neighbour by chance then does not. */
 enum { REDZONE = 16, WIDE_REDZONE = 80 };
 enum { LARGEST_MOVED = 4096 }; /* realloc always moves so small a block, and so shows stale uses. */
+
+enum { POISONED_A_CALL = 1024 }; /* A sanitizer takes as long over so many bytes as over a call. */
 
 static bool is_watched(void)
 {
@@ -76,6 +79,7 @@ static bool is_over_limit(uint128 size)
         return false;
     if (__sanitizer_get_current_allocated_bytes() + size <= runtime.setup.memory_limit) {
         uncounted = 0;
+        rescue_from_request((uint64_t)size);
         return false;
     }
     errno = ENOMEM;
@@ -109,7 +113,8 @@ static struct request_size product_at(const struct call *call, uint32_t index, s
 static void *noted(const struct call *call, void *block, struct request_size size, size_t kept)
 {
     if (runtime.setup.is_fast)
-        runtime.channel->tally.calls++;
+        runtime.channel->tally.calls +=
+            1 + (uint32_t)(block && sanitizers_have_heap() ? size.bytes / POISONED_A_CALL : 0);
     if (block && is_watched()) {
         heap_objects_add(block, size.term, redzone(), call->frame);
         shadow_clear((uintptr_t)block + kept, size.term.value - kept);

@@ -25,10 +25,29 @@ static bool begin(const struct call *call, const char *text, char *const *end,
     return true;
 }
 
+/* No negation makes a number ten digits longer, and the limits of its type are where it overflows.
+ */
+static void offer_limits(uint32_t site, const char *text, uint32_t width)
+{
+    static const char *const limits[] = {"2147483647", "-2147483648", "-9223372036854775808"};
+    for (uint32_t which = 0; which < (width == 64 ? 3 : 2); which++) {
+        const char *limit = limits[which];
+        struct term is_limit = term_constant(1, true);
+        size_t count = 0;
+        while (limit[count] && text_can_read_on(text + count) && text_byte(text, count).expr)
+            count++;
+        for (size_t i = 0; !limit[count] && i < count; i++)
+            is_limit = term_binary(OP_AND, is_limit, text_is(text, i, limit[i]));
+        text_offer(path_site(site + 1, which), is_limit);
+    }
+}
+
 static uint64_t parsed_integer(const struct call *call, const char *text, char *const *end,
                                int base, enum form form, struct term result)
 {
     struct reader reader;
+    if (runtime.tracing && (base == 0 || base == 10))
+        offer_limits(call->site, text, result.width);
     if (base < 0 || base == 1 || base > 36 || !begin(call, text, end, &reader))
         return result.value;
     reader.takes_binary = form & TAKES_BINARY;
