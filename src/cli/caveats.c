@@ -60,7 +60,7 @@ static void print_claim(const json_t *report)
         fputs("\nStopped early: every feasible path has been run. That assumes\n", stdout);
         print_sizes(json_object_get(report, "sizes"));
         puts("these arguments and this environment, that output and allocation succeed,\nand no "
-             "undefined or unspecified behaviour but the findings. Leaks are not looked for.");
+             "undefined or unspecified behaviour but the findings. It says nothing of leaks.");
     } else if (obstacle && looks_clean(report)) {
         fputs("\nOther paths may exist. One thing that is not followed: ", stdout);
         terminal_put_safely(obstacle, stdout);

@@ -26,8 +26,19 @@ static LLVMTypeRef type_before(LLVMValueRef address, uint32_t end)
     return type;
 }
 
+/* clang fills up a packed or over-aligned struct with bytes, which look like a member. */
+static bool may_end_with_padding(const struct emitter *emitter, LLVMTypeRef whole)
+{
+    LLVMTypeRef last = LLVMStructGetTypeAtIndex(whole, LLVMCountStructElementTypes(whole) - 1);
+    const uint64_t size = LLVMABISizeOfType(emitter->layout, whole), alignment = size & -size;
+    const bool is_bytes = (LLVMGetTypeKind(last) == LLVMArrayTypeKind ? LLVMGetElementType(last)
+                                                                      : last) == LLVMInt8Type();
+    return is_bytes && alignment > LLVMABIAlignmentOfType(emitter->layout, whole) &&
+           alignment > LLVMABISizeOfType(emitter->layout, last);
+}
+
 /* The size of the array that operand `index` picks out of a struct, or 0. A last member often
- * stands for a longer one, and so does an array of one. A packed struct may end with padding. */
+ * stands for a longer one, and so does an array of one. A variable has no room for more. */
 static uint64_t member_size(const struct emitter *emitter, LLVMValueRef address, uint32_t index)
 {
     if (ir_opcode(address) != LLVMGetElementPtr || index < 2)
@@ -38,8 +49,11 @@ static uint64_t member_size(const struct emitter *emitter, LLVMValueRef address,
         return 0;
     const uint64_t later = LLVMCountStructElementTypes(whole) - 1 -
                            LLVMConstIntGetZExtValue(LLVMGetOperand(address, index));
-    return later > (LLVMIsPackedStruct(whole) ? 1 : 0) ? LLVMABISizeOfType(emitter->layout, member)
-                                                       : 0;
+    LLVMValueRef holder = LLVMGetOperand(address, 0);
+    const bool is_variable = LLVMIsAAllocaInst(holder) || LLVMIsAGlobalVariable(holder);
+    const bool may_be_last =
+        !later || (later == 1 && !is_variable && may_end_with_padding(emitter, whole));
+    return may_be_last ? 0 : LLVMABISizeOfType(emitter->layout, member);
 }
 
 /* Of the member that `address` is the address of. */
@@ -102,9 +116,20 @@ void extents_instrument_access(struct emitter *emitter, LLVMValueRef access)
     check_member(emitter, address, code);
 }
 
+/* A cast of a whole global is folded into the address of its first member. */
+static bool may_be_cast(LLVMValueRef pointer)
+{
+    bool is_start = LLVMIsAConstantExpr(pointer);
+    for (uint32_t i = 1; is_start && i <= last_operand(pointer); i++)
+        is_start = LLVMIsNull(LLVMGetOperand(pointer, i));
+    return is_start;
+}
+
 /* The size of the member whose start `pointer` is, or 0. In a constant, one address does it all. */
 static uint64_t size_of_decayed(const struct emitter *emitter, LLVMValueRef pointer)
 {
+    if (may_be_cast(pointer))
+        return 0;
     if (ir_opcode(pointer) != LLVMGetElementPtr ||
         !LLVMIsNull(LLVMGetOperand(pointer, last_operand(pointer))))
         return size_if_member(emitter, pointer);
@@ -115,16 +140,30 @@ static uint64_t size_of_decayed(const struct emitter *emitter, LLVMValueRef poin
                : 0;
 }
 
+/* What a function writes: a string; one, unless its second argument is 0; as much as its third. */
+enum writing { WRITES_STRING, WRITES_BOUNDED, WRITES_PADDED };
+
+static LLVMValueRef emit_written(struct emitter *emitter, LLVMValueRef call, enum writing writing)
+{
+    if (writing != WRITES_BOUNDED)
+        return writing == WRITES_PADDED ? LLVMGetOperand(call, 2) : ir_u64(UP_TO_NUL);
+    return LLVMBuildSelect(emitter->builder,
+                           LLVMBuildIsNull(emitter->builder, LLVMGetOperand(call, 1), ""),
+                           ir_u64(0), ir_u64(UP_TO_NUL), "");
+}
+
 /* As with _FORTIFY_SOURCE, memcpy and its kin may go on into the next members, and these may not.
  */
 void extents_instrument_call(struct emitter *emitter, LLVMValueRef call)
 {
     static const struct {
         const char *name;
-        bool is_padded; /* It writes as many bytes as its third argument says. */
+        enum writing writing;
     } writers[] = {
-        {"strcpy", false},  {"stpcpy", false},   {"strcat", false}, {"strncat", false},
-        {"sprintf", false}, {"vsprintf", false}, {"strncpy", true}, {"stpncpy", true},
+        {"strcpy", WRITES_STRING},    {"stpcpy", WRITES_STRING},     {"strcat", WRITES_STRING},
+        {"strncat", WRITES_STRING},   {"sprintf", WRITES_STRING},    {"vsprintf", WRITES_STRING},
+        {"snprintf", WRITES_BOUNDED}, {"vsnprintf", WRITES_BOUNDED}, {"strncpy", WRITES_PADDED},
+        {"stpncpy", WRITES_PADDED},
     };
     LLVMValueRef callee = ir_callee(call);
     if (!callee || !ir_name_starts(callee, REDIRECT_PREFIX) || LLVMGetNumArgOperands(call) < 2)
@@ -135,6 +174,6 @@ void extents_instrument_call(struct emitter *emitter, LLVMValueRef call)
         const uint64_t size = size_of_decayed(emitter, LLVMGetOperand(call, 0));
         if (size)
             EMIT(emitter, filled_member, LLVMGetOperand(call, 0), ir_u64(size),
-                 writers[i].is_padded ? LLVMGetOperand(call, 2) : ir_u64(UP_TO_NUL));
+                 emit_written(emitter, call, writers[i].writing));
     }
 }

@@ -93,12 +93,28 @@ static void keep_locals_in_memory(LLVMValueRef function)
                 LLVMSetVolatile(store, true);
 }
 
+/* Only a sanitizer's build has them. They would let two locals share a slot, and MemorySanitizer
+ * poison a redzone; AddressSanitizer lays out its frames itself. */
+static void drop_lifetime_markers(LLVMValueRef function)
+{
+    EACH_BLOCK(block, function) {
+        for (LLVMValueRef each = LLVMGetFirstInstruction(block), next; each; each = next) {
+            next = LLVMGetNextInstruction(each);
+            LLVMValueRef callee = LLVMIsACallInst(each) ? ir_callee(each) : NULL;
+            if (callee && ir_name_starts(callee, "llvm.lifetime."))
+                LLVMInstructionEraseFromParent(each);
+        }
+    }
+}
+
 static void prepare_functions(LLVMModuleRef module)
 {
     EACH_FUNCTION(function, module) {
         /* Guards push, also where they are inlined. */
         if (!LLVMIsDeclaration(function) && !bodies_is_fast(function))
             ir_add_attribute(function, "noredzone");
+        if (!ir_has_attribute(function, "sanitize_address"))
+            drop_lifetime_markers(function);
         if (calls_setjmp(function))
             keep_locals_in_memory(function);
     }
@@ -119,7 +135,6 @@ static void suit_memory_sanitizer(const value_array *functions, const bodies_arr
     }
 }
 
-/* Without a `twin`, there are no fast bodies. */
 /* AddressSanitizer's calls are not there yet, so it is the assembler that renames them. */
 static void reroute_address_sanitizer(LLVMModuleRef module)
 {
@@ -129,6 +144,7 @@ static void reroute_address_sanitizer(LLVMModuleRef module)
     LLVMAppendModuleInlineAsm(module, aliases, sizeof aliases - 1);
 }
 
+/* Without a `twin`, there are no fast bodies. */
 static void instrument(LLVMModuleRef module, LLVMModuleRef twin, struct module_settings settings)
 {
     value_array globals = globals_list(module, settings.may_drop_data);

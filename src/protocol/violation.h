@@ -37,6 +37,14 @@ typedef uint32_t suspicion;
 
 enum { MAX_SUSPICIONS = 16, SUSPICION_OF_WRITE = 8, SUSPICION_SITE_SHIFT = 4 };
 
+/* A sanitizer's redzone confirms a miss of at most so many bytes, in any build. */
+enum { NEAR_BYTES = 16 };
+
+static inline bool violation_is_near(int64_t offset, uint64_t object_size)
+{
+    return (uint64_t)offset + NEAR_BYTES < object_size + 2 * NEAR_BYTES;
+}
+
 static inline suspicion suspicion_of(enum violation_kind kind, bool is_write, uint32_t site)
 {
     return site << SUSPICION_SITE_SHIFT | (is_write ? SUSPICION_OF_WRITE : 0) | kind;

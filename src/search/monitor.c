@@ -151,20 +151,23 @@ static void tell(struct monitor *monitor, const struct result *result, size_t ne
 
 /* Tells of each suspicion a few times, since one input may fail to confirm it. Gives one that keeps
  * the input from being a test, or 0. A violation that nearly every run has does not, or there would
- * be no tests; nor does a leak. */
+ * be no tests; nor does a leak. Whatever comes after a rarer one may only be its effect. */
 static suspicion weigh_suspicions(struct monitor *monitor, const struct result *result)
 {
     const struct trace *trace = &result->path->trace;
     suspicion tainting = 0;
-    for (uint32_t i = 0; trace->outcome != OUTCOME_REJECTED && i < trace->suspicion_count; i++) {
+    bool is_usual = true;
+    for (uint32_t i = 0;
+         is_usual && trace->outcome != OUTCOME_REJECTED && i < trace->suspicion_count; i++) {
         const suspicion suspected = trace->suspicions[i];
         const uint64_t runs = ++*map_insert(&monitor->suspicions, suspected);
-        if (runs <= RETOLD_RUNS && backoff_is_due(runs, 1) && __builtin_ctzll(runs) % 2 == 0)
+        const bool is_power_of_four = runs == UINT64_C(1) << (__builtin_ctzll(runs) & ~1);
+        if (runs <= RETOLD_RUNS && is_power_of_four)
             tell(monitor, result, 0, suspected);
-        const bool is_unavoidable =
-            runs >= UNAVOIDABLE_RUNS &&
-            (double)runs >= UNAVOIDABLE_SHARE * (double)monitor->totals->executions;
-        if (!tainting && !is_unavoidable && !suspicion_is_leak(suspected))
+        if (suspicion_is_leak(suspected))
+            continue;
+        is_usual = (double)runs >= UNAVOIDABLE_SHARE * (double)monitor->totals->executions;
+        if (!tainting && (!is_usual || runs < UNAVOIDABLE_RUNS))
             tainting = suspected;
     }
     return trace->outcome == OUTCOME_EXIT ? tainting : 0;

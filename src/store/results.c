@@ -246,8 +246,12 @@ bool results_keep_finding(struct results *results, const struct offer *offer,
                           const struct finding *finding, uint32_t *id, struct error *err)
 {
     *id = results_find_cause(results, &finding->diagnosis);
+    const struct misused_object *object = &finding->diagnosis.object;
+    const bool is_near_miss = offer->suspected && !suspicion_is_leak(offer->suspected) &&
+                              violation_is_near(object->offset, object->size);
     if (*id)
-        return !adds_to(results->covered, offer) || keep_variant(results, offer, *id, err);
+        return !(is_near_miss || adds_to(results->covered, offer)) ||
+               keep_variant(results, offer, *id, err);
     *id = results->finding_count + 1;
     return database_check(&results->store->db, err) &&
            keep_new_finding(results, offer, finding, err);

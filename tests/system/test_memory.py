@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 
 from support import Case
 
@@ -208,6 +209,33 @@ class Reporting(MemoryCase):
         self.assertIn(0xdecafbad.to_bytes(4, "little"), [test[4:8] for test in tests])
         self.assertNotIn(0xfeedface.to_bytes(4, "little"), [test[:4] for test in tests])
 
+    def test_what_follows_from_a_violation_is_not_another(self):
+        report = self.search("""int main(void) {
+            struct { char name[8]; uint8_t kind; } record = {0}; static char kinds[4];
+            uint32_t i = take() - 70000;
+            if (i <= 8) record.name[i] = 9;
+            return kinds[record.kind]; }""")
+        self.assertEqual(self.summaries(report), [("intra-object-overflow", 4)])
+
+    def test_a_near_miss_is_kept_beside_a_wide_one(self):
+        source = """int main(void) {
+            static char table[64]; uint32_t i = take();
+            return i < 4000 ? table[i] : 0; }"""
+        [finding] = self.search(source, "-i", self.write("seed", "\0\x0f\0\0"))["findings"]
+        indices = [int.from_bytes(file.read_bytes()[:4], "little")
+                   for file in (self.dir / finding["test"]).rglob("stdin")]
+        self.assertTrue(any(64 <= index < 80 for index in indices), indices)
+
+    def test_each_function_that_reads_a_string_checks_it(self):
+        calls = ["atoi(text)", "strtod(text, 0)", 'strstr(text, "z")', 'strspn(text, "1234")',
+                 'strpbrk(text, "z")', 'memmem(text, 5, "z", 1)', 'sscanf(text, "%c", room.a)',
+                 'snprintf(room.a, 12, "%d", 123456789)']
+        report = self.search("""int main(void) { struct { char a[8]; int b; } room;
+            char *text = memcpy(malloc(4), "1234", 4); switch (take()) {\n""" + "\n".join(
+            f"case {777 * (i + 1)}: {call}; break;" for i, call in enumerate(calls)) + "}}",
+            flags=["-D_GNU_SOURCE"])
+        self.assertEqual([line for _, line in self.summaries(report)], list(range(3, 11)))
+
     def test_the_checks_can_be_turned_off(self):
         self.assertEqual(self.search(self.SHALLOW, "--no-memory-checks")["findings"], [])
 
@@ -254,6 +282,24 @@ class NoFalseAlarms(MemoryCase):
                 size_t room = 2; char *line = malloc(room);
                 if (getline(&line, &room, stdin) > 0) memset(line, 0, room);
                 free(line); }""", library)
+
+    def test_locals_of_sibling_scopes_under_a_sanitizer(self):
+        source = """static void set(void *at, int size) { while (size--) ((char *)at)[size] = 1; }
+            __attribute__((no_sanitize("address"))) int main(void) {
+                { char x; set(&x, 1); } { long y; set(&y, 8); } { int z; set(&z, 4); }
+                { char line[16] = {0}; if (fgets(line, sizeof line, stdin)) puts(line); } }"""
+        for sanitizer in ("address", "memory"):
+            self.assert_clean(source, f"-fsanitize={sanitizer}")
+            shutil.rmtree(self.dir / "pathsmith-out")
+
+    def test_a_string_over_a_whole_global_or_into_a_padded_last_member(self):
+        self.assert_clean("""static struct { char magic[4], rest[28]; } header;
+            struct __attribute__((aligned(16))) message { int size; char text[4]; };
+            int main(void) {
+                struct message *message = malloc(sizeof *message + 64);
+                strcpy(message->text, "a longer text");
+                message->text[take() % 40] = 0;
+                strncpy((char *)&header, "RIFFabcdefgh", sizeof header); }""")
 
     def test_all_of_a_block_that_is_usable(self):
         self.assert_clean("""int main(void) {
@@ -315,6 +361,16 @@ class Leaks(MemoryCase):
         return json.loads(self.pathsmith(
             "run", "--json", "--seed", 1, "-j", 1, "-n", 100, "--stdin", 4, "-o", self.runs, "--",
             program, expect=(0, 1), env=os.environ | variables).stdout)
+
+    def test_a_block_that_is_usually_kept_by_a_thread_local_or_a_large_table(self):
+        report = self.search("""static __thread void *own; static void *table[20000];
+            int main(void) {
+                own = malloc(9);
+                table[19000] = malloc(9);
+                uint32_t x = take();
+                if (x == 57721566) own = 0;
+                if (x == 16180339) table[19000] = 0; }""", flags=["-fsanitize=address"])
+        self.assertEqual(self.summaries(report), [("leak", 3), ("leak", 4)])
 
     def test_each_place_of_allocation_is_a_finding_that_replays(self):
         report = self.leaks()

@@ -9,13 +9,24 @@ enum { LONGEST_NUMBER = 64 }; /* Text that is concrete for this long is not pars
 
 enum form { UNSIGNED = 0, SIGNED = 1, TAKES_BINARY = 2 };
 
+/* Whatever the form of the number, so many bytes are read: a sign, digits, and one more. */
+static size_t least_read(const char *text, int base)
+{
+    const char *digit = text + (*text == '-' || *text == '+');
+    const int radix = base ? MIN(base, 10) : *digit == '0' ? 8 : 10;
+    while (*digit >= '0' && *digit < '0' + radix)
+        digit++;
+    return (size_t)(digit - text) + 1;
+}
+
 /* False if there is nothing to describe. */
-static bool begin(const struct call *call, const char *text, char *const *end,
+static bool begin(const struct call *call, const char *text, char *const *end, int base,
                   struct reader *reader)
 {
     if (!runtime.tracing)
         return false;
     CONCRETISE_ADDRESS(*call, 0, text);
+    checks_call(text, least_read(text, base), READING);
     if (end)
         model_clear((uintptr_t)end, sizeof *end);
     if (text_is_concrete(text, LONGEST_NUMBER))
@@ -48,7 +59,7 @@ static uint64_t parsed_integer(const struct call *call, const char *text, char *
     struct reader reader;
     if (runtime.tracing && (base == 0 || base == 10))
         offer_limits(call->site, text, result.width);
-    if (base < 0 || base == 1 || base > 36 || !begin(call, text, end, &reader))
+    if (base < 0 || base == 1 || base > 36 || !begin(call, text, end, base, &reader))
         return result.value;
     reader.takes_binary = form & TAKES_BINARY;
     const struct term value = reader_integer(&reader, (uint32_t)base, form & SIGNED).value;
@@ -97,7 +108,7 @@ static void parsed_real(const struct call *call, const char *text, char *const *
                         struct term result)
 {
     struct reader reader;
-    if (begin(call, text, end, &reader))
+    if (begin(call, text, end, 10, &reader))
         model_return(call, reader_fit_real(reader_real(&reader).value, result));
 }
 

@@ -244,7 +244,9 @@ static int scan_string(const struct call *call, __typeof__(vsscanf) *real, const
     va_list again;
     va_copy(again, list);
     const int result = real(text, format, list);
-    if (runtime.tracing && !text_is_concrete(text, text_length(text, SIZE_MAX) + 1))
+    const size_t size = runtime.tracing ? text_length(text, SIZE_MAX) + 1 : 0;
+    checks_call(text, size, READING);
+    if (!text_is_concrete(text, size))
         follow(call->site, cursor_in_string(text), format, &again, result, real == c23_vsscanf);
     va_end(again);
     return result;

@@ -27,6 +27,7 @@ static void test_span(uint32_t site, const char *text, size_t length, const char
                       enum span span)
 {
     const size_t count = text_measure(path_site(site, 3), set, SIZE_MAX);
+    checks_call(text, length + 1, READING);
     if (!text_is_concrete(set, count)) {
         for (size_t i = 0; i <= length; i++)
             test_member(site, i, text_byte(text, i), is_listed(text_byte(text, i), set, count),

@@ -58,12 +58,13 @@ static void test_positions(const struct search *search)
             return;
 }
 
-/* Whether the search met any symbolic byte. */
-static bool is_symbolic(const struct search *search, const char *found)
+/* Checks what the search has read. True if any of that is symbolic. */
+static bool take_seen(const struct search *search, const char *found)
 {
     const size_t seen = found ? (size_t)(found - search->haystack) + search->needle_size
                         : search->size == SIZE_MAX ? text_length(search->haystack, SIZE_MAX) + 1
                                                    : search->size;
+    checks_call(search->haystack, seen, READING);
     return !text_is_concrete(search->haystack, seen) ||
            !text_is_concrete(search->needle, search->needle_size);
 }
@@ -79,7 +80,7 @@ static char *searched_string(const struct call *call, const char *haystack, cons
     struct byte_map lower;
     const struct search search = {call->site, haystack, needle,
                                   SIZE_MAX,   length,   is_case_blind ? &lower : NULL};
-    if (!is_symbolic(&search, found))
+    if (!take_seen(&search, found))
         return found;
     if (is_case_blind)
         text_map_lower_case(&lower);
@@ -108,7 +109,7 @@ MODEL(void *, memmem, (const void *haystack, size_t size, const void *needle, si
     CONCRETISE(call, 3, needle_size);
     void *found = memmem(haystack, size, needle, needle_size);
     const struct search search = {call.site, haystack, needle, size, needle_size, NULL};
-    if (runtime.tracing && is_symbolic(&search, found))
+    if (runtime.tracing && take_seen(&search, found))
         test_positions(&search);
     return found;
 }

@@ -35,7 +35,10 @@ static void describe_object(struct violation *violation, const struct object *ob
 void checks_note(struct place place, enum violation_kind kind, const struct object *object,
                  uint64_t address, uint64_t size, enum direction direction)
 {
-    const suspicion suspected = suspicion_of(kind, direction == WRITING, place.site);
+    const int64_t offset = (int64_t)(address - object->start);
+    const suspicion suspected =
+        suspicion_of(kind, direction == WRITING,
+                     violation_is_near(offset, object->size) ? place.site : ~place.site);
     if (!runtime.tracing)
         return;
     if (kind != VIOLATION_LEAK)
@@ -51,7 +54,7 @@ void checks_note(struct place place, enum violation_kind kind, const struct obje
     violation->kind = kind;
     violation->is_write = direction == WRITING;
     violation->size = size;
-    violation->offset = (int64_t)(address - object->start);
+    violation->offset = offset;
     describe_object(violation, object);
     if (place.gate)
         crash_context_capture_gate(CRASH_VIOLATION, place.gate, place.arguments);

@@ -7,7 +7,9 @@
 #include "runtime/memory/heap_objects.h"
 #include "runtime/sanitizers.h"
 
-enum { MOST_SCANNED = 64 << 10, STALE_STACK = 16 << 10 }; /* In bytes. */
+#include <link.h>
+
+enum { MOST_SCANNED = 1 << 20, STALE_STACK = 16 << 10 }; /* In bytes. */
 
 static struct registry *const heap = &objects_of[REGION_HEAP];
 
@@ -47,6 +49,15 @@ static void survey_blocks(void)
     reach = end - lowest;
 }
 
+static int scan_thread_locals(struct dl_phdr_info *module, size_t size, void *unused)
+{
+    (void)size, (void)unused;
+    for (uint32_t i = 0; module->dlpi_tls_data && i < module->dlpi_phnum; i++)
+        if (module->dlpi_phdr[i].p_type == PT_TLS)
+            scan((uintptr_t)module->dlpi_tls_data, module->dlpi_phdr[i].p_memsz);
+    return 0;
+}
+
 /* Once main has returned, the stack has only what its frames have left behind. */
 static void scan_roots(void)
 {
@@ -54,6 +65,8 @@ static void scan_roots(void)
     EACH_OBJECT(global, &objects_of[REGION_GLOBAL])
         if (global->may_hold_pointers)
             scan(global->start, global->size);
+    if (unreached)
+        dl_iterate_phdr(scan_thread_locals, NULL);
     if (__pathsmith_call.callee && __pathsmith_call.callee == __pathsmith_call.ending &&
         objects_is_on_stack(here))
         scan(here, (uintptr_t)__libc_stack_end - here);

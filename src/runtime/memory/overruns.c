@@ -3,7 +3,7 @@
 #include "runtime/notices.h"
 #include "runtime/path.h"
 
-enum { NEAR_BYTES = 16, FIRST_TURNS = 8 };
+enum { FIRST_TURNS = 8 };
 
 static uint16_t turns[CHECK_SITES];
 
