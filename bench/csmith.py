@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 """Checks pathsmith-cc on random programs from Csmith.
 
-Each must print the same checksum as with clang. Then its globals are made symbolic: bench/audit.c
-checks its traces, and tests/twins.c that both bodies take the same branches. A program that does
-not end at once with clang is passed over.
+Each must print the same checksum as with clang, and give no finding. Then its globals are made
+symbolic: bench/audit.c checks its traces, and tests/twins.c that both bodies take the same
+branches. A program that does not end at once with clang is passed over.
 """
 
 import json
@@ -68,7 +68,10 @@ def check(build: Path, seed: int, folder: Path) -> Counter[str]:
                            stdout=subprocess.PIPE, text=True)
     if not audit.stdout:
         sys.exit(f"seed {seed}: the audit could not run")
+    report = common.pathsmith(build, "run", ["-j", 1, "-n", 1, "--stdin", 1, "--", "./program"],
+                              folder)
     return Counter(json.loads(audit.stdout), programs=1, **compare_bodies(build, folder),
+                   wrong_findings=len(report["findings"]) + report["unconfirmed"],
                    wrong_checksums=int(run(["./program"], folder) != expected))
 
 

@@ -83,12 +83,24 @@ static LLVMValueRef base_of(struct shadows *shadows, LLVMValueRef address)
                                                                                    : base;
 }
 
+/* How many of its top bytes a value loses at once to a mask, as the end of a key does in a hash. */
+static uint32_t masked_bytes(LLVMValueRef value, uint32_t width)
+{
+    LLVMValueRef next = LLVMIsALoadInst(value) ? LLVMGetNextInstruction(value) : NULL;
+    if (!next || ir_opcode(next) != LLVMAnd || LLVMGetOperand(next, 0) != value ||
+        !LLVMIsAConstantInt(LLVMGetOperand(next, 1)))
+        return 0;
+    const uint64_t mask = LLVMConstIntGetZExtValue(LLVMGetOperand(next, 1));
+    return (width - (64 - (uint32_t)__builtin_clzll(mask | 1))) / 8;
+}
+
 LLVMValueRef access_emit_load(struct shadows *shadows, LLVMValueRef address, LLVMValueRef value)
 {
     const uint32_t width = shadow_width(shadows, value);
     if (width <= 64)
-        return EMIT(shadows->emitter, load, address, shadow_of(shadows, address), ir_u32(width),
-                    value, base_of(shadows, address));
+        return EMIT(shadows->emitter, load, address, shadow_of(shadows, address),
+                    ir_u32(width | masked_bytes(value, width) << 8), value,
+                    base_of(shadows, address));
     LLVMValueRef low = emit_word(shadows, value, 0), high = emit_word(shadows, value, 64);
     shadow_set(shadows, low, access_emit_load(shadows, address, low));
     shadow_set(shadows, high, access_emit_load(shadows, emit_offset(shadows, address, 8), high));

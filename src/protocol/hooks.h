@@ -53,9 +53,10 @@ struct global_record {
     GUARDED(element, expr_id,                                                                       \
             (expr_id ebase, expr_id eindex, uint64_t base, uint64_t index, uint64_t stride,         \
              uint32_t shape), "ss----")                                                             \
-    /* `base` is the pointer that the address was derived from, or 0. */                            \
+    /* `base` is the pointer that the address was derived from, or 0. A load's `shape` is its       \
+     * width, plus 256 for each top byte that is masked off. */                                     \
     GUARDED(load, expr_id,                                                                          \
-            (uint64_t address, expr_id eaddress, uint32_t width, uint64_t value, uint64_t base),    \
+            (uint64_t address, expr_id eaddress, uint32_t shape, uint64_t value, uint64_t base),    \
             "as---")                                                                                \
     GUARDED(store, void,                                                                            \
             (uint64_t address, expr_id eaddress, expr_id expr, uint32_t width, uint64_t value,      \

@@ -30,13 +30,15 @@ static inline void check(struct place place, struct term at, uint64_t base, uint
         checks_reach(place, base, at.value, size, direction);
 }
 
-expr_id __pathsmith_load(uint64_t address, expr_id eaddress, uint32_t width, uint64_t value,
+expr_id __pathsmith_load(uint64_t address, expr_id eaddress, uint32_t shape, uint64_t value,
                          uint64_t base)
 {
+    const uint32_t width = shape & 0xff, masked = 8 * (shape >> 8);
     const struct term at = term_checked(eaddress, 64, address);
     value &= width_mask(width);
     __pathsmith_call.accessing = 0;
-    check(GATE_PLACE(load), at, base, width, READING);
+    check(GATE_PLACE(load), at, base, masked && address % (width / 8) == 0 ? width - masked : width,
+          READING);
     if (at.expr)
         return table_load(GATE_SITE(), at, width, value).expr;
     const struct term loaded = shadow_load(address, width, value);

@@ -301,6 +301,15 @@ class NoFalseAlarms(MemoryCase):
                 message->text[take() % 40] = 0;
                 strncpy((char *)&header, "RIFFabcdefgh", sizeof header); }""")
 
+    def test_an_aligned_word_whose_bytes_past_the_end_are_masked_off(self):
+        source = """int main(void) {
+            uint32_t *key = calloc(10, 1);
+            return (key[2] & MASK) == take(); }"""
+        self.assert_clean(source, "-DMASK=0xffff")
+        shutil.rmtree(self.dir / "pathsmith-out")
+        self.assertEqual(self.summaries(self.search(source, flags=["-DMASK=0xffffff"])),
+                         [("heap-buffer-overflow", 3)])
+
     def test_all_of_a_block_that_is_usable(self):
         self.assert_clean("""int main(void) {
             char *block = malloc(take() % 64); memset(block, 0, malloc_usable_size(block)); }""")
