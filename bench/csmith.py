@@ -68,8 +68,7 @@ def check(build: Path, seed: int, folder: Path) -> Counter[str]:
                            stdout=subprocess.PIPE, text=True)
     if not audit.stdout:
         sys.exit(f"seed {seed}: the audit could not run")
-    report = common.pathsmith(build, "run", ["-j", 1, "-n", 1, "--stdin", 1, "--", "./program"],
-                              folder)
+    report = common.pathsmith(build, "run", ["-j", 1, "-n", 1, "--", "./program", "@arg:1"], folder)
     return Counter(json.loads(audit.stdout), programs=1, **compare_bodies(build, folder),
                    wrong_findings=len(report["findings"]) + report["unconfirmed"],
                    wrong_checksums=int(run(["./program"], folder) != expected))
