@@ -136,7 +136,7 @@ static LLVMValueRef emit_shadow(struct shadows *shadows, LLVMValueRef call,
                                 const struct builtin *builtin)
 {
     LLVMValueRef a = LLVMGetOperand(call, 0), b = LLVMGetOperand(call, 1);
-    if ((builtin->op >= OP_COUNT || builtin->expansion) && shadow_width(shadows, a) > 64)
+    if ((builtin->op >= OP_COUNT || builtin->form == FORM_TWIN) && shadow_width(shadows, a) > 64)
         return NULL;
     switch (builtin->form) {
     case FORM_IDENTITY:

@@ -71,7 +71,8 @@ class Checksums(Case):
     def search_chunks(self, *options):
         library = self.compile(CRC, "-c", cc="gcc", name="crc.o")
         program = self.compile(CHUNKS, library, "-w", "-fsanitize=fuzzer")
-        seed = self.write("seed", b"".join(map(chunk, [b"first chunk", b"second one", b"the third"])))
+        bodies = [b"first chunk", b"second one", b"the third"]
+        seed = self.write("seed", b"".join(map(chunk, bodies)))
         return self.report("run", "--seed", 1, "-j", 1, "-n", 1500, "--stdin", 64, "-i", seed,
                            *options, "--", program)
 

@@ -85,7 +85,7 @@ MODEL(size_t, __fread_chk, (void *buffer, size_t room, size_t size, size_t count
 static void account_line(uint32_t site, const struct cursor *cursor, const char *line,
                          uint64_t length, uint64_t most, char delimiter)
 {
-    if (!most || !reading_reaches(site, cursor, 1) || !length)
+    if (!most || !reading_reaches(site, cursor, 1) || !length || !line)
         return;
     checks_call(line, length + 1, WRITING);
     reading_label(cursor, line, length);
@@ -137,7 +137,7 @@ static ssize_t get_line(const struct call *call, char **line, size_t *size, int 
     if (heap_watch == HEAP_LISTED && line) /* It may be moved unseen. */
         heap_disown(*line);
     const ssize_t length = getdelim(line, size, delimiter, stream);
-    if (length > 0) {
+    if (length > 0 && line && size) {
         heap_adopt(*line, term_constant(64, *size), call->frame);
         stream_note_read(stream, (uint64_t)length);
     }

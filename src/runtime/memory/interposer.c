@@ -5,7 +5,7 @@
 
 #include <dlfcn.h>
 #include <gnu/libc-version.h>
-#include <stdlib.h>
+#include <stddef.h>
 
 typedef void free_function(void *block);
 typedef void *realloc_function(void *block, size_t size);
