@@ -189,8 +189,8 @@ class Findings(CampaignCase):
         [finding] = self.search("--stdin", 4, "-n", 10, "-s", "dfs", "-i", "seed", "--",
                                 self.compile(source, "-w"))["findings"]
         self.assertEqual(described(finding), ("crash", 6))
-        self.pathsmith("replay", finding["test"], "--", self.compile(source, "-w", cc="gcc"),
-                       expect=1)
+        other = self.compile(source, "-w", "-fsanitize=address", cc="gcc")
+        self.pathsmith("replay", finding["test"], "--", other, expect=1)
 
     def test_what_a_rerun_does_not_confirm_is_no_finding(self):
         (self.dir / "memory").mkdir()

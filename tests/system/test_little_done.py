@@ -72,7 +72,7 @@ class Assumptions(CampaignCase):
 
     def test_the_summary_says_where_most_runs_are_rejected(self):
         self.compile("#include <math.h>\n" + HARNESS % """unsigned n; PATHSMITH_SYMBOLIC(n);
-            pathsmith_assume((int)lgamma(n + 2.0) % 8 == 0);""", "-lm")
+            pathsmith_assume((long)lgamma(n + 2.0) % 8 == 0);""", "-lm")
         done = self.pathsmith("run", "-s", "dfs", "-n", 300, "--", "./program")
         self.assertRegex(done.stdout, r"% of the executions broke an assumption.*\n.*program.c:6")
 

@@ -85,7 +85,8 @@ static void each_part_of_auto_can_be_left_out(void **unused)
     assert_true(without((struct omissions){.parts = 1 << PART_seed_choice}).draws_any_seed);
 
     const struct preset unmutated = without((struct omissions){.parts = 1 << PART_mutation});
-    assert_int_equal(unmutated.stages, whole.stages & ~STAGE_BIT(havoc) & ~STAGE_BIT(custom));
+    assert_int_equal(unmutated.stages,
+                     whole.stages & ~STAGE_BIT(havoc) & ~STAGE_BIT(lengths) & ~STAGE_BIT(custom));
     assert_false(unmutated.heuristic.habits[HABIT_scramble] > 0 || unmutated.climbs_by_edits);
 }
 

@@ -191,8 +191,10 @@ static void every_stage_has_turns(void **context)
     toy_add_initial(&f->toy, "------------");
     const struct trial_totals totals =
         search(f, assumes_and_has_work_for_all, toy_trial_with(ALL, 2000));
+    /* A toy has no mutator, and no fast bodies. */
+    const stage_set idle = STAGE_BIT(custom) | STAGE_BIT(lengths);
     for (enum stage_kind stage = 0; ALL >> stage; stage++)
-        if (!totals.stages[stage].executions && stage != STAGE_custom) /* A toy has no mutator. */
+        if (!totals.stages[stage].executions && !(idle >> stage & 1))
             fail_msg("%s ran nothing", stage_name(stage));
 }
 
