@@ -7,7 +7,7 @@
  * They come in pairs like the others, numbered from the program's branch total up. Sites share them
  * by a hash. The last are the checks, which say whether an access stays inside its object. */
 enum check { CHECK_NEAR_MISS, CHECK_ANY_MISS, CHECK_COUNT };
-enum { FIRST_CHECK = 8192, CHECK_SITES = 4096 };
+enum { FIRST_CHECK = 8192, CHECK_SITES = 16384 };
 enum { HIDDEN_BRANCHES = FIRST_CHECK + 2 * CHECK_COUNT * CHECK_SITES };
 
 enum condition_kind {

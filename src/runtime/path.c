@@ -15,6 +15,7 @@ enum {
 static uint64_t easy_steps;    /* Up to here, a branch only goes into the path. 0 unless tracing. */
 static uint64_t watched_steps; /* From here on, the crash context hears of it. */
 static uint32_t history;
+static uint32_t guard; /* The latest of the program's branches that depended on input. */
 static uint32_t previous_values[VALUE_MEMORY];
 
 void path_begin_run(void)
@@ -104,6 +105,7 @@ void __pathsmith_branch(uint32_t branch, expr_id expr, uint64_t value)
         !term_checked(expr, MIN(term_node(expr)->width, 64), value).expr)
         return;
     record(CONDITION_BRANCH, branch, expr, runtime.channel->tally.steps);
+    guard = branch;
     const bool is_default_of_switch = term_node(expr)->width > 1 && branch % 2;
     if (!is_default_of_switch)
         term_settle(expr);
@@ -128,9 +130,14 @@ bool path_decide(uint32_t site, struct term condition)
     return condition.value;
 }
 
+uint32_t path_guarded_site(uint32_t site)
+{
+    return (uint32_t)(((uint64_t)guard << 32 | site) * 0x9e3779b97f4a7c15 >> 40) % CHECK_SITES;
+}
+
 void path_check(uint32_t site, enum check check, struct term is_safe)
 {
-    take_hidden(FIRST_CHECK + 2 * (CHECK_COUNT * (site % CHECK_SITES) + check), is_safe);
+    take_hidden(FIRST_CHECK + 2 * (CHECK_COUNT * site + check), is_safe);
 }
 
 /* How many of the `count` conditions have been softened for these bytes already. One word is often

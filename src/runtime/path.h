@@ -15,6 +15,9 @@ static inline uint32_t path_site(uint32_t site, uint32_t n)
 
 /* Takes a hidden branch on a one-bit term, and returns its value. */
 bool path_decide(uint32_t site, struct term condition);
+/* A site for checks, below CHECK_SITES, that differs with the latest of the program's branches that
+ * depended on input. That is what guards an access in a function with many callers. */
+uint32_t path_guarded_site(uint32_t site);
 void path_check(uint32_t site, enum check check, struct term is_safe);
 /* Lets a query leave out the latest hidden branches on the bytes that `term` reads. */
 void path_soften(struct term term);

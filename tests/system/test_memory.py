@@ -55,6 +55,16 @@ class Solved(MemoryCase):
         self.assertEqual(finding["detail"], "read of 4 bytes ends 4 bytes past a heap block "
                                             f"(4000 bytes), allocated at {place}")
 
+    def test_an_accessor_is_tested_for_each_of_its_callers(self):
+        self.find("""static char *table;
+            static int at(uint32_t i) { return table[i]; }
+            int main(void) {
+                int sum = !(table = calloc(1000, 1));
+                uint32_t safe = take(), unsafe = take() - 7000000;
+                for (int i = 0; i < 20 && safe < 900; i++) sum += at(safe + i);
+                return safe < 900 && unsafe <= 1000 ? at(unsafe) : sum; }""",
+                  "heap-buffer-overflow", 2)
+
     def test_an_index_before_a_block(self):
         finding = self.find("""int main(void) {
             char *text = calloc(64, 1);

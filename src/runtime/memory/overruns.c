@@ -3,13 +3,13 @@
 #include "runtime/notices.h"
 #include "runtime/path.h"
 
-enum { FIRST_TURNS = 8 };
+enum { FIRST_TURNS = 4 };
 
 static uint16_t turns[CHECK_SITES];
 
 static bool is_due(uint32_t site)
 {
-    const uint32_t turn = turns[site % CHECK_SITES]++;
+    const uint32_t turn = turns[site]++;
     return turn < FIRST_TURNS || !(turn & (turn - 1)) || notices_all_followed();
 }
 
@@ -31,6 +31,7 @@ static void test_fit(uint32_t site, struct term used, struct term most)
 void overruns_test_index(uint32_t site, struct term index, uint64_t count, uint64_t stride,
                          bool is_needed)
 {
+    site = path_guarded_site(site);
     const struct term last = term_constant(64, count - 1);
     const bool is_its_turn = is_due(site);
     if (is_its_turn)
@@ -44,6 +45,7 @@ void overruns_test(uint32_t site, struct term address, struct term size)
     struct object *object = runtime.tracing ? objects_find(address.value) : NULL;
     if (!object || object->is_freed || address.value - object->start > object->size)
         return;
+    site = path_guarded_site(site);
     const struct term room = term_checked(object->size_expr, 64, object->size);
     const uint64_t offset = address.value - object->start;
     if (size.expr) {
