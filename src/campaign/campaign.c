@@ -292,6 +292,9 @@ static bool handle(struct campaign *campaign, struct batch *batch, const struct 
     case MESSAGE_NOTICE:
         ARRAY_PUSH(record->notices, *(const struct notice *)event->body);
         break;
+    case MESSAGE_MODEL:
+        message_take_model(event->body, &record->model);
+        return batch->keep_models(batch->context, batch, err);
     default:
         on_result(campaign, record, event->body);
         end_trial(batch, record);

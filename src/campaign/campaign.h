@@ -28,6 +28,9 @@ struct batch {
     bool scores_only; /* The caller needs each record's totals, and nothing else. */
     /* The trials work together: each is given the others' tests, and all end when one concludes. */
     bool cooperative;
+    /* Called when a record has a new model. It must be set if any trial tells one. */
+    bool (*keep_models)(void *context, const struct batch *batch, struct error *err);
+    void *context;
 
     size_t started, ended; /* The campaign keeps these. */
 };

@@ -85,7 +85,7 @@ static bool compare(struct invocation *invocation, json_t *report, struct error 
     const struct options *options = invocation->options;
     const struct comparison_settings settings = {
         options->strategies,  invocation->heuristic, options->trials,
-        options->random_seed, options->executions,
+        options->random_seed, options->executions,   &invocation->model,
     };
     struct comparison comparison;
     char *path = store_path(&invocation->store, STORE_COMPARISON);
@@ -107,8 +107,7 @@ enum status verb_compare(struct options *options, struct error *err)
 {
     if (!options_given(options, "strategy"))
         for (enum strategy_kind kind = 0; kind < STRATEGY_COUNT; kind++)
-            if (kind != STRATEGY_automatic)
-                value_add_strategy(&options->strategies, kind);
+            value_add_strategy(&options->strategies, kind);
     if (options->heuristic)
         value_add_strategy(&options->strategies, STRATEGY_learned);
     invocation_prefer_time(options);

@@ -88,9 +88,9 @@ static bool work_in_store(struct invocation *invocation, invocation_work *work, 
 static bool prepare(struct invocation *invocation, struct options *options, struct error *err)
 {
     struct dictionary tokens = {0};
-    bool ok =
-        (!options->heuristic || heuristic_load(&invocation->heuristic, options->heuristic, err)) &&
-        tokens_load(&tokens, &options->dictionaries, err);
+    bool ok = (!options->heuristic || heuristic_load(&invocation->heuristic, &invocation->model,
+                                                     options->heuristic, err)) &&
+              tokens_load(&tokens, &options->dictionaries, err);
     terminal_catch_interrupts(); /* Not before: those files may be pipes that nobody writes. */
     ok = ok && store_check_unused(options->out, options->resume, err) &&
          settings_choose_random_seed(options, err) &&
@@ -116,11 +116,14 @@ static enum status coordinate(struct options *options, const struct cluster *clu
     bool ok = prepare(&invocation, options, err) &&
               store_open(&invocation.store, options->out, options->resume, err);
     if (ok) {
-        ok = settings_record(&invocation.store, options, &invocation.subject, &invocation.heuristic,
+        ok = settings_record(&invocation.store, options, &invocation.subject,
+                             heuristic_hash(&invocation.heuristic) ^
+                                 saved_model_hash(&invocation.model),
                              err) &&
              work_in_store(&invocation, work, started, report, err);
         store_close(&invocation.store);
     }
+    saved_model_free(&invocation.model);
     earlier_free(&invocation.earlier);
     sync_free(&invocation.sync);
     setup_free(&invocation.subject);

@@ -11,6 +11,7 @@ struct invocation {
     const struct options *options;
     const struct cluster *cluster; /* NULL without --mpi. */
     struct heuristic heuristic;    /* That of --heuristic, or the built-in one. */
+    struct saved_model model;      /* That came with it. */
     struct subject subject;
     size_t given_inputs; /* How many initial ones the subject had before the folder was opened. */
     struct earlier earlier;

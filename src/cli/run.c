@@ -7,6 +7,8 @@
 #include "learn/random_seeds.h"
 #include "store/heuristic_file.h"
 
+enum { MOST_MODELS = 8 }; /* Of so many workers, which are averaged. */
+
 static enum strategy_kind strategy_of_run(const struct options *options)
 {
     return options->strategies.items[0];
@@ -20,39 +22,74 @@ static bool take_up_tests(struct invocation *invocation, struct error *err)
                         invocation->options->random_seed, err);
 }
 
-/* Takes the heuristic of the campaign in `out`, if it has one and ours is still the built-in. */
-static bool take_up_heuristic_of(struct heuristic *heuristic, const char *out, struct error *err)
+/* Takes from the campaign in `out` its heuristic, if ours is still the built-in one, and its model,
+ * if we have none. */
+static bool take_up_heuristic_of(struct invocation *invocation, const char *out, struct error *err)
 {
+    if (!store_exists(out) || !folder_has(out, STORE_HEURISTIC))
+        return true;
     char *path = folder_join(out, STORE_HEURISTIC);
-    const bool ok = heuristic_hash(heuristic) != heuristic_hash(&heuristic_builtin) ||
-                    !store_exists(out) || !folder_has(out, STORE_HEURISTIC) ||
-                    heuristic_load(heuristic, path, err);
+    struct heuristic heuristic;
+    struct saved_model model = {0};
+    const bool ok = heuristic_load(&heuristic, &model, path, err);
+    if (ok && !invocation->options->heuristic &&
+        heuristic_hash(&invocation->heuristic) == heuristic_hash(&heuristic_builtin))
+        invocation->heuristic = heuristic;
+    if (ok && model.bytes.count &&
+        (!invocation->model.bytes.count || out == invocation->options->out))
+        SWAP(invocation->model, model);
+    saved_model_free(&model);
     free(path);
     return ok;
 }
 
-/* The first there is of: that of --heuristic, of a timed run that is resumed, of an -i. */
+/* The first there is of: that of --heuristic, of a timed run that is resumed, of an -i. But such a
+ * run goes on with its own model. */
 static bool take_up_heuristic(struct invocation *invocation, struct error *err)
 {
     const struct options *options = invocation->options;
-    if (options->heuristic)
-        return true;
-    bool ok =
-        options->executions || take_up_heuristic_of(&invocation->heuristic, options->out, err);
+    bool ok = options->executions || take_up_heuristic_of(invocation, options->out, err);
     ARRAY_EACH(path, options->initial)
-        ok = ok && take_up_heuristic_of(&invocation->heuristic, *path, err);
+        ok = ok && (options->heuristic || take_up_heuristic_of(invocation, *path, err));
     return ok;
 }
 
-/* So what was learned once passes down a row of campaigns, along with their tests. */
-static bool hand_on_heuristic(const struct invocation *invocation, json_t *report,
+/* So what was learned passes down a row of campaigns, along with their tests. */
+static bool hand_on_heuristic(const struct invocation *invocation, const struct saved_model *model,
                               struct error *err)
 {
     char *path = store_path(&invocation->store, STORE_HEURISTIC);
-    const bool ok = heuristic_save(&invocation->heuristic, NULL, path, err);
-    json_object_set_new(report, "heuristic", json_text(path));
+    const bool ok = heuristic_save(&invocation->heuristic, model, NULL, path, err);
     free(path);
     return ok;
+}
+
+/* A short trial that is added to a longer campaign has learned less than that. */
+static bool hand_on_models(void *context, const struct batch *batch, struct error *err)
+{
+    const struct invocation *invocation = context;
+    const uint64_t budget = invocation->options->executions;
+    if (budget && invocation->campaign.past.executions > budget)
+        return true;
+    struct saved_model models[MOST_MODELS], mean = {0};
+    const size_t count = MIN(batch->count, MOST_MODELS);
+    for (size_t i = 0; i < count; i++)
+        models[i] = batch->records[i].model;
+    saved_model_average(&mean, models, count);
+    const bool ok = hand_on_heuristic(invocation, &mean, err);
+    saved_model_free(&mean);
+    return ok;
+}
+
+static bool begin_learning(struct invocation *invocation, json_t *report, struct error *err)
+{
+    char *path = store_path(&invocation->store, STORE_HEURISTIC);
+    json_object_set_new(report, "heuristic", json_text(path));
+    free(path);
+    return take_up_heuristic(invocation, err) &&
+           ((invocation->options->executions &&
+             folder_has(invocation->store.path, STORE_HEURISTIC)) ||
+            hand_on_heuristic(invocation, &invocation->model, err));
 }
 
 /* A trial that has finished answers for no other targets, and no other dictionary. */
@@ -70,7 +107,9 @@ static bool run_trials(struct invocation *invocation, struct error *err)
     struct campaign *campaign = &invocation->campaign;
     const bool endless = options->executions == 0;
     struct batch batch = {.count = endless ? campaign->settings.jobs : 1,
-                          .cooperative = strategy_of_run(options) == STRATEGY_automatic};
+                          .cooperative = strategy_of_run(options) == STRATEGY_automatic,
+                          .keep_models = hand_on_models,
+                          .context = invocation};
     batch.records = memory_new(batch.count, sizeof *batch.records);
     for (uint32_t i = 0; i < batch.count; i++) {
         const uint32_t position = endless ? campaign->past.trials + i : 0;
@@ -80,7 +119,10 @@ static bool run_trials(struct invocation *invocation, struct error *err)
             .premises = hash_premises(&invocation->subject),
             .trial = {strategy_of_run(options), invocation->heuristic,
                       random_seed_for_testing(options->random_seed, position),
-                      .executions = options->executions, .omitted = options->omitted}};
+                      .executions = options->executions, .omitted = options->omitted,
+                      .model = batch.cooperative ? &invocation->model : NULL,
+                      .tells_model =
+                          i < MOST_MODELS && !(options->omitted.parts & 1u << PART_adaptation)}};
     }
     const bool ok = campaign_run(campaign, &batch, err);
     for (size_t i = 0; i < batch.count; i++)
@@ -119,11 +161,13 @@ static bool run(struct invocation *invocation, json_t *report, struct error *err
 {
     const struct options *options = invocation->options;
     const enum strategy_kind strategy = strategy_of_run(options);
+    if (options->heuristic && !options_given(options, "strategy"))
+        terminal_note("--heuristic alone runs the strategy learned; add -s auto to give it to the "
+                      "default one, which mostly covers more");
     const bool inherits =
         strategy == STRATEGY_automatic && !(options->omitted.parts & 1u << PART_learning);
     const bool ok = (options->executions || take_up_tests(invocation, err)) &&
-                    (!inherits || (take_up_heuristic(invocation, err) &&
-                                   hand_on_heuristic(invocation, report, err))) &&
+                    (!inherits || begin_learning(invocation, report, err)) &&
                     update_ranks(invocation, err) && run_trials(invocation, err) &&
                     (!options->sync || sync_finish(&invocation->sync, &invocation->campaign, err));
     warn_of_missed_offers(invocation->campaign.pool);

@@ -7,7 +7,6 @@
 #include "cli/terminal.h"
 #include "program/likeness.h"
 #include "report/rebuild.h"
-#include "store/heuristic_file.h"
 #include "store/overview.h"
 #include "store/relocation.h"
 
@@ -86,7 +85,7 @@ static void describe_learning(setting_list *list, const struct options *options)
 }
 
 static void describe(setting_list *list, const struct options *options,
-                     const struct subject *subject, const struct heuristic *heuristic)
+                     const struct subject *subject, uint64_t heuristic)
 {
     ADD(list, "verb", "%s", options_verb_name(options->verb));
     ADD(list, SETTING_BRANCHES, "%u", subject->program.branch_count);
@@ -98,7 +97,7 @@ static void describe(setting_list *list, const struct options *options,
     ADD(list, "--executions", "%" PRIu64, options->executions);
     ADD(list, "--hang-branches", "%" PRIu64, options->limits.branches);
     ADD(list, "--heuristic", "%s, hash %016" PRIx64, options->heuristic ? "a file" : "none",
-        heuristic_hash(heuristic));
+        heuristic);
     const struct dictionary *tokens = &subject->program.user_tokens;
     if (dictionary_count(tokens))
         ADD(list, SETTING_DICTIONARY, "%zu tokens, hash %016" PRIx64, dictionary_count(tokens),
@@ -220,8 +219,7 @@ static void write_all(struct store *store, const setting_list *list, const struc
 }
 
 bool settings_record(struct store *store, const struct options *options,
-                     const struct subject *subject, const struct heuristic *heuristic,
-                     struct error *err)
+                     const struct subject *subject, uint64_t heuristic, struct error *err)
 {
     setting_list list = {0};
     const enum likeness likeness = compare_program(store, &subject->program);

@@ -7,10 +7,10 @@
  * one. */
 bool settings_choose_random_seed(struct options *options, struct error *err);
 
-/* Records the command. False if the store was started with one that would give other results. */
+/* Records the command. False if the store was started with one that would give other results.
+ * `heuristic` is a hash of that and its model. */
 bool settings_record(struct store *store, const struct options *options,
-                     const struct subject *subject, const struct heuristic *heuristic,
-                     struct error *err);
+                     const struct subject *subject, uint64_t heuristic, struct error *err);
 
 /* The command that a campaign last ran with. If its tree has moved since, the working folder, the
  * program, its libraries, and the paths in ARGS and of --allow are as they are now. */

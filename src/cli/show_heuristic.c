@@ -1,6 +1,7 @@
 /* Shows a heuristic as the paper's Tables 8 and 9 do: by its strongest features of either sign. */
 #include "cli/show_heuristic.h"
 
+#include "cli/show_model.h"
 #include "cli/summary.h"
 #include "cli/terminal.h"
 #include "store/heuristic_file.h"
@@ -61,17 +62,23 @@ static void print_heuristic(const struct heuristic *heuristic, const json_t *lea
 bool show_heuristic(const char *path, const byte_array *bytes, bool as_json, struct error *err)
 {
     struct heuristic heuristic;
-    if (!heuristic_parse(&heuristic, path, bytes->items, bytes->count, err))
+    struct saved_model model = {0};
+    if (!heuristic_parse(&heuristic, &model, path, bytes->items, bytes->count, err)) {
+        saved_model_free(&model);
         return false;
+    }
     json_t *file = json_loadb((const char *)bytes->items, bytes->count, 0, NULL);
     json_t *learned = json_object_get(file, "learned");
-    json_t *json = heuristic_json(&heuristic);
+    json_t *json = heuristic_json(&heuristic, &model);
     if (learned)
         json_object_set(json, "learned", learned);
-    if (as_json)
+    if (as_json) {
         terminal_put_json(json);
-    else
+    } else {
         print_heuristic(&heuristic, learned);
+        show_model(&model);
+    }
+    saved_model_free(&model);
     json_decref(json);
     json_decref(file);
     return true;

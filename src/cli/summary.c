@@ -71,6 +71,9 @@ static void print_comparison(const json_t *report)
     puts("strategy            mean     max  stddev   union  exclusive         p  effect");
     for (void *it = json_object_iter(strategies); it; it = json_object_iter_next(strategies, it))
         print_standing(json_object_iter_key(it), json_object_iter_value(it));
+    if (json_object_get(strategies, "auto") && json_number_at(report, "trial_executions") > 0)
+        puts("\nauto also makes fast runs, which are not counted; give -t, and no -n, for equal "
+             "time.");
     if (json_object_get(strategies, "learned") && json_object_size(strategies) > 1)
         puts("\np: Wilcoxon's signed-rank test against learned. Effect +1: learned always won.");
     putchar('\n');

@@ -105,7 +105,8 @@ void alterer_resize(struct alterer *alterer, const struct layout *layout, struct
     struct input *altered = &alterer->altered;
     input_copy(altered, solution);
     LAYOUT_EACH(source, layout) {
-        const size_t used = end_of_used(alterer, source);
+        const size_t used =
+            alterations & (ALTER_SHIFT | ALTER_CUT) ? end_of_used(alterer, source) : 0;
         if (alterations & ALTER_INSERT && source->kind != SOURCE_VARIABLES)
             input_keep_overwritten(altered, original, source,
                                    end_of_changes(solution, original, source));

@@ -115,6 +115,10 @@ static enum verdict solve(struct state *state, const struct negation *negation, 
     if (negation->solving == SOLVING_OPTIMISTIC)
         return solve_optimistically(state, path, negated);
     load(state, path);
+    if (negation->solving == SOLVING_QUICK)
+        return solver_rules_out(state->solver, negated, false)
+                   ? VERDICT_UNSAT
+                   : ask(state, (struct query){.negated = negated, .is_quick = true});
     if (negation->solving == SOLVING_EXACT)
         return solver_rules_out(state->solver, negated, false)
                    ? VERDICT_UNSAT
@@ -132,23 +136,26 @@ static void resize(struct state *state, const struct negation *negation, size_t 
     struct input *altered = &state->alterer.altered;
     alterer_resize(&state->alterer, state->layout, &state->random, negation->alterations, input,
                    &negation->path->trace.input);
-    alterer_compare(&state->alterer, negation->path);
-    if (!negation_keeps_to_path(negation) ||
-        solver_accepts(state->solver, negated, &state->alterer.changes))
-        SWAP(*input, *altered);
+    if (negation_keeps_to_path(negation)) {
+        alterer_compare(&state->alterer, negation->path);
+        if (!solver_accepts(state->solver, negated, &state->alterer.changes))
+            return;
+    }
+    SWAP(*input, *altered);
 }
 
 enum verdict negation_solve(struct state *state, const struct negation *negation,
                             struct input *input)
 {
     assert(negation->candidate < path_length(negation->path));
-    assert(negation->solving == SOLVING_USUAL || !negation->alterations);
+    assert(negation->solving == SOLVING_USUAL || negation->solving == SOLVING_QUICK ||
+           !negation->alterations);
     const size_t negated = negation->path->candidates.items[negation->candidate].constraint;
     const enum verdict verdict = solve(state, negation, negated);
     if (verdict != VERDICT_SAT)
         return verdict;
     path_solution(negation->path, &state->alterer.changes, input);
-    if (negation->alterations)
+    if (negation->alterations & ~(uint32_t)ALTER_INSERT)
         alterer_survey(&state->alterer, state->program, negation->path, negation->candidate);
     if (negation->alterations & ALTER_REDRAW)
         alterer_redraw(&state->alterer, state->layout, &state->random, input);

@@ -6,6 +6,7 @@
 enum solving {
     SOLVING_USUAL,      /* With the effort that the branch deserves. */
     SOLVING_OPTIMISTIC, /* With no regard for the conditions before it. */
+    SOLVING_QUICK,      /* One strict query, which is soon given up. */
     SOLVING_EXACT,      /* One strict query, with all the effort that there is. */
 };
 

@@ -56,6 +56,12 @@ static inline bool path_is_concretisation(const struct path *path, uint32_t cand
     return path_condition(path, candidate)->kind == CONDITION_CONCRETISATION;
 }
 
+/* The hidden branches from this one on are checks of memory. */
+static inline uint32_t path_first_check(const struct program *program)
+{
+    return program->branch_count + FIRST_CHECK;
+}
+
 /* The size of a table that has an entry for every branch, hidden ones too. */
 static inline size_t path_branch_limit(const struct program *program)
 {

@@ -60,7 +60,7 @@ void state_run(struct state *state, const struct input *input, uint64_t random_s
     state_build_path(state, path);
 }
 
-static double work_of_fast_run(const struct state *state, const struct fast_run *run)
+double state_work_of_fast_run(const struct state *state, const struct fast_run *run)
 {
     const double start = outcome_is_finding(run->outcome) && !run->was_abandoned ? FAST_FAILURE_WORK
                          : run->had_process || run->was_abandoned                ? FAST_PROCESS_WORK
@@ -77,7 +77,7 @@ void state_run_batch(struct state *state, struct fast_batch *batch)
         batch->runs.count = 0;
     double work = 0;
     ARRAY_EACH(run, batch->runs)
-        work += work_of_fast_run(state, run);
+        work += state_work_of_fast_run(state, run);
     state->work += work;
     state->fast_work += work;
 }

@@ -29,6 +29,9 @@ struct branch_record {
     uint32_t failures;   /* Those that had no solution, or none that the solver could find. */
     uint32_t failures_at_reset; /* So many no longer count towards a heuristic's limit. */
     uint32_t lossy_divergences; /* The negations that diverged in a run that lost symbolic data. */
+    uint32_t tries;             /* All that a model has heard of. */
+    uint16_t unsolved;          /* The latest of those, in a row, that gave nothing to run. */
+    bool was_granted;           /* It has had the one usual query that no model may turn down. */
     uint8_t runaways;           /* Those that led to a hang or ran out of memory. */
     uint8_t important_queries, relaxed_queries, relaxed_solutions;
 };
@@ -71,6 +74,7 @@ void state_run(struct state *state, const struct input *input, uint64_t random_s
                struct window window, struct path *path);
 /* Runs the first of a batch's inputs, and perhaps more, untraced. If that breaks, none has run. */
 void state_run_batch(struct state *state, struct fast_batch *batch);
+double state_work_of_fast_run(const struct state *state, const struct fast_run *run);
 /* Has the harness make mutants. If that breaks, there are none. */
 void state_mutate(struct state *state, struct custom_mutation *mutation);
 /* Builds `path` from the trace that it holds, under a new serial. */

@@ -10,6 +10,7 @@
 #include "corpus/windows.h"
 
 #include <assert.h>
+#include <math.h>
 
 void corpus_init(struct corpus *corpus, struct state *state, enum feedback_level level)
 {
@@ -55,11 +56,29 @@ void corpus_release(struct corpus *corpus, struct seed *seed)
     seed_free(corpus, seed);
 }
 
-static struct seed *add_seed(struct corpus *corpus, const struct input *input)
+/* Where work is the budget, a seed that is slow to run is as bad as a long one. */
+static uint32_t bulk_of(const struct corpus *corpus, const struct input *input, uint64_t steps)
+{
+    const uint64_t delay = corpus->level == FEEDBACK_RICH ? steps / STEPS_A_BYTE : 0;
+    return (uint32_t)MIN(input->count + delay, UINT32_MAX);
+}
+
+/* An input that is offered to the corpus. Its seed is made when some feedback first wants it. */
+struct entrant {
+    const struct input *input;
+    uint64_t steps;
+    size_t branch_count;
+    struct seed *seed;
+};
+
+static struct seed *add_seed(struct corpus *corpus, const struct entrant *entrant)
 {
     struct seed *seed = memory_new(1, sizeof *seed);
-    input_copy(&seed->input, input);
+    input_copy(&seed->input, entrant->input);
+    seed->steps = entrant->steps;
+    seed->branch_count = (uint32_t)entrant->branch_count;
     seed->turn = NO_CANDIDATE;
+    seed->found_at = (float)corpus->state->work;
     seed->branch = NO_BRANCH;
     seed->anchor = NO_ANCHOR;
     seed->index = (uint32_t)corpus->seeds.count;
@@ -73,12 +92,16 @@ static void assign(struct corpus *corpus, uint32_t feedback, struct seed *seed)
     struct feedback_record *record = &corpus->records[feedback];
     index_array *list =
         feedback < corpus->state->program->branch_count ? &corpus->branches : &corpus->others;
-    if (!record->shortest)
+    if (!record->shortest) {
         ARRAY_PUSH(*list, feedback);
+        record->found_at = seed->found_at;
+        seed->novelties++;
+        seed->gained += list == &corpus->branches;
+    }
     seed->holders++;
     corpus_release(corpus, record->shortest);
     record->shortest = seed;
-    record->size = (uint32_t)seed->input.count;
+    record->bulk = bulk_of(corpus, &seed->input, seed->steps);
 }
 
 static double usage_of(const struct feedback_record *record)
@@ -86,27 +109,29 @@ static double usage_of(const struct feedback_record *record)
     return record->runs + FAST_RUN_USAGE * record->fast_runs;
 }
 
-static bool wants_seed(const struct corpus *corpus, uint32_t feedback, size_t size)
+static bool wants_seed(const struct corpus *corpus, uint32_t feedback,
+                       const struct entrant *entrant)
 {
     const struct feedback_record *record = &corpus->records[feedback];
-    return record->shortest ? size < record->size
-                            : corpus->size + size <= CORPUS_BUDGET ||
-                                  feedback < corpus->state->program->branch_count;
+    const size_t size = entrant->input->count;
+    const bool has_room = corpus->size + size <= CORPUS_BUDGET;
+    if (!record->shortest)
+        return has_room || feedback < corpus->state->program->branch_count;
+    return bulk_of(corpus, entrant->input, entrant->steps) < record->bulk &&
+           (has_room || size <= record->shortest->input.count);
 }
 
-/* Gives `feedback` to the seed of `input`, which is made if `*seed` is NULL. */
-static void offer(struct corpus *corpus, uint32_t feedback, const struct input *input,
-                  struct seed **seed)
+static void offer(struct corpus *corpus, uint32_t feedback, struct entrant *entrant)
 {
-    if (!wants_seed(corpus, feedback, input->count))
+    if (!wants_seed(corpus, feedback, entrant))
         return;
-    *seed = *seed ? *seed : add_seed(corpus, input);
-    assign(corpus, feedback, *seed);
+    struct seed *seed = entrant->seed = entrant->seed ? entrant->seed : add_seed(corpus, entrant);
+    assign(corpus, feedback, seed);
     const struct feedback_record *records = corpus->records;
-    const uint32_t rarest = (*seed)->branch;
     if (feedback < path_branch_limit(corpus->state->program) &&
-        (rarest == NO_BRANCH || usage_of(&records[feedback]) < usage_of(&records[rarest])))
-        (*seed)->branch = feedback;
+        (seed->branch == NO_BRANCH ||
+         usage_of(&records[feedback]) < usage_of(&records[seed->branch])))
+        seed->branch = feedback;
 }
 
 static void learn_anchor(struct seed *seed, const struct trace *trace)
@@ -119,16 +144,19 @@ static void learn_anchor(struct seed *seed, const struct trace *trace)
 bool corpus_add(struct corpus *corpus, const struct path *path, uint32_t turn)
 {
     const struct trace *trace = &path->trace;
-    struct seed *seed = NULL;
-    bool is_novel = false;
+    struct entrant entrant = {&trace->input, trace->steps, .branch_count = trace->covered.count};
+    bool is_novel = corpus->was_new_path = false;
     feedback_list(corpus->state->program, trace, corpus->level, &corpus->latest);
     ARRAY_EACH(feedback, corpus->latest) {
         struct feedback_record *record = &corpus->records[*feedback];
         is_novel |= record->runs == 0;
+        corpus->was_new_path |=
+            record->runs == 0 && !feedback_is_comparison(corpus->state->program, *feedback);
         record->runs += record->runs < UINT32_MAX;
         if (trace->outcome == OUTCOME_EXIT)
-            offer(corpus, *feedback, &trace->input, &seed);
+            offer(corpus, *feedback, &entrant);
     }
+    struct seed *seed = entrant.seed;
     if (!seed)
         return is_novel;
     seed->turn = turn;
@@ -147,9 +175,9 @@ static inline bool is_new(struct feedback_record *record)
            backoff_is_due((uint64_t)record->fast_runs, NOVELTIES_A_DOUBLING);
 }
 
-static inline bool sift(struct feedback_record *record, uint32_t size, bool *is_shorter)
+static inline bool sift(struct feedback_record *record, uint32_t bulk, bool *is_shorter)
 {
-    *is_shorter |= size < record->size;
+    *is_shorter |= bulk < record->bulk;
     return is_new(record);
 }
 
@@ -159,7 +187,8 @@ enum novelty corpus_sift(struct corpus *corpus, const struct fast_batch *batch, 
     const struct program *program = corpus->state->program;
     const struct fast_run *run = &batch->runs.items[index];
     const branch_hit *hits = batch->hits.items + run->first_hit, *end = hits + run->hit_count;
-    const uint32_t size = (uint32_t)batch->inputs[index].count;
+    /* With a margin, since the least of many counts of steps would keep falling by ones. */
+    const uint32_t bulk = bulk_of(corpus, &batch->inputs[index], run->steps + run->steps / 8);
     struct feedback_record *records = corpus->records;
     bool has_branch = false, has_count = false, shorter = false;
     assert(corpus->level == FEEDBACK_RICH);
@@ -168,20 +197,19 @@ enum novelty corpus_sift(struct corpus *corpus, const struct fast_batch *batch, 
                       is_new(&records[hit_branch(*hit)]);
     for (const branch_hit *hit = hits; run->outcome == OUTCOME_EXIT && hit < end; hit++) {
         const uint32_t branch = hit_branch(*hit), count = hit_count(*hit);
-        has_branch |= sift(&records[branch], size, &shorter);
+        has_branch |= sift(&records[branch], bulk, &shorter);
         if (count > 1)
-            has_count |= sift(&records[feedback_of_count(program, branch, count)], size, &shorter);
+            has_count |= sift(&records[feedback_of_count(program, branch, count)], bulk, &shorter);
     }
     *is_shorter = shorter;
     return has_branch ? NOVELTY_BRANCH : has_count ? NOVELTY_LESSER : NOVELTY_NONE;
 }
 
-static void offer_untraced(struct corpus *corpus, uint32_t feedback, const struct input *input,
-                           struct seed **seed)
+static void offer_untraced(struct corpus *corpus, uint32_t feedback, struct entrant *entrant)
 {
     const struct feedback_record *record = &corpus->records[feedback];
     const bool is_first = !record->shortest && !record->runs;
-    offer(corpus, feedback, input, seed);
+    offer(corpus, feedback, entrant);
     if (is_first && record->shortest)
         ARRAY_PUSH(corpus->untraced[feedback < corpus->state->program->branch_count], feedback);
 }
@@ -190,18 +218,18 @@ void corpus_keep(struct corpus *corpus, const struct fast_batch *batch, size_t i
                  const struct input *input, uint32_t anchor)
 {
     const struct fast_run *run = &batch->runs.items[index];
-    struct seed *seed = NULL;
+    struct entrant entrant = {input, run->steps, .branch_count = run->hit_count};
     for (size_t i = run->first_hit; i < run->first_hit + run->hit_count; i++) {
         const uint32_t branch = hit_branch(batch->hits.items[i]),
                        count = hit_count(batch->hits.items[i]);
         if (coverage_has(&corpus->state->coverage, branch))
-            offer_untraced(corpus, branch, input, &seed);
+            offer_untraced(corpus, branch, &entrant);
         if (count > 1)
-            offer_untraced(corpus, feedback_of_count(corpus->state->program, branch, count), input,
-                           &seed);
+            offer_untraced(corpus, feedback_of_count(corpus->state->program, branch, count),
+                           &entrant);
     }
-    if (seed)
-        seed->anchor = anchor;
+    if (entrant.seed)
+        entrant.seed->anchor = anchor;
 }
 
 const struct seed *corpus_take_untraced(struct corpus *corpus, bool is_branch)
@@ -235,25 +263,40 @@ static struct seed *lend(struct seed *seed)
     return seed;
 }
 
-struct seed *corpus_draw_rare(struct corpus *corpus, const index_array *feedback,
-                              const float *weights)
+struct seed *corpus_lend(struct corpus *corpus, uint32_t feedback)
 {
-    struct seed *best = NULL;
-    double least = 0;
-    ARRAY_EACH(item, *feedback) {
-        const struct feedback_record *record = &corpus->records[*item];
-        const double weight = weights ? weights[*item] : 1;
-        const double runs = usage_of(record);
-        if (!record->shortest || (best && runs >= least * weight))
-            continue;
-        const double usage = (runs + WASTE_WEIGHT * record->shortest->wasted_work + LEAST_USAGE) /
-                             (weight * (1 - USAGE_NOISE * random_unit(&corpus->state->random)));
-        if (!best || usage < least) {
-            least = usage;
-            best = record->shortest;
+    return lend(corpus->records[feedback].shortest);
+}
+
+double corpus_usage(const struct corpus *corpus, uint32_t feedback)
+{
+    return usage_of(&corpus->records[feedback]);
+}
+
+/* Each is the rarest in its own part of the list. */
+size_t corpus_find_rare(struct corpus *corpus, const index_array *feedback, const float *weights,
+                        uint32_t *found, size_t count)
+{
+    size_t done = 0;
+    for (size_t part = 0; part < count; part++) {
+        double least = INFINITY;
+        for (size_t i = part; i < feedback->count; i += count) {
+            const struct feedback_record *record = &corpus->records[feedback->items[i]];
+            const double weight = weights ? weights[feedback->items[i]] : 1;
+            const double runs = usage_of(record);
+            if (!record->shortest || runs >= least * weight)
+                continue;
+            const double usage =
+                (runs + WASTE_WEIGHT * record->shortest->wasted_work + LEAST_USAGE) /
+                (weight * (1 - USAGE_NOISE * random_unit(&corpus->state->random)));
+            if (usage < least) {
+                least = usage;
+                found[done] = feedback->items[i];
+            }
         }
+        done += least < INFINITY;
     }
-    return lend(best);
+    return done;
 }
 
 struct seed *corpus_draw_any(struct corpus *corpus)

@@ -1,4 +1,5 @@
-/* The seeds: for each piece of feedback, the shortest input that has shown it. */
+/* The seeds: for each piece of feedback, the shortest input that has shown it. In `auto`, a slow
+ * run makes an input count as longer. */
 #pragma once
 
 #include "corpus/feedback.h"
@@ -11,19 +12,25 @@ struct seed {
     struct input input;
     /* NULL until its path is first wanted, unless it gained coverage. */
     struct cached_trace *trace;
-    uint32_t turn;      /* The candidate that was negated to get it, or NO_CANDIDATE. */
-    uint32_t branch;    /* The rarest that it was kept for, or NO_BRANCH. */
-    uint32_t anchor;    /* Of that branch; or until that is known, where it was last edited. */
-    bool is_traced;     /* Some run of it has been. */
-    uint32_t holders;   /* The feedback whose shortest input it is, and who has drawn it. */
-    uint32_t index;     /* In the corpus. */
+    uint32_t turn;         /* The candidate that was negated to get it, or NO_CANDIDATE. */
+    uint32_t branch;       /* The rarest that it was kept for, or NO_BRANCH. */
+    uint32_t anchor;       /* Of that branch; or until that is known, where it was last edited. */
+    bool is_traced;        /* Some run of it has been. */
+    uint32_t holders;      /* The feedback whose shortest input it is, and who has drawn it. */
+    uint32_t index;        /* In the corpus. */
+    uint64_t steps;        /* Of its run... */
+    uint32_t branch_count; /* ...and how many different branches that took. */
+    uint32_t gained, novelties; /* The branches that it was first to show, and all such feedback. */
+    uint32_t turns;             /* The episodes that have started from it. */
+    float found_at;             /* The state's work. */
     double wasted_work; /* The work spent on it since that last paid, in usual executions. */
 };
 
 struct feedback_record {
     struct seed *shortest; /* NULL until a run that ended well has shown it. */
-    uint32_t size;         /* Of that seed's input. */
+    uint32_t bulk;         /* That seed's size, and in `auto` more for a long run. */
     uint32_t runs;         /* That have shown it: traced ones... */
+    float found_at;        /* The state's work when it got its first seed. */
     float fast_runs;       /* ...and others. */
 };
 
@@ -38,6 +45,7 @@ struct corpus {
     size_t size; /* Of their inputs, in bytes. */
     struct trace_cache traces;
     index_array latest; /* The feedback of the latest run. */
+    bool was_new_path;  /* Some was new which the branches that it took decide. */
 };
 
 void corpus_init(struct corpus *corpus, struct state *state, enum feedback_level level);
@@ -63,11 +71,15 @@ const struct seed *corpus_take_untraced(struct corpus *corpus, bool is_branch);
 /* The part of a seed to trace: mostly that of its anchor. */
 struct window corpus_draw_window(struct corpus *corpus, const struct seed *seed);
 
-/* The seed for some of `feedback` that few runs have shown, and that has not had much work lately.
- * `weights`, unless NULL, says for each how many times more it may have had. NULL if there is no
- * seed. Give it back with corpus_release. */
-struct seed *corpus_draw_rare(struct corpus *corpus, const index_array *feedback,
-                              const float *weights);
+/* Finds up to `count` pieces of `feedback` that have a seed, that few runs have shown, and whose
+ * seeds have not had much work lately. `weights`, unless NULL, says for each how many times more it
+ * may have had. Gives how many it found. */
+size_t corpus_find_rare(struct corpus *corpus, const index_array *feedback, const float *weights,
+                        uint32_t *found, size_t count);
+double corpus_usage(const struct corpus *corpus, uint32_t feedback);
+
+/* The seed of `feedback`, which must have one. Give it back with corpus_release. */
+struct seed *corpus_lend(struct corpus *corpus, uint32_t feedback);
 /* The same, for any seed. */
 struct seed *corpus_draw_any(struct corpus *corpus);
 void corpus_release(struct corpus *corpus, struct seed *seed);

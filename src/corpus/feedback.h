@@ -38,6 +38,12 @@ static inline uint32_t feedback_of_count(const struct program *program, uint32_t
     return feedback_hashed(program, HASHED_COUNT, bucket, branch);
 }
 
+/* Two runs may differ in such feedback, and take the same branches. */
+static inline bool feedback_is_comparison(const struct program *program, uint32_t feedback)
+{
+    return feedback >= path_branch_limit(program) + (HASHED_COMPARISON << HASH_BITS);
+}
+
 /* That of a run in which this step has matched. */
 uint32_t feedback_of_comparison(const struct program *program, const struct comparison_step *step);
 

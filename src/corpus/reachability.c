@@ -46,7 +46,7 @@ static void survey(struct reachability *reachability, size_t from)
     reachability->frontier.count = kept;
 }
 
-struct seed *reachability_draw(struct reachability *reachability, struct corpus *corpus)
+void reachability_update(struct reachability *reachability, const struct corpus *corpus)
 {
     const uint64_t now = reachability->state->coverage.executions;
     const bool is_stale = now >= reachability->surveyed_at + REACHABILITY_PERIOD;
@@ -56,5 +56,4 @@ struct seed *reachability_draw(struct reachability *reachability, struct corpus 
     survey(reachability, is_stale ? 0 : known);
     if (is_stale)
         reachability->surveyed_at = now;
-    return corpus_draw_rare(corpus, &reachability->frontier, reachability->weights);
 }

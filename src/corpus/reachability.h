@@ -17,5 +17,5 @@ struct reachability {
 void reachability_init(struct reachability *reachability, const struct state *state);
 void reachability_free(struct reachability *reachability);
 
-/* As corpus_draw_rare, for the frontier. */
-struct seed *reachability_draw(struct reachability *reachability, struct corpus *corpus);
+/* Brings the frontier and its weights up to date, as far as that is due. */
+void reachability_update(struct reachability *reachability, const struct corpus *corpus);

@@ -7,6 +7,8 @@ enum {
     SEED_TRACES_BUDGET = 24 << 20, /* For their traces. */
 };
 
+enum { STEPS_A_BYTE = 8 }; /* In a seed's bulk. */
+
 /* The feedback that is least used is drawn. Its usage counts its runs, and the work that its seed
  * has wasted; noise then multiplies that by up to ten. */
 static const double WASTE_WEIGHT = 2;

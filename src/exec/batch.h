@@ -27,9 +27,9 @@ struct fast_batch {
     size_t count;
     uint64_t random_seed;
     struct checksum_list forced;
-    bool may_skip; /* A run that asks a sanitizer for a large block may be rejected there. */
-    ARRAY(struct fast_run) runs;              /* Of the first inputs. */
-    ARRAY(branch_hit) hits;                   /* Each is of one of the program's own branches. */
+    bool may_skip;               /* A run that asks for a large block may be rejected there. */
+    ARRAY(struct fast_run) runs; /* Of the first inputs. */
+    ARRAY(branch_hit) hits;      /* Each is of one of the program's own branches. */
     ARRAY(struct verification) verifications; /* Of the last run. They may hold anything. */
 };
 

@@ -7,6 +7,9 @@ enum { CHILD_RUNS = 1 << 16 };
  */
 enum { LEAST_STALE_FAILURES = 4, RUNS_PER_STALE_FAILURE = 256 };
 
+/* One whose runs mostly ask for a large block cannot do without. */
+enum { LEAST_SKIPPED_RUNS = 4096 };
+
 void batcher_note_traced(struct batcher *batcher, const struct server *traced)
 {
     const struct channel_tally *tally = &traced->channel->tally;
@@ -199,7 +202,8 @@ static uint32_t abandonments_for(const struct batcher *batcher, const struct fas
     return batcher->is_fragile
                ? 0
                : (uint32_t)batcher->has_failed << ABANDONED_CRASH | 1u << ABANDONED_MEMORY |
-                     (uint32_t)batch->may_skip << ABANDONED_COSTLY;
+                     (uint32_t)(batch->may_skip && !batcher->needs_large_blocks)
+                         << ABANDONED_COSTLY;
 }
 
 /* Asks for up to `count` of the inputs that have not run. `is_used` is true if the last of those
@@ -245,6 +249,9 @@ static bool run_whole(struct batcher *batcher, struct server *server, struct lim
     const struct fast_run last = batch->runs.items[batch->runs.count - 1];
     const bool follows_abandoned = batcher->has_abandoned;
     batcher->has_abandoned |= last.was_abandoned;
+    batcher->skipped_runs += last.was_abandoned && last.outcome == OUTCOME_REJECTED;
+    batcher->needs_large_blocks |=
+        batcher->skipped_runs > MAX(LEAST_SKIPPED_RUNS, batcher->runs / 2);
     batcher->has_failed |= last.outcome == OUTCOME_CRASH;
     if (!outcome_is_finding(last.outcome) || last.limit == LIMIT_BRANCHES || !is_used ||
         ((last.outcome == OUTCOME_CRASH || last.was_abandoned) &&

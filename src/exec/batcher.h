@@ -15,9 +15,11 @@ struct batcher {
     uint64_t child_runs;           /* Of the child for batches; 0 if there is none. */
     uint64_t runs, stale_failures; /* The latter went away in a new child. */
     struct map confirmed;          /* The symptoms of the failures that did not. */
-    bool has_failed;    /* Until a run crashes, none is worth the checks for abandoning it. */
-    bool has_abandoned; /* The child has, and so may be in a state that no run leaves. */
-    bool is_fragile;    /* That has once made a later run fail. */
+    bool has_failed;         /* Until a run crashes, none is worth the checks for abandoning it. */
+    bool has_abandoned;      /* The child has, and so may be in a state that no run leaves. */
+    bool is_fragile;         /* That has once made a later run fail. */
+    uint64_t skipped_runs;   /* At a request for a large block. */
+    bool needs_large_blocks; /* So none is skipped any more. */
 };
 
 /* Hears of a traced run, whose tally is still in the channel. */

@@ -117,6 +117,8 @@ bool comparison_run(struct campaign *campaign, const struct comparison_settings 
             .trial = {strategies->items[i % strategies->count], settings->heuristic,
                       random_seed_for_testing(settings->random_seed, trial),
                       .executions = settings->executions, .seconds = seconds}};
+        if (batch.records[i].trial.strategy == STRATEGY_automatic)
+            batch.records[i].trial.model = settings->model;
     }
     const bool ok = campaign_run(campaign, &batch, err);
     comparison_tally(comparison, settings, batch.records, campaign->subject->program.branch_count,

@@ -14,7 +14,8 @@ struct comparison_settings {
     struct heuristic heuristic;
     uint32_t trials;
     uint64_t random_seed;
-    uint64_t executions; /* Of each trial; 0 shares the campaign's time out instead. */
+    uint64_t executions;             /* Of each trial; 0 shares the campaign's time out instead. */
+    const struct saved_model *model; /* For `auto`, or NULL. */
 };
 
 struct standing {

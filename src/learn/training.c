@@ -100,7 +100,7 @@ static bool save(void *context, const struct learning *learning, struct error *e
     const struct training *training = context;
     char *path = store_path(training->campaign->store, STORE_HEURISTIC);
     json_t *account = account_json(training, learning);
-    const bool ok = heuristic_save(&learning->best, account, path, err);
+    const bool ok = heuristic_save(&learning->best, NULL, account, path, err);
     json_decref(account);
     free(path);
     return ok;

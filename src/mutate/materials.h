@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "input/input.h"
+#include "mutate/experience.h"
 #include "mutate/length_fields.h"
 #include "mutate/odds.h"
 #include "program/dictionary.h"
@@ -15,7 +16,7 @@ struct anchored_input {
     uint32_t anchor;
 };
 
-/* Set all but `piece`. */
+/* Set all but the last three. */
 struct mutator {
     const struct layout *layout;
     struct random *random;
@@ -25,5 +26,7 @@ struct mutator {
     bool edits_in_place;          /* Some mutants keep every other byte where it was. */
     struct length_fields *fields; /* If set, those of the original, which become the mutant's. */
     struct odds odds;
-    byte_array piece;
+    const struct experience *experience; /* Or NULL. */
+    struct traits traits;                /* Of the latest mutant, if there is experience. */
+    byte_array piece, best_piece;
 };

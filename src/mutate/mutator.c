@@ -5,6 +5,83 @@
 #include "mutate/pieces.h"
 #include "mutate/tuning.h"
 
+/* Experience */
+
+static size_t draw_promising_place(struct edit *edit, size_t (*draw)(struct edit *),
+                                   bool is_in_place)
+{
+    struct mutator *mutator = edit->mutator;
+    if (!mutator->experience)
+        return draw(edit);
+    struct edit chosen = *edit;
+    struct prospect best = {.promise = -1};
+    size_t best_place = 0;
+    for (uint32_t i = 0; i < PLACE_PROSPECTS; i++) {
+        struct edit drawn = *edit;
+        const size_t place = draw(&drawn);
+        const struct prospect prospect =
+            experience_of_place(mutator->experience, input_bytes(edit->input, edit->source),
+                                length_of(edit), place, is_in_place);
+        if (prospect.promise > best.promise) {
+            best = prospect;
+            best_place = place;
+            chosen = drawn;
+        }
+    }
+    *edit = chosen;
+    traits_add(&mutator->traits, best);
+    return best_place;
+}
+
+static void take_promising_piece(struct edit *edit)
+{
+    struct mutator *mutator = edit->mutator;
+    if (!mutator->experience) {
+        pieces_take_any(edit);
+        return;
+    }
+    struct edit chosen = *edit;
+    struct prospect best = {.promise = -1};
+    for (uint32_t i = 0; i < PIECE_PROSPECTS; i++) {
+        struct edit drawn = *edit;
+        pieces_take_any(&drawn);
+        const struct prospect prospect = experience_of_piece(mutator->experience, edit->piece);
+        if (prospect.promise > best.promise) {
+            best = prospect;
+            chosen = drawn;
+            SWAP(*edit->piece, mutator->best_piece);
+        }
+    }
+    SWAP(*edit->piece, mutator->best_piece);
+    *edit = chosen;
+    traits_add(&mutator->traits, best);
+}
+
+/* Makes an edit that has gained elsewhere, after the same bytes. False if it finds no place. */
+static bool replay(struct edit *edit)
+{
+    const struct experience *experience = edit->mutator->experience;
+    const uint8_t *bytes = input_bytes(edit->input, edit->source);
+    const size_t length = length_of(edit);
+    for (uint32_t i = 0; i < REPLAY_TRIES; i++) {
+        const struct token token =
+            experience_token(experience, below(edit, experience_token_count(experience)));
+        const size_t from = below(edit, 2) * below(edit, length);
+        const size_t context = MIN(token.size, i < REPLAY_TRIES / 2 ? TOKEN_CONTEXT : 2);
+        const uint8_t *found = memmem(bytes + from, length - from, token.bytes, context);
+        const size_t start = found ? (size_t)(found - bytes) : 0;
+        if (!found || (token.size <= length - start && !memcmp(found, token.bytes, token.size)))
+            continue;
+        input_replace(edit->input, edit->source, start,
+                      happens(edit, REPLAY_INSERTION_CHANCE) ? context : token.size, token.bytes,
+                      token.size);
+        input_delete(edit->input, edit->source, MIN(edit->capacity, length_of(edit)), SIZE_MAX);
+        edit->anchor = start + token.size - 1;
+        return true;
+    }
+    return false;
+}
+
 /* Edits that shift */
 
 static size_t draw_start(struct edit *edit)
@@ -20,7 +97,7 @@ static size_t draw_start(struct edit *edit)
 
 static struct stretch draw_place(struct edit *edit)
 {
-    const size_t start = draw_start(edit), size = edit->piece->count;
+    const size_t start = draw_promising_place(edit, draw_start, false), size = edit->piece->count;
     const size_t rest = length_of(edit) - start;
     const enum mutation_option option = choose(edit, CHOOSE_replaces_rest);
     if (option == CHOOSE_replaces_rest)
@@ -32,7 +109,7 @@ static struct stretch draw_place(struct edit *edit)
 
 static void edit_shifting(struct edit *edit)
 {
-    pieces_take_any(edit);
+    take_promising_piece(edit);
     const struct stretch place = draw_place(edit);
     const size_t end = place.start + edit->piece->count;
     if (edit->anchor < length_of(edit) && end)
@@ -66,7 +143,7 @@ static void edit_in_place(struct edit *edit)
 {
     if (!length_of(edit)) /* A NUL has ended a string. */
         return;
-    const size_t spot = draw_spot(edit);
+    const size_t spot = draw_promising_place(edit, draw_spot, true);
     pieces_take_value(edit, spot);
     const size_t size = MIN(edit->piece->count, length_of(edit) - spot);
     input_replace(edit->input, edit->source, spot, size, edit->piece->items, size);
@@ -99,6 +176,12 @@ recipe_set mutator_apply(struct mutator *mutator, struct anchored_input original
         .piece = &mutator->piece,
     };
     input_copy(mutant, original.input);
+    mutator->traits.count = 0;
+    if (experience_token_count(mutator->experience) && length_of(&edit)) {
+        const enum mutation_option option = choose(&edit, CHOOSE_replay_none);
+        if (option != CHOOSE_replay_none && replay(&edit) && option == CHOOSE_replay_alone)
+            return edit.recipe;
+    }
     const bool is_in_place = mutator->edits_in_place && length_of(&edit) &&
                              choose(&edit, CHOOSE_style_shifting) == CHOOSE_style_in_place;
     for (size_t left = draw_count(&edit, is_in_place ? CHOOSE_overwrites_one : CHOOSE_edits_one);
@@ -110,4 +193,5 @@ recipe_set mutator_apply(struct mutator *mutator, struct anchored_input original
 void mutator_free(struct mutator *mutator)
 {
     ARRAY_FREE(mutator->piece);
+    ARRAY_FREE(mutator->best_piece);
 }

@@ -14,6 +14,12 @@ static const struct {
 #undef X
 };
 
+const char *const mutation_option_names[MUTATION_OPTION_COUNT] = {
+#define X(choice, option, share) #choice "/" #option,
+    MUTATION_OPTIONS(X)
+#undef X
+};
+
 static size_t end_of_choice(size_t first)
 {
     size_t end = first + 1;

@@ -19,7 +19,8 @@
     X(value, byte, 3)           X(value, bit, 2)        X(value, step, 3)   X(value, number, 2)    \
     X(value, small, 2)          X(value, token, 1)      X(value, own, 2)    X(value, other, 1)     \
     X(value, aligned, 1)                                                                           \
-    X(spot, anchor, 1)          X(spot, any, 2)         X(spot, early, 1)
+    X(spot, anchor, 1)          X(spot, any, 2)         X(spot, early, 1)                          \
+    X(replay, none, 8)          X(replay, alone, 1)     X(replay, first, 0.5)
 // clang-format on
 
 enum mutation_option {
@@ -37,6 +38,9 @@ struct odds {
     float bounds[MUTATION_OPTION_COUNT]; /* Within a choice they rise to 1. */
     float tries[MUTATION_OPTION_COUNT], rewards[MUTATION_OPTION_COUNT];
 };
+
+/* "CHOICE/OPTION". */
+extern const char *const mutation_option_names[MUTATION_OPTION_COUNT];
 
 void odds_init(struct odds *odds);
 

@@ -45,6 +45,14 @@ static const struct dictionary *draw_dictionary(const struct edit *edit)
 
 static void take_token(const struct edit *edit)
 {
+    const struct experience *experience = edit->mutator->experience;
+    if (experience_token_count(experience) && happens(edit, LEARNED_TOKEN_CHANCE)) {
+        const struct token token =
+            experience_token(experience, below(edit, experience_token_count(experience)));
+        const size_t skipped = below(edit, MIN(token.size, TOKEN_CONTEXT + 1));
+        ARRAY_ASSIGN(*edit->piece, token.bytes + skipped, token.size - skipped);
+        return;
+    }
     const struct dictionary *dictionary = draw_dictionary(edit);
     const size_t count = dictionary_count(dictionary);
     if (!count) {

@@ -19,3 +19,11 @@ static const double TO_EDGE_CHANCE = 1.0 / 3;    /* It reaches that input's star
 /* Odds go by this power of an option's yield over the usual, plus the least. An option counts as
  * having had so many rewards at the usual yield, and so many of all are remembered. */
 static const double ODDS_POWER = 1.5, LEAST_MERIT = 0.1, ODDS_DOUBT = 5, ODDS_MEMORY = 300;
+
+/* With experience, an edit takes the most promising of so many places, and of so many pieces. */
+enum { PLACE_PROSPECTS = 4, PIECE_PROSPECTS = 3, PIECE_TRAIT_BYTES = 6, REPLAY_TRIES = 8 };
+/* A trait counts as having had so much reward at the yield expected of it. */
+static const float FINE_DOUBT = 1, COARSE_DOUBT = 2;
+static const float YIELD_MEMORY = 1 << 21;      /* Then all yields are halved. */
+static const double LEARNED_TOKEN_CHANCE = 0.5; /* A token is one that has gained. */
+static const double REPLAY_INSERTION_CHANCE = 0.3;

@@ -12,6 +12,7 @@ void inbox_init(struct inbox *inbox, int socket, uint32_t branch_count)
 void inbox_free(struct inbox *inbox)
 {
     ARRAY_FREE(inbox->bytes);
+    saved_model_free(&inbox->model);
     free(inbox->tested);
 }
 
@@ -26,8 +27,12 @@ bool inbox_await_trial(struct inbox *inbox, struct assignment *assignment)
         found = message->kind == MESSAGE_TRIAL;
         if (found)
             memcpy(assignment, message->body, sizeof *assignment);
+        else if (message->kind == MESSAGE_MODEL)
+            message_take_model((const void *)message->body, &inbox->model);
         connection_consume(&inbox->bytes, message->size);
     }
+    if (assignment->trial.model)
+        assignment->trial.model = &inbox->model;
     return true;
 }
 

@@ -6,9 +6,10 @@
 struct inbox {
     int socket;
     byte_array bytes;
-    size_t taken, heard; /* Offsets: the offers between them wait for the trial. */
-    uint64_t owed;       /* The size of the offers that are taken, and not yet acknowledged. */
-    uint64_t *tested;    /* The branches that the campaign is known to have a test for. */
+    size_t taken, heard;      /* Offsets: the offers between them wait for the trial. */
+    uint64_t owed;            /* The size of the offers that are taken, and not yet acknowledged. */
+    struct saved_model model; /* That of the trial. */
+    uint64_t *tested;         /* The branches that the campaign is known to have a test for. */
 };
 
 void inbox_init(struct inbox *inbox, int socket, uint32_t branch_count);

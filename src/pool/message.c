@@ -53,6 +53,19 @@ void message_put_discovery(byte_array *out, const struct discovery *discovery, b
     copy(packed->gained + packed->gained_count, trace->input.items, input_size);
 }
 
+void message_put_model(byte_array *out, const struct saved_model *model)
+{
+    struct packed_model *packed =
+        message_add(out, MESSAGE_MODEL, sizeof *packed + model->bytes.count);
+    packed->size = model->bytes.count;
+    copy(packed->bytes, model->bytes.items, model->bytes.count);
+}
+
+void message_take_model(const struct packed_model *packed, struct saved_model *model)
+{
+    ARRAY_ASSIGN(model->bytes, packed->bytes, packed->size);
+}
+
 const struct message *message_at(const byte_array *bytes, size_t offset)
 {
     if (bytes->count - offset < sizeof(struct message))

@@ -169,6 +169,8 @@ static bool attempt(struct pool *pool, struct slot *slot, struct error *err)
     const bool catches_up = slot->job->attempts > 1 && !pool->ordered;
     slot->reader = (struct feed_reader){.name = catches_up ? NULL : slot->job->tag};
     const struct assignment assignment = {slot->job->trial, pool->slot_count / MOST_REPORTS};
+    if (assignment.trial.model)
+        message_put_model(&slot->unsent, assignment.trial.model);
     send_message(slot, MESSAGE_TRIAL, &assignment, sizeof assignment);
     return true;
 }

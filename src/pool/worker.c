@@ -90,6 +90,12 @@ static void on_notice(void *context, const struct notice *notice)
         message_put(&link->recap, MESSAGE_NOTICE, notice, sizeof *notice);
 }
 
+static void on_model(void *context, const struct saved_model *model)
+{
+    struct link *link = context;
+    message_put_model(&link->out, model);
+}
+
 /* More is asked for while some is still to be run, so that the worker need not wait for it. */
 static bool take_offer(void *context, struct input *input)
 {
@@ -107,8 +113,8 @@ static bool take_offer(void *context, struct input *input)
 static bool run_trial(struct engine *engine, const struct assignment *assignment, struct link *link,
                       struct error *err)
 {
-    const struct trial_observer observer = {link,      on_discovery, on_progress,
-                                            on_notice, take_offer,   on_recap};
+    const struct trial_observer observer = {link,       on_discovery, on_progress, on_notice,
+                                            take_offer, on_recap,     on_model};
     struct trial_result result = {0};
     link->report_seconds = assignment->report_seconds;
     link->report_due = link->recap_due = 0;

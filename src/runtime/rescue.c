@@ -4,7 +4,10 @@
 #include "protocol/sanitizers.h"
 #include "runtime/sanitizers.h"
 
+#include <malloc.h>
 #include <signal.h>
+
+#pragma weak mallinfo2 /* So that it brings no second allocator into a static program. */
 
 OF_SANITIZER void __asan_handle_no_return(void);
 OF_SANITIZER void *__asan_region_is_poisoned(uintptr_t start, size_t size);
@@ -12,8 +15,9 @@ OF_SANITIZER void __asan_get_shadow_mapping(size_t *scale, size_t *offset);
 
 enum { MOST_HELD_BYTES = 64 << 20, RED_ZONE = 128, LONGEST_ACCESS = 64 };
 
-/* A larger request goes on with a chance that keeps its mean cost to that of this size. */
-enum { CHEAP_BYTES = 2 << 20 };
+/* A larger request goes on with a chance that keeps its mean cost to that of this size. With no
+ * sanitizer to see a fault in it, the chance falls by the square. */
+enum { CHEAP_SANITIZED_BYTES = 2 << 20, CHEAP_BYTES = 16 << 20 };
 
 static struct batch_run *current;
 static bool is_watching __attribute__((used)); /* Whether that may be abandoned at a crash. */
@@ -21,14 +25,23 @@ static void *landing[5];
 
 static bool is_allowed(enum abandonment abandonment)
 {
-    return current && runtime.order.abandons >> abandonment & 1;
+    return current && runtime.order.abandons >> abandonment & 1 &&
+           (__asan_init || (abandonment == ABANDONED_COSTLY && mallinfo2));
+}
+
+static uint64_t held_bytes(void)
+{
+    if (__asan_init)
+        return __sanitizer_get_current_allocated_bytes();
+    const struct mallinfo2 heap = mallinfo2();
+    return heap.uordblks + heap.hblkhd;
 }
 
 bool rescue_call(batch_call *call, struct batch_run *run)
 {
     if (__builtin_setjmp(landing))
         return true;
-    current = __asan_init ? run : NULL;
+    current = __asan_init || !sanitizers_have_heap() ? run : NULL;
     is_watching = is_allowed(ABANDONED_CRASH);
     const bool is_called = call(runtime.channel->input + run->offset, run->size);
     current = NULL;
@@ -40,15 +53,15 @@ static _Noreturn void leave(void)
 {
     current = NULL;
     is_watching = false;
-    __asan_handle_no_return();
+    if (__asan_init)
+        __asan_handle_no_return();
     __builtin_longjmp(landing, 1);
 }
 
 static bool note(enum abandonment abandonment, int32_t signal, uint32_t site)
 {
     if (!is_allowed(abandonment) || !runtime.tracing || !__libc_single_threaded ||
-        runtime.channel->tally.out_of_memory ||
-        __sanitizer_get_current_allocated_bytes() > MOST_HELD_BYTES)
+        runtime.channel->tally.out_of_memory || held_bytes() > MOST_HELD_BYTES)
         return false;
     current->abandonment = abandonment;
     current->fault_signal = (uint32_t)signal;
@@ -65,10 +78,12 @@ void rescue_from_refusal(uint32_t site)
 void rescue_from_request(uint64_t size)
 {
     static uint64_t requests;
-    if (size <= CHEAP_BYTES)
+    const uint64_t cheap = __asan_init ? CHEAP_SANITIZED_BYTES : CHEAP_BYTES;
+    if (size <= cheap)
         return;
     const uint64_t draw = (runtime.order.random_seed + ++requests) * 0x9e3779b97f4a7c15 >> 16;
-    if (draw % size > CHEAP_BYTES && note(ABANDONED_COSTLY, 0, 0))
+    if (draw % size > (__asan_init ? cheap : cheap / (size / cheap)) &&
+        note(ABANDONED_COSTLY, 0, 0))
         leave();
 }
 

@@ -1,4 +1,5 @@
-/* Abandons a run of a batch where AddressSanitizer would report it, and saves the process.
+/* Abandons a run of a batch where AddressSanitizer would report it, or at a costly request for
+ * memory, and saves the process.
  *
  * To start another takes as long as a thousand runs, and a shallow fault fails every tenth mutant.
  * The bad access has not been made, so memory is sound. What the run holds is lost, and what it
@@ -21,7 +22,7 @@ bool rescue_call(batch_call *call, struct batch_run *run);
 bool rescue_from_signal(int32_t signal, uint32_t site, ucontext_t *context);
 
 /* These do not return if they abandon the run. The second is for a block that would be granted:
- * AddressSanitizer takes as long over 100 MB as over a thousand runs. */
+ * to poison 100 MB, or to fill it on a build with no sanitizer, takes a thousand runs. */
 void rescue_from_refusal(uint32_t site);
 void rescue_from_request(uint64_t size);
 

@@ -1,8 +1,8 @@
-/* What pays changes as a campaign goes on, so records fade, and a part of the work is divided by
- * the shares whatever they say. The rest goes by the square of each arm's yield. */
 #include "search/bandit.h"
 
 #include "search/tuning.h"
+
+#include <math.h>
 
 uint32_t bandit_next(const struct bandit *bandit)
 {
@@ -14,33 +14,17 @@ uint32_t bandit_next(const struct bandit *bandit)
     return next;
 }
 
-/* Its reward for a unit of work, drawn towards that of `all` while it has had little. */
-static double yield_of(const struct arm *arm, const struct arm *all)
+void bandit_charge(struct bandit *bandit, uint32_t index, double work)
 {
-    return (arm->reward + BANDIT_DOUBT * all->reward) / (arm->work + BANDIT_DOUBT * all->work);
-}
-
-void bandit_record(struct bandit *bandit, uint32_t index, double reward, double work)
-{
-    struct arm *arms = bandit->arms, all = {.reward = 1, .work = 1};
-    arms[index].reward += reward;
-    arms[index].work += work;
+    struct arm *arms = bandit->arms;
+    double weights[MAX_ARMS] = {0}, all_shares = 0, all_weights = 0;
     arms[index].credit -= work;
     for (uint32_t i = 0; i < bandit->count; i++) {
-        all.share += arms[i].share;
-        all.reward += arms[i].reward;
-        all.work += arms[i].work;
+        all_shares += arms[i].share;
+        all_weights += weights[i] = arms[i].share * exp(arms[i].merit);
     }
-    double merits[MAX_ARMS] = {0}, total = 0;
-    for (uint32_t i = 0; i < bandit->count; i++) {
-        const double yield = bandit->adapts ? yield_of(&arms[i], &all) : 1;
-        total += merits[i] = arms[i].share * yield * yield;
-    }
-    for (uint32_t i = 0; i < bandit->count; i++) {
+    for (uint32_t i = 0; i < bandit->count; i++)
         if (arms[i].share > 0)
-            arms[i].credit += work * (BANDIT_EQUAL_PART * arms[i].share / all.share +
-                                      (1 - BANDIT_EQUAL_PART) * merits[i] / total);
-        arms[i].reward *= BANDIT_FADING;
-        arms[i].work *= BANDIT_FADING;
-    }
+            arms[i].credit += work * (BANDIT_EQUAL_PART * arms[i].share / all_shares +
+                                      (1 - BANDIT_EQUAL_PART) * weights[i] / all_weights);
 }

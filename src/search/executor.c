@@ -153,7 +153,7 @@ static void take_fast_run(struct executor *self, const struct proposal *proposal
         corpus_keep(corpus, &self->batch, index,
                     is_confirmed ? &self->path.trace.input : mutant.input, edit);
     if (novelty)
-        scheduler_observe_fast(&self->scheduler, proposal->stage, input,
+        scheduler_observe_fast(&self->scheduler, proposal, input,
                                is_confirmed && self->state.coverage.gained.count);
 }
 
@@ -172,8 +172,7 @@ static void run_fast(struct executor *self, const struct proposal *proposal)
         batch->count = proposal->count - done;
         state_run_batch(&self->state, batch);
         monitor_count_fast(&self->monitor, proposal->stage, batch->runs.count);
-        if (proposal->is_probe && batch->runs.count)
-            scheduler_observe_probe(&self->scheduler, proposal->stage, batch);
+        scheduler_observe_batch(&self->scheduler, proposal->stage, batch);
         /* Only the last can have failed. It comes first, while the budget is sure to have room. */
         for (size_t i = 0; i < batch->runs.count; i++)
             take_fast_run(self, proposal, (i ? i : batch->runs.count) - 1);

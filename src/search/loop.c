@@ -8,6 +8,7 @@
 
 #include "base/clock.h"
 #include "search/executor.h"
+#include "search/model_rows.h"
 
 /* Line 7. An input that another worker offers comes first, and is put in `input`. */
 static struct proposal choose(struct executor *executor, struct input *input)
@@ -67,14 +68,29 @@ static void take_timed_turn(struct executor *executor, struct input *input)
 }
 
 /* Where executions are the budget, none is nearly free. Or short inputs would use them all up while
- * a long one waited for its turn. */
+ * a long one waited for its turn. Nor is a turn dearer than an episode, or one hard query would owe
+ * the other stages millions of fast runs. */
 static void take_counted_turn(struct executor *executor, struct input *input)
 {
     struct state *state = &executor->state;
     const uint64_t before = state->coverage.executions;
     const double work = state->work, least = before ? LEAST_RUN_SHARE * state_usual_work(state) : 0;
-    take_turn(executor, input);
+    const bool was_fast = take_turn(executor, input).is_fast;
+    if (!was_fast)
+        state->work = MIN(state->work, work + MOST_EPISODE_WORK);
     state->work = MAX(state->work, work + least * (double)(state->coverage.executions - before));
+}
+
+static void tell_model(const struct executor *executor, const struct trial *trial)
+{
+    const struct model *model = executor->scheduler.search.model;
+    const struct trial_observer *observer = executor->monitor.observer;
+    struct saved_model saved = {0};
+    if (!model || !trial->tells_model || !observer->learned)
+        return;
+    model_save(model, &saved);
+    observer->learned(observer->context, &saved);
+    saved_model_free(&saved);
 }
 
 static void search(struct executor *executor, const struct trial *trial)
@@ -87,12 +103,18 @@ static void search(struct executor *executor, const struct trial *trial)
                                 &(struct proposal){STAGE_initial, .inputs = input, .count = 1,
                                                    .window = search_first_window(search, input)});
     struct input input = {0};
-    while (executor_may_continue(executor)) {
+    for (double model_due = FIRST_MODEL_WORK; executor_may_continue(executor);) {
+        if (executor->state.work >= model_due) { /* In case the campaign is killed. */
+            tell_model(executor, trial);
+            model_due = executor->state.work + MIN(executor->state.work, MOST_MODEL_WORK);
+        }
         if (!search->preset.counts_work)
             take_turn(executor, &input);
         else
             (trial->executions ? take_counted_turn : take_timed_turn)(executor, &input);
+        scheduler_end_turn(&executor->scheduler);
     }
+    tell_model(executor, trial);
     ARRAY_FREE(input);
 }
 

@@ -35,4 +35,6 @@ struct trial_observer {
     /* Opens a recap, which replaces the one before. There is one at the end, and one each second in
      * case the process is killed. */
     void (*recapping)(void *context);
+    /* Hears what the model has become, if the trial tells that: at the end, and now and then. */
+    void (*learned)(void *context, const struct saved_model *model);
 };

@@ -23,7 +23,8 @@ static struct preset preset_of_auto(const struct trial *trial)
         .heuristic = trial->heuristic,
         .has_two_speeds = true,
         .repairs_checksums = has_part(trial, PART_checksums),
-        .draws_weights = !has_part(trial, PART_learning),
+        .has_model = has_part(trial, PART_learning),
+        .is_model_frozen = !has_part(trial, PART_adaptation),
         .has_corpus = true,
         .feedback = FEEDBACK_RICH,
         .revisit = 1,
@@ -34,15 +35,14 @@ static struct preset preset_of_auto(const struct trial *trial)
         .counts_work = true,
         .in_turn = STAGE_BIT(flips) | STAGE_BIT(keywords),
         .ranked_patience = RANKED_PATIENCE,
-        .adapts_shares = has_part(trial, PART_learning),
     };
-    if (preset.draws_weights)
-        memset(preset.heuristic.habits, 0, sizeof preset.heuristic.habits);
     if (unmutated)
         preset.heuristic.habits[HABIT_scramble] = 0;
     for (enum stage_kind stage = 0; stage < STAGE_COUNT; stage++)
         preset.shares[stage] = 1;
+    preset.shares[STAGE_overruns] = OVERRUNS_SHARE;
     preset.shares[STAGE_havoc] = HAVOC_SHARE;
+    preset.shares[STAGE_expansion] = EXPANSION_SHARE;
     return preset;
 }
 

@@ -9,7 +9,8 @@ struct preset {
     struct heuristic heuristic;
     bool has_two_speeds;
     bool repairs_checksums;
-    bool draws_weights; /* Each episode of `ranked` has random ones. */
+    bool has_model;       /* It chooses stages, seeds, negations and mutations. */
+    bool is_model_frozen; /* It stays as it was given. */
 
     /* The corpus, and where an episode starts */
     bool has_corpus;
@@ -25,7 +26,6 @@ struct preset {
     stage_set in_turn; /* Stages that would react, but have episodes like the others. */
     double ranked_patience;
     double waits[STAGE_COUNT]; /* Until so many, a stage has no turn. */
-    bool adapts_shares;        /* To what each stage, and each rule for seeds, has lately gained. */
     double shares[STAGE_COUNT];
 };
 

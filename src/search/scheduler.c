@@ -1,9 +1,10 @@
 /* A search is a row of episodes. Each gives one stage a start, and ends when the stage has nothing
- * left, or has gone too long without a gain. The bandit picks the stage, and the selection its
+ * left, or has gone too long without a gain. The planner picks the stage and its
  * seed; without a seed it starts from a random input. Stages that react to a run come before all
  * that. */
 #include "search/scheduler.h"
 
+#include "search/model_rows.h"
 #include "search/tuning.h"
 
 #include <assert.h>
@@ -15,8 +16,6 @@ static const struct stage *const stage_table[STAGE_COUNT] = {
 #undef X
 };
 
-_Static_assert((int)STAGE_COUNT <= MAX_ARMS, "each stage has an arm");
-
 #define EACH_STAGE(kind, scheduler)                                 \
     for (enum stage_kind(kind) = 0; (kind) < STAGE_COUNT; (kind)++) \
         if ((scheduler)->stages[kind])
@@ -27,13 +26,15 @@ void scheduler_init(struct scheduler *scheduler, struct state *state, const stru
     struct search *search = &scheduler->search;
     *scheduler =
         (struct scheduler){.search = {state, subject, .preset = preset_of(trial, state->program)}};
-    scheduler->bandit =
-        (struct bandit){.count = STAGE_COUNT, .adapts = search->preset.adapts_shares};
     if (search->preset.has_corpus) {
         corpus_init(&search->corpus, state, search->preset.feedback);
         search->corpus.has_windows = search->preset.has_two_speeds;
-        selection_init(&scheduler->selection, search);
     }
+    if (search->preset.has_model) {
+        search->model = model_create(&search->corpus, search->preset.is_model_frozen);
+        model_load(search->model, trial->model);
+    }
+    planner_init(&scheduler->planner, search);
     for (enum stage_kind kind = 0; kind < STAGE_COUNT; kind++)
         if (search->preset.stages >> kind & 1)
             scheduler->stages[kind] = stage_table[kind]->create(search);
@@ -43,10 +44,10 @@ void scheduler_free(struct scheduler *scheduler)
 {
     EACH_STAGE(kind, scheduler)
         stage_table[kind]->destroy(scheduler->stages[kind]);
-    if (scheduler->search.preset.has_corpus) {
-        selection_free(&scheduler->selection);
+    planner_free(&scheduler->planner);
+    model_destroy(scheduler->search.model);
+    if (scheduler->search.preset.has_corpus)
         corpus_free(&scheduler->search.corpus);
-    }
     ARRAY_FREE(scheduler->random_input);
     path_free(&scheduler->start);
 }
@@ -73,12 +74,19 @@ static bool may_have_episode(const struct scheduler *scheduler, enum stage_kind 
 }
 
 /* STAGE_COUNT if there is none. */
-static enum stage_kind choose_stage(struct scheduler *scheduler)
+static enum stage_kind plan_episode(struct scheduler *scheduler)
 {
-    EACH_STAGE(kind, scheduler)
-        scheduler->bandit.arms[kind].share =
-            may_have_episode(scheduler, kind) ? scheduler->search.preset.shares[kind] : 0;
-    return bandit_next(&scheduler->bandit);
+    struct bid bids[STAGE_COUNT] = {0};
+    EACH_STAGE(kind, scheduler) {
+        const struct stage *stage = stage_table[kind];
+        if (may_have_episode(scheduler, kind))
+            bids[kind] =
+                (struct bid){scheduler->search.preset.shares[kind],
+                             stage->role == ROLE_FROM_PATH || stage->role == ROLE_FROM_SEED,
+                             stage->backlog ? stage->backlog(scheduler->stages[kind]) : 0};
+    }
+    planner_choose(&scheduler->planner, bids, &scheduler->episode.plan);
+    return scheduler->episode.plan.attempt.stage;
 }
 
 static void end_episode(struct scheduler *scheduler)
@@ -88,9 +96,7 @@ static void end_episode(struct scheduler *scheduler)
     if (episode->phase == EPISODE_NONE)
         return;
     const double work = fmax(state->work - episode->work_before, state_usual_work(state));
-    const double reward = log2(1 + episode->reward);
-    bandit_record(&scheduler->bandit, episode->stage, reward, work);
-    selection_record(&scheduler->selection, episode->draw, reward, work);
+    planner_record(&scheduler->planner, &episode->plan, episode->reward, work);
     scheduler->idle_episodes += !episode->has_traced;
     if (scheduler->search.preset.fades_records)
         state_fade_records(state);
@@ -139,9 +145,9 @@ static void begin_stage_from_path(struct scheduler *scheduler)
         begin_stage_from_run(scheduler, &scheduler->start);
     } else if (search->corpus.seeds.count &&
                random_happens(&search->state->random, search->preset.revisit)) {
-        episode->draw = selection_draw(&scheduler->selection, episode->stage);
-        corpus_take_path(&search->corpus, episode->draw.seed, &scheduler->start);
-        begin_stage(scheduler, (struct start){episode->draw.seed, &scheduler->start});
+        planner_draw(&scheduler->planner, &episode->plan);
+        corpus_take_path(&search->corpus, episode->plan.seed, &scheduler->start);
+        begin_stage(scheduler, (struct start){episode->plan.seed, &scheduler->start});
     }
 }
 
@@ -149,14 +155,14 @@ static void begin_episode(struct scheduler *scheduler, enum stage_kind kind)
 {
     const struct state *state = scheduler->search.state;
     struct episode *episode = &scheduler->episode;
-    *episode = (struct episode){EPISODE_OPENING, kind, .work_before = state->work};
+    *episode = (struct episode){EPISODE_OPENING, kind, episode->plan, .work_before = state->work};
     if (stage_table[kind]->role == ROLE_FROM_PATH) {
         begin_stage_from_path(scheduler);
         return;
     }
     if (stage_table[kind]->role == ROLE_FROM_SEED)
-        episode->draw = selection_draw(&scheduler->selection, kind);
-    begin_stage(scheduler, (struct start){.seed = episode->draw.seed});
+        planner_draw(&scheduler->planner, &episode->plan);
+    begin_stage(scheduler, (struct start){.seed = episode->plan.seed});
 }
 
 /* Proposing */
@@ -190,11 +196,41 @@ static bool has_patience(const struct scheduler *scheduler)
                                          state->work - episode->work_before < MOST_EPISODE_WORK);
 }
 
+static bool passes_screen(struct scheduler *scheduler, const struct proposal *proposal)
+{
+    const struct search *search = &scheduler->search;
+    struct screened *screened = &scheduler->screened;
+    if (!search->model || !proposal->negation.path || !(NEGATING_STAGES >> proposal->stage & 1))
+        return true;
+    screened->is_open = model_screen(search->model, proposal->stage, &proposal->negation,
+                                     proposal->features, &screened->attempt);
+    screened->has_run = false;
+    screened->reward = 0;
+    screened->work_before = search->state->work;
+    return screened->is_open;
+}
+
+void scheduler_end_turn(struct scheduler *scheduler)
+{
+    struct screened *screened = &scheduler->screened;
+    if (screened->is_open)
+        model_learn_negation(scheduler->search.model, &screened->attempt, screened->has_run,
+                             screened->reward,
+                             fmax(scheduler->search.state->work - screened->work_before, 0));
+    screened->is_open = false;
+    const enum stage_kind kind = scheduler->episode.stage;
+    if (scheduler->episode.phase == EPISODE_RUNNING && stage_table[kind]->end_turn)
+        stage_table[kind]->end_turn(scheduler->stages[kind]);
+}
+
 static bool ask_episode(struct scheduler *scheduler, struct proposal *proposal)
 {
     const struct episode *episode = &scheduler->episode;
-    return episode->phase == EPISODE_RUNNING && has_patience(scheduler) &&
-           ask(scheduler, episode->stage, proposal);
+    while (episode->phase == EPISODE_RUNNING && has_patience(scheduler) &&
+           ask(scheduler, episode->stage, proposal))
+        if (passes_screen(scheduler, proposal))
+            return true;
+    return false;
 }
 
 void scheduler_propose(struct scheduler *scheduler, struct proposal *proposal)
@@ -202,8 +238,9 @@ void scheduler_propose(struct scheduler *scheduler, struct proposal *proposal)
     if (ask_reacting_stages(scheduler, proposal))
         return;
     while (!ask_episode(scheduler, proposal)) {
+        scheduler_end_turn(scheduler);
         end_episode(scheduler);
-        const enum stage_kind kind = choose_stage(scheduler);
+        const enum stage_kind kind = plan_episode(scheduler);
         const bool is_stuck = kind == STAGE_COUNT || scheduler->idle_episodes >= MOST_IDLE_EPISODES;
         if (!is_stuck)
             begin_episode(scheduler, kind);
@@ -227,6 +264,16 @@ static void appraise(struct search *search, struct result *result)
     result->cost = pow(fmax(state->relative_work / FAIR_WORK, 1), 2 * search->preset.thrift);
 }
 
+static void reward(struct scheduler *scheduler, const struct input *origin,
+                   const struct input *input, bool has_gained)
+{
+    const struct search *search = &scheduler->search;
+    scheduler->screened.reward = model_reward(search->state, has_gained);
+    scheduler->episode.reward += scheduler->screened.reward;
+    if (has_gained && origin && search->model && search->model->experience)
+        experience_add_edit(search->model->experience, search->state->layout, origin, input);
+}
+
 /* An episode is credited with what the reacting stages make of its runs, too. */
 static void keep_score(struct scheduler *scheduler, const struct result *result)
 {
@@ -238,7 +285,11 @@ static void keep_score(struct scheduler *scheduler, const struct result *result)
     if (author == STAGE_imported)
         return;
     scheduler->stalled = result->is_gain ? 0 : scheduler->stalled + cost;
-    episode->reward += result->gained ? 1 : result->is_novel ? NOVELTY_REWARD : 0;
+    scheduler->screened.has_run = true;
+    const struct path *parent = result->proposal->negation.path;
+    if (result->gained || result->is_novel)
+        reward(scheduler, parent ? &parent->trace.input : result->proposal->origin,
+               &result->path->trace.input, result->gained);
     if (result->is_gain) {
         episode->fruitless = 0;
         episode->work_at_gain = scheduler->search.state->work;
@@ -286,31 +337,32 @@ void scheduler_observe(struct scheduler *scheduler, struct result *result)
             stage_table[kind]->witness(scheduler->stages[kind], result);
     hand_over(scheduler, result);
     if (result->gained && search->preset.has_corpus &&
-        directed_is_met(&scheduler->selection.directed))
+        directed_is_met(&scheduler->planner.selection.directed))
         search->conclusion = CONCLUSION_reached;
 }
 
-void scheduler_observe_fast(struct scheduler *scheduler, enum stage_kind author,
+void scheduler_observe_fast(struct scheduler *scheduler, const struct proposal *proposal,
                             const struct input *input, bool has_gained)
 {
     struct search *search = &scheduler->search;
-    struct episode *episode = &scheduler->episode;
-    if (has_gained && directed_is_met(&scheduler->selection.directed))
+    const enum stage_kind author = proposal->stage;
+    if (has_gained && directed_is_met(&scheduler->planner.selection.directed))
         search->conclusion = CONCLUSION_reached;
     if (author == STAGE_imported)
         return;
+    reward(scheduler, proposal->origin, input, has_gained);
     if (stage_table[author]->observe_fast)
         stage_table[author]->observe_fast(scheduler->stages[author], input, has_gained);
-    episode->reward += has_gained ? 1 : NOVELTY_REWARD;
     if (has_gained)
-        episode->work_at_gain = search->state->work;
+        scheduler->episode.work_at_gain = search->state->work;
 }
 
-void scheduler_observe_probe(struct scheduler *scheduler, enum stage_kind author,
+void scheduler_observe_batch(struct scheduler *scheduler, enum stage_kind author,
                              const struct fast_batch *batch)
 {
-    stage_table[author]->observe_probe(scheduler->stages[author], batch->hits.items,
-                                       batch->runs.items[0].hit_count);
+    const struct stage *stage = stage_table[author];
+    if (stage && stage->observe_batch && batch->runs.count)
+        stage->observe_batch(scheduler->stages[author], batch);
 }
 
 void scheduler_observe_failure(struct scheduler *scheduler, const struct proposal *proposal,

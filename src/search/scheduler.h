@@ -1,7 +1,7 @@
 /* Decides which stage proposes next, and from what it starts. */
 #pragma once
 
-#include "search/selection.h"
+#include "search/planner.h"
 
 enum episode_phase {
     EPISODE_NONE,
@@ -13,7 +13,7 @@ enum episode_phase {
 struct episode {
     enum episode_phase phase;
     enum stage_kind stage;
-    struct draw draw;
+    struct plan plan;
     double patience;
     double fruitless;    /* Its own executions since a gain, each counted by its cost. */
     double work_at_gain; /* The state's, at that gain or at the start. */
@@ -22,12 +22,19 @@ struct episode {
     bool has_traced;    /* Without that, it was idle. */
 };
 
+/* The negation of this turn, if the model has passed one. */
+struct screened {
+    bool is_open, has_run;
+    struct attempt attempt;
+    double reward, work_before;
+};
+
 struct scheduler {
     struct search search;
     void *stages[STAGE_COUNT]; /* Of those in the preset. */
-    struct bandit bandit;      /* An arm for each. */
-    struct selection selection;
+    struct planner planner;
     struct episode episode;
+    struct screened screened;
     double stalled; /* Executions since any gain, each counted by its cost. */
     uint32_t idle_episodes, runaway_starts;
     struct input random_input;
@@ -42,12 +49,15 @@ void scheduler_free(struct scheduler *scheduler);
 /* There is always something: if no stage has anything, a random input. */
 void scheduler_propose(struct scheduler *scheduler, struct proposal *proposal);
 
+/* Once the state has the work of what was last proposed. */
+void scheduler_end_turn(struct scheduler *scheduler);
+
 /* Hears of every run, which the coverage has taken in, and of every negation without a solution. */
 void scheduler_observe(struct scheduler *scheduler, struct result *result);
 /* Hears of a fast run that showed something new, and was not traced. */
-void scheduler_observe_fast(struct scheduler *scheduler, enum stage_kind author,
+void scheduler_observe_fast(struct scheduler *scheduler, const struct proposal *proposal,
                             const struct input *input, bool has_gained);
-void scheduler_observe_probe(struct scheduler *scheduler, enum stage_kind author,
+void scheduler_observe_batch(struct scheduler *scheduler, enum stage_kind author,
                              const struct fast_batch *batch);
 void scheduler_observe_failure(struct scheduler *scheduler, const struct proposal *proposal,
                                enum verdict verdict);

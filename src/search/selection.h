@@ -1,33 +1,29 @@
-/* Which seed an episode starts from. */
+/* The queues that offer an episode a seed to start from. An offer is a piece of feedback. */
 #pragma once
 
 #include "corpus/reachability.h"
-#include "search/bandit.h"
 #include "search/directed.h"
 #include "search/stage.h"
 
-/* A seed is drawn for a rare branch, for other rare feedback, or for the code behind a branch. */
-enum seed_rule { RULE_RARE_BRANCH, RULE_RARE_FEEDBACK, RULE_REACHABILITY, RULE_COUNT };
-
-struct selection {
-    struct search *search;
-    struct reachability reachability;
-    struct directed directed;
-    struct bandit rules[STAGE_COUNT]; /* Shared ones would fall into step with the stages. */
+enum queue {
+    QUEUE_RARE_BRANCH,
+    QUEUE_RARE_FEEDBACK,
+    QUEUE_REACHABILITY, /* Branches with much uncovered code behind them. */
+    QUEUE_NEWEST,
+    QUEUE_DIRECTED, /* Those nearest to a goal, of which there must be one. */
+    QUEUE_COUNT,
 };
 
-/* A seed that has been drawn, and how. */
-struct draw {
-    struct seed *seed; /* NULL if there is none. */
-    enum stage_kind stage;
-    enum seed_rule rule;
+struct selection {
+    struct corpus *corpus;
+    struct reachability reachability;
+    struct directed directed;
 };
 
 /* The search must have a corpus. */
 void selection_init(struct selection *selection, struct search *search);
 void selection_free(struct selection *selection);
 
-struct draw selection_draw(struct selection *selection, enum stage_kind stage);
-
-/* Gives the seed back, with what came of it. */
-void selection_record(struct selection *selection, struct draw draw, double reward, double work);
+/* Finds up to `count` offers at the head of a queue, and gives how many. */
+size_t selection_find(struct selection *selection, enum queue queue, uint32_t *offers,
+                      size_t count);

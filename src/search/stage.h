@@ -5,6 +5,8 @@
 #include "concolic/negation.h"
 #include "corpus/corpus.h"
 #include "corpus/windows.h"
+#include "rank/feature_table.h"
+#include "search/model.h"
 #include "search/preset.h"
 #include "search/subject.h"
 #include "search/tuning.h"
@@ -15,6 +17,7 @@ struct search {
     const struct subject *subject;
     struct preset preset;
     struct corpus corpus;       /* If the preset has one. */
+    struct model *model;        /* Likewise; or NULL. */
     bool traces_all;            /* A stage must hear of every run, so none is to be fast. */
     enum conclusion conclusion; /* To set it ends the trial. */
 };
@@ -29,7 +32,8 @@ struct proposal {
     struct window window;       /* For those inputs. It starts as WHOLE_INPUT. */
     const struct input *origin; /* What they were edited from, or NULL. */
     bool is_fast;               /* They are run at that speed, and give no results. */
-    bool is_probe;              /* One fast run, whose hits the stage is to hear. */
+    feature_set features;       /* Of the negation's candidate, if the stage knows them. */
+    bool is_probe;              /* One fast run, which is always forced past checksums. */
 };
 
 /* One traced execution. */
@@ -67,6 +71,8 @@ struct stage {
 
     /* Whether an episode would be of any use now. */
     bool (*is_ready)(const void *self);
+    /* How much it has waiting for one. */
+    size_t (*backlog)(const void *self);
     /* Begins one, and gives its patience: see tuning.h. That is 0 if there is nothing to do. */
     double (*begin)(void *self, const struct start *start);
     /* False if it has nothing left. It must come to that unless something is run: a negation that
@@ -80,7 +86,10 @@ struct stage {
     void (*observe_failure)(void *self, enum verdict verdict);
     /* Hears of those of its fast runs that showed something new. */
     void (*observe_fast)(void *self, const struct input *input, bool has_gained);
-    void (*observe_probe)(void *self, const branch_hit *hits, size_t count);
+    /* And before that, of them all. */
+    void (*observe_batch)(void *self, const struct fast_batch *batch);
+    /* After all that, or after it had nothing left, once the state has the work that it took. */
+    void (*end_turn)(void *self);
     /* Hears of every run, before any stage may take its path. */
     void (*witness)(void *self, const struct result *result);
     /* May take the path of a reacting stage's run, during its own episode. */

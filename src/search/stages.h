@@ -5,15 +5,17 @@
 
 /* X(identifier, name, what it runs). stages/IDENTIFIER.c defines stage_IDENTIFIER. `auto` has them
  * all, and asks those that react in this order. */
-#define STAGES(X)                                                                         \
-    X(assumptions, "assumptions", "solutions of the assumption that a run broke")         \
-    X(keywords, "keywords", "the next letter of a word that the program compares itself") \
-    X(flips, "flips", "the uncovered sides of the branches of each novel path")           \
-    X(ranked, "ranked", "negations of the branch that scores highest under a heuristic")  \
-    X(havoc, "havoc", "random edits of a seed")                                           \
-    X(lengths, "lengths", "insertions and deletions that keep length fields right")       \
-    X(custom, "custom", "what a libFuzzer harness's own mutator makes of a seed")         \
-    X(hill_climbing, "hill-climbing", "longer numbers, longer words and further options") \
+#define STAGES(X)                                                                           \
+    X(assumptions, "assumptions", "solutions of the assumption that a run broke")           \
+    X(keywords, "keywords", "the next letter of a word that the program compares itself")   \
+    X(flips, "flips", "the uncovered sides of the branches of each novel path")             \
+    X(overruns, "overruns", "the accesses of each novel path, made to leave their objects") \
+    X(ranked, "ranked", "negations of the branch that scores highest under a heuristic")    \
+    X(expansion, "expansion", "many negations of one path at once, untraced")               \
+    X(havoc, "havoc", "random edits of a seed")                                             \
+    X(lengths, "lengths", "insertions and deletions that keep length fields right")         \
+    X(custom, "custom", "what a libFuzzer harness's own mutator makes of a seed")           \
+    X(hill_climbing, "hill-climbing", "longer numbers, longer words and further options")   \
     X(exhaustive, "exhaustive", "every path once, while it can prove that it misses none")
 
 /* The paper's, in baselines/. Each is a strategy of one stage. X(identifier, name, what it negates)
@@ -37,6 +39,10 @@ enum stage_kind {
 #undef X
         STAGE_COUNT
 };
+
+#define X(identifier, name, help) 0,
+enum { SEARCH_STAGE_COUNT = sizeof((char[]){STAGES(X)}) }; /* Those of `auto`. */
+#undef X
 
 typedef uint32_t stage_set;
 #define STAGE_BIT(identifier) ((stage_set)1 << STAGE_##identifier)

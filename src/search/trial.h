@@ -1,9 +1,10 @@
-/* A trial is one run of concolic testing: (strategy, heuristic, random seed, budget) -> totals. All
- * this is plain data, so that it can be sent between processes. */
+/* A trial is one run of concolic testing: (strategy, heuristic, random seed, budget) -> totals. But
+ * for the model, all this is plain data, so that it can be sent between processes. */
 #pragma once
 
 #include "exec/target.h"
 #include "rank/heuristic.h"
+#include "rank/saved_model.h"
 #include "search/stages.h"
 #include "solver/solver.h"
 
@@ -25,9 +26,10 @@ const char *strategy_name(enum strategy_kind kind);
 
 /* What `auto` can be made to do without, beside a stage, to see what it adds. X(identifier, name)
  */
-#define PARTS(X)            \
-    X(learning, "learning") \
-    X(seed_choice, "seed-choice") X(mutation, "mutation") X(checksums, "checksums")
+#define PARTS(X)                  \
+    X(learning, "learning")       \
+    X(seed_choice, "seed-choice") \
+    X(mutation, "mutation") X(checksums, "checksums") X(adaptation, "adaptation")
 
 enum part {
 #define X(identifier, name) PART_##identifier,
@@ -48,6 +50,8 @@ struct trial {
     uint64_t executions; /* Traced ones; 0 for no limit. */
     double seconds;      /* Of wall-clock time; 0 for no limit. */
     struct omissions omitted;
+    const struct saved_model *model; /* For `auto` to start from, or NULL. It outlives the trial. */
+    bool tells_model;                /* Its observer is to hear what that has become. */
 };
 
 /* Why a trial ended with budget to spare. */

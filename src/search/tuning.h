@@ -20,8 +20,8 @@ static const double FAIR_WORK = 2;
 static const double AUTO_THRIFT = 0.5;
 static const double LEAST_RUN_SHARE = 0.5; /* Of the usual work, in `auto` with a budget of runs. */
 
-/* What a run earns if only lesser feedback is new. New coverage earns 1. */
-static const double NOVELTY_REWARD = 0.05;
+/* What a run earns if only lesser feedback is new. One new branch earns 1, and three earn 2. */
+static const double NOVELTY_REWARD = 0.03;
 static const double DIRECTED_CHANCE = 0.5; /* That a seed is one that came nearest to a goal. */
 
 enum {
@@ -32,15 +32,29 @@ enum {
     GOAL_SLACK = 2,
 };
 
-/* The bandit */
+/* Shares of work */
 
-static const double HAVOC_SHARE = 3; /* In `auto`, beside 1 for each other stage. */
-/* The shares of the rules for seeds, beside 1 for that of rare branches. */
-static const double RARE_FEEDBACK_SHARE = 0.4, REACHABILITY_SHARE = 2;
-
-static const double BANDIT_FADING = 0.995; /* With each episode. */
+/* In `auto`, beside 1 for each other stage. */
+static const double HAVOC_SHARE = 3, EXPANSION_SHARE = 2, OVERRUNS_SHARE = 0.5;
+/* Those of the queues, beside 1 for that of rare branches. */
+static const double RARE_FEEDBACK_SHARE = 0.4, REACHABILITY_SHARE = 2, NEWEST_SHARE = 1.5;
 static const double BANDIT_EQUAL_PART = 0.3;
-static const double BANDIT_DOUBT = 0.05; /* Each arm is credited with this part of all records. */
+
+/* The model */
+
+enum { OFFERS_A_QUEUE = 12, NEWEST_BRANCHES = 64 };
+/* Work goes to stages, and to seeds, by these powers of their predicted yields. */
+static const double STAGE_POWER = 2, SEED_POWER = 4;
+static const double RECENT_PART = 0.1; /* Of a trial's work, which gives the usual yield. */
+
+/* A negation that is predicted to yield less than so much of the usual has the square of the
+ * shortfall as its chance, plus the least. Recent rewards of BAR_DOUBT give half of the bar. */
+static const double BAR = 0.5, WALKING_BAR = 0.15, BAR_DOUBT = 4;
+static const double LEAST_CHANCE = 0.01;
+
+/* It is told of after so much work, and then at each doubling, but at least so often. */
+static const double FIRST_MODEL_WORK = 4e9, MOST_MODEL_WORK = 3e11;
+static const float LEAST_SAVED_WEIGHT = 0.05f; /* A row that has none so large is left out. */
 
 /* What habits come to under `learned` */
 
@@ -58,7 +72,7 @@ enum {
 };
 
 enum { MOST_WAITING_PATHS = 512, FLIP_TRACES_BUDGET = 32 << 20, FLIP_TRIES_A_DOUBLING = 4 };
-enum { MOST_SWEEPS = 64 };
+enum { MOST_WAITING_LESSER_PATHS = 32, MOST_SWEEPS = 64 };
 static const double FLIP_SHIFT_CHANCE = 0.3;
 
 enum { MOST_CORRECTED_INPUTS = 512 };
@@ -74,6 +88,11 @@ enum {
 };
 static const double FAST_BATCH_WORK = 1e6;
 static const double LESSER_MUTANT_REWARD = 0.05; /* For its odds. New coverage earns 1. */
+static const float TRAIT_GAIN_REWARD = 2;        /* For its traits. Lesser feedback earns 1. */
+static const double USUAL_MUTANT_WEIGHT = 1.0 / 512;
+
+enum { EXPANSION_BATCH = 64, NEGATIONS_A_BRANCH = 3 }; /* The latter on one path. */
+static const double EXPANSION_INSERTION_CHANCE = 0.4;
 
 enum { SURVEY_MOST_PROBES = 2048, SURVEY_MOST_MISSES = 48 };
 enum { SURVEY_GROWTH = 16, SURVEY_LEAST_LOSS = 4 }; /* In bytes; in steps. */

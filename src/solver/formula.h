@@ -43,4 +43,5 @@ struct query {
     bool important;    /* Worth Z3's time even when its budget is spent. */
     uint64_t salt;     /* Picks among the models: equal queries with equal salts get equal ones. */
     int64_t most_work; /* If not 0, what Z3 may have at most. */
+    bool is_quick;     /* It draws nothing from the budget, and so never has Z3. */
 };

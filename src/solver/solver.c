@@ -164,6 +164,8 @@ static enum account account_for_z3(const struct solver *solver)
 
 static int64_t grant_for_z3(const struct solver *solver)
 {
+    if (solver->slice.query.is_quick)
+        return 0;
     const int64_t grant = budget_grant(&solver->budget, account_for_z3(solver));
     return solver->slice.query.most_work ? MIN(grant, solver->slice.query.most_work) : grant;
 }
@@ -238,6 +240,10 @@ static struct ruling solve_rationed(struct solver *solver, const struct answer *
 {
     struct slice *slice = &solver->slice;
     int64_t *balance = &solver->budget.balances[ACCOUNT_guesses];
+    if (slice->query.is_quick) {
+        slice->fuel = FREE_FUEL;
+        return solve_with_links(solver, known, FREE_FUEL, model);
+    }
     if (*balance < -MOST_DEBT) {
         balance = &solver->budget.balances[ACCOUNT_important];
         if (!slice->query.important || *balance <= 0)

@@ -77,8 +77,9 @@ static bool read_format(const json_t *root, const struct text *text, struct erro
                          "this is format %g, and this Pathsmith reads format %d; use a newer one",
                          json_number_value(format), HEURISTIC_FORMAT);
     return !format || json_number_value(format) == HEURISTIC_FORMAT ||
-           text_fail(text, line_of_key(text, "format"), err, "\"format\" must be %d",
-                     HEURISTIC_FORMAT);
+           json_number_value(format) == FIRST_HEURISTIC_FORMAT ||
+           text_fail(text, line_of_key(text, "format"), err, "\"format\" must be %d or %d",
+                     FIRST_HEURISTIC_FORMAT, HEURISTIC_FORMAT);
 }
 
 /* "team" is from earlier builds. The others that nothing reads are for people and their editors. */
@@ -86,7 +87,7 @@ static bool is_known_key(const char *key)
 {
     static const char *const keys[] = {"format",  "weights", "habits", "failure_limit",
                                        "learned", "team",    "name",   "description",
-                                       "comment", "note"};
+                                       "comment", "note",    "model"};
     for (size_t i = 0; i < LENGTH(keys); i++)
         if (strcmp(key, keys[i]) == 0)
             return true;
@@ -96,14 +97,14 @@ static bool is_known_key(const char *key)
 /* Most keys may be left out, so one that is misspelt or misplaced would pass unnoticed. */
 static bool check_keys(json_t *root, const struct text *text, struct error *err)
 {
-    static const char *const settings[] = {"weights", "habits", "failure_limit"};
+    static const char *const settings[] = {"weights", "habits", "failure_limit", "model"};
     for (void *it = json_object_iter(root); it; it = json_object_iter_next(root, it)) {
         const char *key = json_object_iter_key(it);
         if (!is_known_key(key))
             return text_fail(
                 text, line_of_key(text, key), err,
                 "unknown key \"%.60s\"; a heuristic has \"weights\", and may have "
-                "\"habits\", \"failure_limit\", \"format\", \"learned\" and \"comment\"",
+                "\"habits\", \"failure_limit\", \"model\", \"format\", \"learned\" and \"comment\"",
                 key);
     }
     for (size_t i = 0; i < LENGTH(settings); i++)
@@ -172,7 +173,17 @@ static bool read_failure_limit(struct heuristic *heuristic, const json_t *root,
     return true;
 }
 
-static bool parse_json(struct heuristic *heuristic, const struct text *text, struct error *err)
+static bool read_model(struct saved_model *model, const json_t *root, const struct text *text,
+                       struct error *err)
+{
+    const json_t *json = json_object_get(root, "model");
+    struct error fault = {0};
+    return !json || model_from_json(model, json, &fault) ||
+           text_fail(text, line_of_key(text, "model"), err, "%s", fault.message);
+}
+
+static bool parse_json(struct heuristic *heuristic, struct saved_model *model,
+                       const struct text *text, struct error *err)
 {
     json_error_t fault;
     json_t *root = json_loads(text->characters, JSON_REJECT_DUPLICATES, &fault);
@@ -180,10 +191,10 @@ static bool parse_json(struct heuristic *heuristic, const struct text *text, str
         return text_fail(text, (uint32_t)MAX(fault.line, 1), err,
                          "%s; write JSON, with finite weights and decimal points, such as -0.25",
                          fault.text);
-    const bool ok = read_format(root, text, err) && check_keys(root, text, err) &&
-                    read_weights(heuristic, root, text, err) &&
-                    read_habits(heuristic, root, text, err) &&
-                    read_failure_limit(heuristic, root, text, err);
+    const bool ok =
+        read_format(root, text, err) && check_keys(root, text, err) &&
+        read_weights(heuristic, root, text, err) && read_habits(heuristic, root, text, err) &&
+        read_failure_limit(heuristic, root, text, err) && read_model(model, root, text, err);
     json_decref(root);
     return ok;
 }
@@ -195,13 +206,14 @@ static bool looks_like_json(const char *characters)
     return *characters == '{' || *characters == '[';
 }
 
-bool heuristic_parse(struct heuristic *heuristic, const char *name, const uint8_t *bytes,
-                     size_t size, struct error *err)
+bool heuristic_parse(struct heuristic *heuristic, struct saved_model *model, const char *name,
+                     const uint8_t *bytes, size_t size, struct error *err)
 {
     struct heuristic parsed = {.failure_limit = heuristic_builtin.failure_limit};
     struct text text;
+    model->bytes.count = 0;
     const bool ok = text_open(&text, name, bytes, size, err) &&
-                    (looks_like_json(text.characters) ? parse_json(&parsed, &text, err)
+                    (looks_like_json(text.characters) ? parse_json(&parsed, model, &text, err)
                                                       : parse_list(&parsed, &text, err));
     text_close(&text);
     if (ok)
@@ -209,13 +221,14 @@ bool heuristic_parse(struct heuristic *heuristic, const char *name, const uint8_
     return ok;
 }
 
-bool heuristic_load(struct heuristic *heuristic, const char *path, struct error *err)
+bool heuristic_load(struct heuristic *heuristic, struct saved_model *model, const char *path,
+                    struct error *err)
 {
     byte_array bytes = {0};
     const bool ok =
         (file_read(path, &bytes, err) ||
          FAIL(err, "%s; name a heuristic, such as pathsmith-out/heuristic.json", err->message)) &&
-        heuristic_parse(heuristic, path, bytes.items, bytes.count, err);
+        heuristic_parse(heuristic, model, path, bytes.items, bytes.count, err);
     ARRAY_FREE(bytes);
     return ok;
 }
@@ -233,18 +246,20 @@ json_t *heuristic_weights_json(const struct heuristic *heuristic)
     return by_name(feature_infos, heuristic->weights, FEATURE_COUNT);
 }
 
-json_t *heuristic_json(const struct heuristic *heuristic)
+json_t *heuristic_json(const struct heuristic *heuristic, const struct saved_model *model)
 {
-    return json_pack("{si so so so}", "format", HEURISTIC_FORMAT, "weights",
-                     heuristic_weights_json(heuristic), "habits",
-                     by_name(habit_infos, heuristic->habits, HABIT_COUNT), "failure_limit",
-                     json_count(heuristic->failure_limit));
+    const bool has_model = model && model->bytes.count;
+    return json_pack(
+        "{si so so so so*}", "format", has_model ? HEURISTIC_FORMAT : FIRST_HEURISTIC_FORMAT,
+        "weights", heuristic_weights_json(heuristic), "habits",
+        by_name(habit_infos, heuristic->habits, HABIT_COUNT), "failure_limit",
+        json_count(heuristic->failure_limit), "model", has_model ? model_json(model) : NULL);
 }
 
-bool heuristic_save(const struct heuristic *heuristic, json_t *learned, const char *path,
-                    struct error *err)
+bool heuristic_save(const struct heuristic *heuristic, const struct saved_model *model,
+                    json_t *learned, const char *path, struct error *err)
 {
-    json_t *json = heuristic_json(heuristic);
+    json_t *json = heuristic_json(heuristic, model);
     if (learned)
         json_object_set(json, "learned", learned);
     const bool ok = json_write(path, json, err);

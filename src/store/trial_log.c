@@ -19,6 +19,7 @@ void trial_record_clear(struct trial_record *record)
     ARRAY_FREE(record->findings);
     ARRAY_FREE(record->curve);
     ARRAY_FREE(record->notices);
+    saved_model_free(&record->model);
     record->finished = record->has_loose_ends = false;
     record->totals = (struct trial_totals){0};
 }
@@ -29,7 +30,7 @@ static uint64_t omitted_stages(const struct trial *trial)
     uint64_t hash = 0;
     for (enum stage_kind stage = 0; stage < STAGE_COUNT; stage++)
         if (trial->omitted.stages >> stage & 1)
-            hash ^= hash_bytes(stage_name(stage), strlen(stage_name(stage))) << PART_COUNT;
+            hash ^= hash_bytes(stage_name(stage), strlen(stage_name(stage))) << 3;
     return hash;
 }
 
@@ -42,8 +43,9 @@ static uint64_t identity(const struct trial_record *record)
                               trial->strategy,
                               trial->random_seed,
                               trial->executions,
-                              trial->omitted.parts | omitted_stages(trial),
-                              record->premises,
+                              trial->omitted.parts ^ omitted_stages(trial),
+                              record->premises ^
+                                  (trial->model ? saved_model_hash(trial->model) : 0),
                               heuristic_hash(&trial->heuristic)};
     return hash_bytes(parts, sizeof parts);
 }

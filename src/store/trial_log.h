@@ -34,6 +34,7 @@ struct trial_record {
     ARRAY(uint32_t) findings; /* Their ids, each once. */
     ARRAY(struct curve_point) curve;
     ARRAY(struct notice) notices;
+    struct saved_model model; /* If the trial tells it, and was not recalled. */
 };
 
 /* Frees and clears all but what says which trial it is. */

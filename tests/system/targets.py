@@ -25,7 +25,7 @@ from support import Case
 
 BUILDS = (["-O0"], ["-O2", "-D_FORTIFY_SOURCE=2"])
 # A trial's first executions do not depend on its budget, so the small ones only save time.
-BUDGETS = (100, 600, 20000)
+BUDGETS = (100, 600, 4000, 20000)
 SEED = 1
 
 

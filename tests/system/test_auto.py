@@ -231,7 +231,8 @@ class Auto(CampaignCase):
         self.assertNotEqual(self.kept("first"), self.kept("plain"))
         report = self.run_auto(*common, "-o", "second", "-i", "plain", "-i", "first",
                                program=program)
-        self.assertEqual(json.loads((self.dir / report["heuristic"]).read_text()), given)
+        handed_on = json.loads((self.dir / report["heuristic"]).read_text())
+        self.assertEqual(handed_on, {**given, "format": 2, "model": handed_on["model"]})
 
     def test_it_starts_from_nothing_and_from_thousands(self):
         program = self.machine()

@@ -30,7 +30,8 @@ class SmallPrograms(CampaignCase):
         options = (["--", "./program", f"@arg:{program.size}"] if program.reads_argument else
                    ["--stdin", program.size, "--", "./program"])
         out = self.dir / f"out-{seed}"
-        report = self.report("run", "--seed", seed, "-o", out, *options)
+        report = self.report("run", "--seed", seed, "-n", 1200 if hazards else 4000, "-o", out,
+                             *options)
         if not report["exhausted"]:
             return False
         self.compile(source, "-w", "-DREFERENCE", "-fwrapv", "-fno-builtin", "reference.o", "-lm",

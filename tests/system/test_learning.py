@@ -54,7 +54,7 @@ class Compare(CampaignCase):
         one, two = (self.report("compare", *SMALL, "--trials", 3, "-j", jobs, "-o", f"j{jobs}",
                                 "--", program) for jobs in (1, 2))
         self.assertEqual(self.figures(one), self.figures(two))
-        self.assertEqual(self.query("j1", "SELECT count(*) FROM trials GROUP BY seed"), [(6,)] * 3)
+        self.assertEqual(self.query("j1", "SELECT count(*) FROM trials GROUP BY seed"), [(7,)] * 3)
         with open(self.dir / one["csv"], newline="") as table:
             rows = {row["strategy"]: row for row in csv.DictReader(table)}
         self.assertEqual(list(rows), list(one["strategies"]))

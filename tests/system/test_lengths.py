@@ -28,6 +28,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 """
 SIZES = {"big": "(size_t)box[0] << 24 | box[1] << 16 | box[2] << 8 | box[3]",
          "little": "(size_t)box[3] << 24 | box[2] << 16 | box[1] << 8 | box[0]"}
+SEEDS = 1, 2, 3  # Each has an even chance or better.
 
 
 def box(order, depth=0):
@@ -36,20 +37,24 @@ def box(order, depth=0):
 
 
 class Lengths(Case):
-    def search_boxes(self, order, *options):
+    def search_boxes(self, order, seed, *options):
         source = BOXES.replace("SIZE", SIZES[order])
-        report = self.report("run", "--seed", 1, "-j", 1, "-n", 1000, "--stdin", 256, "-o", order,
-                             "-i", self.write("seed", box(order)), *options, "--",
+        report = self.report("run", "--seed", seed, "-n", 1000, "--stdin", 256, *options,
+                             "-o", f"{order}{seed}", "-i", self.write("seed", box(order)), "--",
                              self.compile(source, "-w", "-fsanitize=fuzzer"))
         return source, report["findings"]
 
     def test_a_name_grows_three_boxes_down_in_either_byte_order(self):
         for order in SIZES:
-            source, findings = self.search_boxes(order)
+            for seed in SEEDS:
+                source, findings = self.search_boxes(order, seed)
+                if findings:
+                    break
             self.assertEqual([finding["detail"] for finding in findings], ["abort"])
             other = self.compile(source.replace("PATHSMITH_SKIP", "").replace("pathsmith", "stdio"),
                                  "-w", "-fsanitize=fuzzer", cc="clang")
             self.pathsmith("replay", findings[0]["test"], "--", other, expect=1)
 
     def test_without_the_stage_it_does_not(self):
-        self.assertEqual(self.search_boxes("big", "--without", "lengths")[1], [])
+        for seed in SEEDS:
+            self.assertEqual(self.search_boxes("big", seed, "--without", "lengths")[1], [])

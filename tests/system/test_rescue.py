@@ -56,6 +56,17 @@ class Rescue(Case):
             is_busy = 0;""")
         self.assertEqual(self.causes(report), [(1, "heap-buffer-overflow")])
 
+    def test_with_no_sanitizer_most_runs_that_ask_for_a_huge_block_end_there(self):
+        log = self.write("log", "")
+        source = HARNESS % """if (a % 8 == 1) { char *volatile huge = malloc(512 << 20);
+            FILE *log = fopen("log", "a"); fputc('.', log); fclose(log); free(huge); }"""
+        report = self.report("run", "--seed", 1, "-n", 100, "--stdin", 8, "--allow", log,
+                             "-i", self.write("seed", "\0\0\0\0"), "--",
+                             self.compile(source, "-w", "-fsanitize=fuzzer"))
+        self.assertEqual(report["findings"], [])
+        self.assertGreater(report["fast_executions"], 4000)
+        self.assertLess(len(log.read_text()), report["fast_executions"] / 100)
+
     def test_a_fault_behind_a_large_block_is_found(self):
         report = self.search("""char *large = malloc(8 << 20);
             if (a > 200) sink = large[(8 << 20) + b % 8];

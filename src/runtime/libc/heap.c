@@ -75,8 +75,13 @@ void heap_setup(void)
 static bool is_over_limit(uint128 size)
 {
     static uint128 uncounted;
-    if (!sanitizers_have_heap() || !runtime.tracing || (uncounted += size) < 1 << 20)
+    if (!runtime.tracing || (uncounted += size) < 1 << 20)
         return false;
+    if (!sanitizers_have_heap()) {
+        uncounted = 0;
+        rescue_from_request(size <= runtime.setup.memory_limit ? (uint64_t)size : 0);
+        return false;
+    }
     if (__sanitizer_get_current_allocated_bytes() + size <= runtime.setup.memory_limit) {
         uncounted = 0;
         rescue_from_request((uint64_t)size);

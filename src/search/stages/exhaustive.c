@@ -184,7 +184,8 @@ static void witness(void *context, const struct result *result)
         (self->proof != PROOF_UNBEGUN && !window_is_whole(trace->window)))
         return;
     if (!result->is_usable || !is_followed(trace) ||
-        (result->is_novel && self->proof == PROOF_CONFIRMING)) {
+        ((result->gained || self->search->corpus.was_new_path) &&
+         self->proof == PROOF_CONFIRMING)) {
         stop(self);
     } else if (self->proof == PROOF_UNBEGUN) {
         self->proof = PROOF_SEARCHING;

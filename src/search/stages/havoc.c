@@ -12,12 +12,15 @@ struct havoc {
     double work_before; /* ...and the state's fast work before them. */
     struct input batch[MOST_FAST_BATCH];
     recipe_set recipes[MOST_FAST_BATCH];
+    struct traits traits[MOST_FAST_BATCH];
+    double usual_work; /* Of a mutant. */
 };
 
 static void *create(struct search *search)
 {
     struct havoc self = {search, .mutator = corpus_mutator(&search->corpus)};
     self.mutator.edits_in_place = search->preset.has_two_speeds;
+    self.mutator.experience = search->model ? search->model->experience : NULL;
     return memory_copy(&self, sizeof self);
 }
 
@@ -34,8 +37,10 @@ static double begin(void *context, const struct start *start)
 {
     struct havoc *self = context;
     self->seed = start->seed;
-    if (self->search->preset.adapts_shares)
-        odds_adapt(&self->mutator.odds);
+    if (self->search->model) {
+        odds_adapt(&self->search->model->odds);
+        self->mutator.odds = self->search->model->odds;
+    }
     self->mutants = 0;
     self->work_before = self->search->state->fast_work;
     return HAVOC_PATIENCE;
@@ -48,6 +53,7 @@ static struct input *mutate(struct havoc *self, size_t index)
         4 * FAST_BATCH_BYTES + 4 * original.input->count)
         ARRAY_FREE(self->batch[index]); /* Or in time each would be as large as the largest. */
     self->recipes[index] = mutator_apply(&self->mutator, original, &self->batch[index]);
+    self->traits[index] = self->mutator.traits;
     return &self->batch[index];
 }
 
@@ -74,7 +80,8 @@ static size_t fill_fast(struct havoc *self)
     for (size_t bytes = 0, repeats = 0;
          count < most && bytes < FAST_BATCH_BYTES && repeats < MOST_REPEATS + count;) {
         const struct input *mutant = mutate(self, count);
-        odds_count_try(&self->mutator.odds, self->recipes[count]);
+        if (self->mutator.experience)
+            odds_count_try(&self->search->model->odds, self->recipes[count]);
         if (mutant->count <= LONGEST_REMEMBERED && !state_add_input(self->search->state, mutant)) {
             repeats++;
         } else {
@@ -96,11 +103,29 @@ static bool propose(void *context, struct proposal *proposal)
     return proposal->count > 0;
 }
 
+static void observe_batch(void *context, const struct fast_batch *batch)
+{
+    struct havoc *self = context;
+    for (size_t i = 0; self->mutator.experience && i < batch->runs.count; i++) {
+        const double work = state_work_of_fast_run(self->search->state, &batch->runs.items[i]);
+        const double usual = self->usual_work > 0 ? self->usual_work : work;
+        self->usual_work = usual + (work - usual) * USUAL_MUTANT_WEIGHT;
+        experience_credit(self->search->model->experience,
+                          &self->traits[batch->inputs + i - self->batch],
+                          (struct yield){.work = (float)(work / self->usual_work)});
+    }
+}
+
 static void observe_fast(void *context, const struct input *input, bool has_gained)
 {
     struct havoc *self = context;
-    odds_reward(&self->mutator.odds, self->recipes[input - self->batch],
+    struct model *model = self->search->model;
+    if (!self->mutator.experience)
+        return;
+    odds_reward(&model->odds, self->recipes[input - self->batch],
                 has_gained ? 1 : LESSER_MUTANT_REWARD);
+    experience_credit(model->experience, &self->traits[input - self->batch],
+                      (struct yield){.reward = has_gained ? TRAIT_GAIN_REWARD : 1});
 }
 
 const struct stage stage_havoc = {
@@ -109,5 +134,6 @@ const struct stage stage_havoc = {
     .destroy = destroy,
     .begin = begin,
     .propose = propose,
+    .observe_batch = observe_batch,
     .observe_fast = observe_fast,
 };

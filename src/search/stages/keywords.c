@@ -124,6 +124,12 @@ static bool is_ready(const void *context)
     return self->waiting.count > 0;
 }
 
+static size_t backlog(const void *context)
+{
+    const struct keywords *self = context;
+    return self->waiting.count;
+}
+
 static bool propose(void *context, struct proposal *proposal)
 {
     struct keywords *self = context;
@@ -147,6 +153,7 @@ const struct stage stage_keywords = {
     .create = create,
     .destroy = destroy,
     .is_ready = is_ready,
+    .backlog = backlog,
     .propose = propose,
     .witness = witness,
 };

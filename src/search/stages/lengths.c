@@ -151,10 +151,11 @@ static void observe_fast(void *context, const struct input *input, bool has_gain
     self->mutants /= 2;
 }
 
-static void observe_probe(void *context, const branch_hit *hits, size_t count)
+static void observe_batch(void *context, const struct fast_batch *batch)
 {
     struct lengths *self = context;
-    survey_hear(&self->survey, hits, count);
+    if (self->survey.step != SURVEY_OVER)
+        survey_hear(&self->survey, batch->hits.items, batch->runs.items[0].hit_count);
 }
 
 const struct stage stage_lengths = {
@@ -165,5 +166,5 @@ const struct stage stage_lengths = {
     .begin = begin,
     .propose = propose,
     .observe_fast = observe_fast,
-    .observe_probe = observe_probe,
+    .observe_batch = observe_batch,
 };

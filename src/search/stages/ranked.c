@@ -35,14 +35,6 @@ static void move_to(struct ranked *self, struct path *path, struct arrival arriv
     ranking_survey(&self->ranking, &self->path, arrival);
 }
 
-static void draw_weights(struct ranked *self)
-{
-    struct heuristic heuristic = self->preset->heuristic;
-    for (size_t i = 0; i < FEATURE_COUNT; i++)
-        heuristic.weights[i] = 2 * random_unit(&self->state->random) - 1;
-    ranking_weigh(&self->ranking, &heuristic);
-}
-
 /* An episode that could run nothing means that the limit of failures has shut every door. */
 static double begin(void *context, const struct start *start)
 {
@@ -50,8 +42,6 @@ static double begin(void *context, const struct start *start)
     if (!self->ran_any && path_length(&self->path) && !start->seed)
         ranking_reset_failures(&self->ranking);
     self->ran_any = false;
-    if (self->preset->draws_weights)
-        draw_weights(self);
     move_to(self, start->path,
             (struct arrival){.position = start->seed ? start->seed->turn : NO_CANDIDATE});
     return self->preset->ranked_patience;
@@ -69,6 +59,7 @@ static bool propose(void *context, struct proposal *proposal)
     *negation = (struct negation){&self->path, .candidate = ranking_next(&self->ranking)};
     if (negation->candidate == NO_CANDIDATE)
         return false;
+    proposal->features = self->ranking.features.sets.items[negation->candidate];
     negation->alterations = happens(self, HABIT_scramble) ? ALTER_REDRAW : 0;
     negation->alterations |= happens(self, HABIT_cut) ? ALTER_CUT : 0;
     negation->alterations |= happens(self, HABIT_shift) ? ALTER_SHIFT : 0;

@@ -52,9 +52,23 @@ static bool execute(struct fixture *f, const char *text)
     return corpus_add(&f->corpus, &f->path, NO_CANDIDATE);
 }
 
+static struct seed *draw_rare(struct fixture *f, const index_array *feedback, const float *weights)
+{
+    uint32_t found;
+    return corpus_find_rare(&f->corpus, feedback, weights, &found, 1)
+               ? corpus_lend(&f->corpus, found)
+               : NULL;
+}
+
+static struct seed *draw_reachable(struct fixture *f, struct reachability *reachability)
+{
+    reachability_update(reachability, &f->corpus);
+    return draw_rare(f, &reachability->frontier, reachability->weights);
+}
+
 static struct seed *draw_for(struct fixture *f, uint32_t branch)
 {
-    return corpus_draw_rare(&f->corpus, &(index_array){&branch, 1}, NULL);
+    return draw_rare(f, &(index_array){&branch, 1}, NULL);
 }
 
 static void assert_seed(const struct fixture *f, const struct seed *seed, const char *text)
@@ -114,10 +128,10 @@ static void it_lends_the_seed_of_rare_feedback(void **context)
     for (uint32_t i = 0; i < 100; i++)
         add_run(f, "common", 0, OUTCOME_EXIT);
     add_run(f, "rare", 1, OUTCOME_EXIT);
-    struct seed *seed = corpus_draw_rare(&f->corpus, &f->corpus.branches, NULL);
+    struct seed *seed = draw_rare(f, &f->corpus.branches, NULL);
     assert_seed(f, seed, "rare");
     seed->wasted_work = 10000;
-    assert_seed(f, corpus_draw_rare(&f->corpus, &f->corpus.branches, NULL), "common");
+    assert_seed(f, draw_rare(f, &f->corpus.branches, NULL), "common");
 }
 
 /* "rare" has been run least, but nothing is left beside its branch. */
@@ -131,11 +145,11 @@ static void reachability_leads_to_uncovered_code(void **context)
         add_run(f, "common", 2, OUTCOME_EXIT);
     for (uint32_t branch = 0; branch <= 2; branch++)
         bitset_add(f->state.coverage.branches, branch);
-    assert_seed(f, reachability_draw(&reachability, &f->corpus), "common");
+    assert_seed(f, draw_reachable(f, &reachability), "common");
 
     bitset_add(f->state.coverage.branches, 3);
     f->state.coverage.executions = 1000000;
-    assert_null(reachability_draw(&reachability, &f->corpus));
+    assert_null(draw_reachable(f, &reachability));
     reachability_free(&reachability);
 }
 

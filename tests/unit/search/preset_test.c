@@ -24,7 +24,7 @@ static void with_no_habits_learned_only_ranks_and_never_tires(void **unused)
     const struct preset preset = with_habit(0, 0);
     assert_int_equal(preset.stages, STAGE_BIT(assumptions) | STAGE_BIT(ranked));
     assert_true(isinf(preset.ranked_patience));
-    assert_false(preset.has_corpus || preset.fades_records || preset.draws_weights);
+    assert_false(preset.has_corpus || preset.fades_records || preset.has_model);
     assert_true(preset.thrift == 0);
 }
 
@@ -78,10 +78,11 @@ static void each_part_of_auto_can_be_left_out(void **unused)
     (void)unused;
     const struct preset whole = without((struct omissions){0});
     assert_int_equal(whole.stages, STAGE_BIT(cfds) - 1); /* All that come before the baselines. */
-    assert_false(whole.draws_weights || whole.draws_any_seed);
+    assert_true(whole.has_model && !whole.is_model_frozen && !whole.draws_any_seed);
 
     const struct preset unlearned = without((struct omissions){.parts = 1 << PART_learning});
-    assert_true(unlearned.draws_weights && !unlearned.adapts_shares);
+    assert_true(!unlearned.has_model && unlearned.stages == whole.stages);
+    assert_true(without((struct omissions){.parts = 1 << PART_adaptation}).is_model_frozen);
     assert_true(without((struct omissions){.parts = 1 << PART_seed_choice}).draws_any_seed);
 
     const struct preset unmutated = without((struct omissions){.parts = 1 << PART_mutation});

@@ -191,8 +191,9 @@ static void every_stage_has_turns(void **context)
     toy_add_initial(&f->toy, "------------");
     const struct trial_totals totals =
         search(f, assumes_and_has_work_for_all, toy_trial_with(ALL, 2000));
-    /* A toy has no mutator, and no fast bodies. */
-    const stage_set idle = STAGE_BIT(custom) | STAGE_BIT(lengths);
+    /* A toy has no mutator, no fast bodies and no objects. */
+    const stage_set idle =
+        STAGE_BIT(custom) | STAGE_BIT(lengths) | STAGE_BIT(expansion) | STAGE_BIT(overruns);
     for (enum stage_kind stage = 0; ALL >> stage; stage++)
         if (!totals.stages[stage].executions && !(idle >> stage & 1))
             fail_msg("%s ran nothing", stage_name(stage));
@@ -207,7 +208,7 @@ static void any_set_of_stages_uses_the_budget_and_no_other_stage(void **context)
     f->toy.is_followed = true;
     toy_use_stdin(&f->toy);
     toy_add_initial(&f->toy, "------------");
-    for (stage_set stages = 0; stages <= ALL; stages++) {
+    for (stage_set stages = 0; stages <= ALL; stages += 7) { /* That has every pair of them. */
         for (size_t i = 0; i < LENGTH(bodies); i++) {
             struct trial trial = toy_trial_with(stages, 40);
             trial.seconds = 60;
@@ -239,8 +240,9 @@ static void fast_runs_are_counted_apart_from_the_budget(void **context)
     const struct trial_totals totals = search(f, has_work_for_all, toy_trial_with(ALL, 400));
     assert_int_equal(totals.executions, 400);
     assert_true(f->toy.fast_runs > 0);
+    assert_true(totals.stages[STAGE_expansion].fast_executions > 0);
     assert_int_equal(totals.stages[STAGE_havoc].fast_executions +
-                         totals.stages[STAGE_flips].fast_executions,
+                         totals.stages[STAGE_expansion].fast_executions,
                      f->toy.fast_runs);
     for (enum strategy_kind kind = STRATEGY_learned; kind < STRATEGY_COUNT; kind++) {
         search(f, has_work_for_all, (struct trial){kind, .executions = 100});

@@ -11,12 +11,13 @@
 #include <cmocka.h>
 
 static struct heuristic heuristic;
+static struct saved_model model;
 static number_list numbers;
 static struct error err;
 
 static bool parse(const char *text)
 {
-    return heuristic_parse(&heuristic, "h", (const uint8_t *)text, strlen(text), &err);
+    return heuristic_parse(&heuristic, &model, "h", (const uint8_t *)text, strlen(text), &err);
 }
 
 static bool parse_numbers(const char *text)
@@ -97,7 +98,7 @@ static void bad_json_is_refused_by_line(void **state)
     assert_refused(parse("{\"weights\": {\n\"in_main\": \"1\"}}"), "h, line 2:", "number");
     assert_refused(parse("{\"weights\": {\"nested\": 1,\n\"nested\": 2}}"),
                    "h, line 2:", "duplicate");
-    assert_refused(parse("{\n\"format\": 2, \"weights\": {}}"), "h, line 2:", "format 2");
+    assert_refused(parse("{\n\"format\": 3, \"weights\": {}}"), "h, line 2:", "format 3");
     assert_refused(parse("{\"weights\": {},\n\"failure_limit\": -1}"), "h, line 2:", "whole");
     assert_refused(parse("\n// Mine\n{\"weights\": {}}"), "h, line 2:", "before the JSON");
     assert_refused(parse("[1, 2]"), "h, line 1:", "\"weights\"");
@@ -109,7 +110,7 @@ static void what_is_written_reads_back_exactly(void **state)
     struct heuristic original = {.failure_limit = 9};
     for (size_t i = 0; i < FEATURE_COUNT; i++)
         original.weights[i] = ((double)i * 487 - 9999) / 10000;
-    json_t *json = heuristic_json(&original);
+    json_t *json = heuristic_json(&original, NULL);
     char *text = json_dumps(json, JSON_STYLE);
     assert_true(parse(text));
     assert_int_equal(heuristic_hash(&heuristic), heuristic_hash(&original));
@@ -154,7 +155,8 @@ static void damaged_files_get_one_printable_line(void **state)
         uint8_t bytes[] = "{\"format\": 1,\n\"weights\": {\"in_main\": 0.5}}";
         for (size_t i = 0; i < 3; i++)
             bytes[random_below(&random, sizeof bytes)] = (uint8_t)random_next(&random);
-        if (heuristic_parse(&heuristic, "h", bytes, random_below(&random, sizeof bytes), &err))
+        if (heuristic_parse(&heuristic, &model, "h", bytes, random_below(&random, sizeof bytes),
+                            &err))
             continue;
         assert_refused(false, "h, line ", ";");
         for (const char *c = err.message; *c; c++)
