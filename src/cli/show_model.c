@@ -44,7 +44,7 @@ static void print_claims(claim_array *claims, char *title, size_t most)
 /* What follows `prefix` in the row's name, or NULL. */
 static const char *name_after(const char *name, const char *prefix)
 {
-    return name && strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : NULL;
+    return strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : NULL;
 }
 
 static void add_claims(claim_array *claims, const char *name, struct row row)

@@ -115,14 +115,11 @@ static enum verdict solve(struct state *state, const struct negation *negation, 
     if (negation->solving == SOLVING_OPTIMISTIC)
         return solve_optimistically(state, path, negated);
     load(state, path);
-    if (negation->solving == SOLVING_QUICK)
-        return solver_rules_out(state->solver, negated, false)
-                   ? VERDICT_UNSAT
-                   : ask(state, (struct query){.negated = negated, .is_quick = true});
-    if (negation->solving == SOLVING_EXACT)
-        return solver_rules_out(state->solver, negated, false)
-                   ? VERDICT_UNSAT
-                   : ask(state, (struct query){.negated = negated, .important = true});
+    const struct query only = {.negated = negated,
+                               .important = negation->solving == SOLVING_EXACT,
+                               .is_quick = negation->solving == SOLVING_QUICK};
+    if (negation->solving != SOLVING_USUAL)
+        return solver_rules_out(state->solver, negated, false) ? VERDICT_UNSAT : ask(state, only);
     const enum verdict verdict = solve_strictly_then_relaxed(state, path, negation->candidate);
     if (verdict != VERDICT_SAT)
         state_add_failure(state, path_branch(path, negation->candidate));

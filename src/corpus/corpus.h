@@ -30,8 +30,8 @@ struct feedback_record {
     struct seed *shortest; /* NULL until a run that ended well has shown it. */
     uint32_t bulk;         /* That seed's size, and in `auto` more for a long run. */
     uint32_t runs;         /* That have shown it: traced ones... */
-    float found_at;        /* The state's work when it got its first seed. */
     float fast_runs;       /* ...and others. */
+    float found_at;        /* The state's work when it got its first seed. */
 };
 
 struct corpus {

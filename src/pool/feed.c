@@ -24,7 +24,7 @@ static void drop_oldest(struct feed *feed)
 void feed_post(struct feed *feed, const struct input *input, const void *author)
 {
     struct post post = {.author = author, .offset = feed->size};
-    struct offered_input *offer =
+    struct packed_bytes *offer =
         message_add(&post.message, MESSAGE_OFFER, sizeof *offer + input->count);
     offer->size = input->count;
     memcpy(offer->bytes, input->items, input->count);

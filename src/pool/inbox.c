@@ -70,7 +70,7 @@ bool inbox_take_offer(struct inbox *inbox, struct input *input)
         const struct message *message = message_at(&inbox->bytes, inbox->taken);
         inbox->taken += message->size;
         if (message->kind == MESSAGE_OFFER) {
-            const struct offered_input *offer = (const void *)message->body;
+            const struct packed_bytes *offer = (const void *)message->body;
             ARRAY_ASSIGN(*input, offer->bytes, offer->size);
             inbox->owed += message->size;
             return true;

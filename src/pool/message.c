@@ -55,13 +55,13 @@ void message_put_discovery(byte_array *out, const struct discovery *discovery, b
 
 void message_put_model(byte_array *out, const struct saved_model *model)
 {
-    struct packed_model *packed =
+    struct packed_bytes *packed =
         message_add(out, MESSAGE_MODEL, sizeof *packed + model->bytes.count);
     packed->size = model->bytes.count;
     copy(packed->bytes, model->bytes.items, model->bytes.count);
 }
 
-void message_take_model(const struct packed_model *packed, struct saved_model *model)
+void message_take_model(const struct packed_bytes *packed, struct saved_model *model)
 {
     ARRAY_ASSIGN(model->bytes, packed->bytes, packed->size);
 }

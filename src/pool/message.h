@@ -12,7 +12,7 @@ enum { MESSAGE_VERSION = 9 };
 enum message_kind {
     MESSAGE_TRIAL,   /* To a worker: a struct assignment. The trial's model comes just before. */
     MESSAGE_STOP,    /* To a worker: end the trial now. No body. */
-    MESSAGE_OFFER,   /* To a worker in a trial: a struct offered_input. */
+    MESSAGE_OFFER,   /* To a worker in a trial: an input, as a struct packed_bytes. */
     MESSAGE_TESTED,  /* To a worker in a trial: a struct tested_branches. */
     MESSAGE_TAKEN,   /* The size of the offers that it has taken since it last said: a uint64_t. */
     MESSAGE_STARTED, /* The trial begins, perhaps anew. No body. */
@@ -20,7 +20,7 @@ enum message_kind {
     MESSAGE_PROGRESS,  /* A struct trial_totals. */
     MESSAGE_RECAP,     /* The notices follow, in place of all those before. No body. */
     MESSAGE_NOTICE,    /* A struct notice. */
-    MESSAGE_MODEL,     /* A struct packed_model, in place of any before. */
+    MESSAGE_MODEL,     /* A struct packed_bytes, in place of any before. */
     MESSAGE_RESULT,    /* A struct trial_result. It is a trial's last message, unless this is: */
     MESSAGE_FAILURE,   /* A struct error. */
     MESSAGE_EXAMINE,   /* These three are between the coordinator and its triage worker. */
@@ -54,12 +54,7 @@ struct packed_discovery {
     uint32_t gained[];
 };
 
-struct packed_model {
-    uint64_t size;
-    uint8_t bytes[];
-};
-
-struct offered_input {
+struct packed_bytes {
     uint64_t size;
     uint8_t bytes[];
 };
@@ -80,7 +75,7 @@ void *message_add(byte_array *out, enum message_kind kind, size_t size);
 void message_put(byte_array *out, enum message_kind kind, const void *body, size_t size);
 void message_put_discovery(byte_array *out, const struct discovery *discovery, bool is_known);
 void message_put_model(byte_array *out, const struct saved_model *model);
-void message_take_model(const struct packed_model *packed, struct saved_model *model);
+void message_take_model(const struct packed_bytes *packed, struct saved_model *model);
 
 /* The message at `offset`, or NULL if not all of it has arrived. */
 const struct message *message_at(const byte_array *bytes, size_t offset);

@@ -23,19 +23,13 @@ static void find_context_range(struct ranking *ranking)
     }
 }
 
-void ranking_weigh(struct ranking *ranking, const struct heuristic *heuristic)
+void ranking_init(struct ranking *ranking, struct state *state, const struct heuristic *heuristic)
 {
-    ranking->failure_limit = heuristic->failure_limit;
+    *ranking = (struct ranking){.state = state, .failure_limit = heuristic->failure_limit};
+    features_init(&ranking->features, state);
     score_init(&ranking->scorer, heuristic);
     features_want(&ranking->features, ranking->scorer.weighted);
     find_context_range(ranking);
-}
-
-void ranking_init(struct ranking *ranking, struct state *state, const struct heuristic *heuristic)
-{
-    *ranking = (struct ranking){.state = state};
-    features_init(&ranking->features, state);
-    ranking_weigh(ranking, heuristic);
 }
 
 void ranking_free(struct ranking *ranking)

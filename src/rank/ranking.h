@@ -21,9 +21,6 @@ struct ranking {
 void ranking_init(struct ranking *ranking, struct state *state, const struct heuristic *heuristic);
 void ranking_free(struct ranking *ranking);
 
-/* Changes the weights and the limit of failures, for the paths to come. */
-void ranking_weigh(struct ranking *ranking, const struct heuristic *heuristic);
-
 /* Ranks the candidates of `path`, which must last until the next call. */
 void ranking_survey(struct ranking *ranking, const struct path *path, struct arrival arrival);
 

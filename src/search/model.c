@@ -1,4 +1,4 @@
-/* Yields fall a thousandfold in a campaign, and differ as much between programs. So the model
+/* Yields fall steeply in a campaign, and differ between programs. So the model
  * predicts only how an attempt compares with the recent ones, which is much the same everywhere. */
 #include "search/model.h"
 

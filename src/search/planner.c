@@ -118,8 +118,8 @@ void planner_choose(struct planner *planner, const struct bid *bids, struct plan
 void planner_draw(struct planner *planner, struct plan *plan)
 {
     struct search *search = planner->search;
-    plan->queue = bandit_next(&planner->queues[plan->attempt.stage]);
     if (!search->model) {
+        plan->queue = bandit_next(&planner->queues[plan->attempt.stage]);
         const bool is_directed = draws_directed(planner);
         plan->has_offer =
             (is_directed || !search->preset.draws_any_seed) &&
@@ -139,7 +139,8 @@ void planner_record(struct planner *planner, const struct plan *plan, double rew
         model_learn_episode(search->model, &plan->attempt, reward, work);
     if (!seed)
         return;
-    bandit_charge(&planner->queues[plan->attempt.stage], plan->queue, work);
+    if (!search->model)
+        bandit_charge(&planner->queues[plan->attempt.stage], plan->queue, work);
     seed->turns++;
     seed->wasted_work =
         (seed->wasted_work + work / state_usual_work(search->state)) / (1 + log2(1 + reward));

@@ -15,8 +15,8 @@ struct plan {
     struct attempt attempt; /* Its stage is STAGE_COUNT if none can have an episode. */
     bool has_offer;         /* The model has chosen... */
     uint32_t feedback;      /* ...the seed of this. */
-    enum queue queue;
-    struct seed *seed; /* NULL until it is drawn. */
+    enum queue queue;       /* Whose turn it was, if there is no model. */
+    struct seed *seed;      /* NULL until it is drawn. */
 };
 
 struct offer_list {

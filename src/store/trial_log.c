@@ -24,7 +24,8 @@ void trial_record_clear(struct trial_record *record)
     record->totals = (struct trial_totals){0};
 }
 
-/* By their names, which last. 0 if there are none. */
+/* By their names, which last. 0 if there are none. The shift stays as parts are added, or stored
+ * trials would not be found. */
 static uint64_t omitted_stages(const struct trial *trial)
 {
     uint64_t hash = 0;

@@ -118,16 +118,15 @@ static void correct(struct input *input, const struct layout *layout, struct cor
         input_delete(input, place.source, next, count_letters(input, place.source, next));
 }
 
-static bool is_ready(const void *context)
-{
-    const struct keywords *self = context;
-    return self->waiting.count > 0;
-}
-
 static size_t backlog(const void *context)
 {
     const struct keywords *self = context;
     return self->waiting.count;
+}
+
+static bool is_ready(const void *context)
+{
+    return backlog(context) > 0;
 }
 
 static bool propose(void *context, struct proposal *proposal)

@@ -25,7 +25,7 @@ static uint32_t read_from(struct feed *feed, struct feed_reader *reader, uint32_
     uint32_t count = 0;
     feed_read(feed, reader, &out);
     for (size_t at = 0; at < out.count; at += message_at(&out, at)->size) {
-        const struct offered_input *offer = (const void *)message_at(&out, at)->body;
+        const struct packed_bytes *offer = (const void *)message_at(&out, at)->body;
         assert_memory_equal(offer->bytes, &(uint32_t){first + count}, sizeof first);
         count++;
         assert_int_equal(offer->size, INPUT_SIZE);
