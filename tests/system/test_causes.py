@@ -81,7 +81,9 @@ int main(void)
     char *live = make(), *dead = make();
     const char *table[] = {live, live + 4, dead, NULL};
     free(dead);
-    return get(table[getchar() & 3]);
+    const int got = get(table[getchar() & 3]);
+    free(live);
+    return got;
 }
 """
 
