@@ -5,23 +5,25 @@ from pathlib import Path
 from common import call
 
 ARCHIVE = ("[signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] "
-           "http://deb.debian.org/debian bookworm main")
+           "http://deb.debian.org/debian {suite} main")
+SUITE = "bookworm"
 
 
-def apt_get(verb: str, package: str, folder: Path) -> None:
+def apt_get(verb: str, package: str, folder: Path, suite: str = SUITE) -> None:
     settings = [f"-oDir::Etc::sourcelist={folder}/list", "-oDir::Etc::sourceparts=-",
                 f"-oDir::State::lists={folder}/lists", f"-oDir::Cache={folder}/cache"]
     (folder / "lists/partial").mkdir(parents=True, exist_ok=True)
-    (folder / "list").write_text(f"{'deb-src' if verb == 'source' else 'deb'} {ARCHIVE}\n")
+    (folder / "list").write_text(
+        f"{'deb-src' if verb == 'source' else 'deb'} {ARCHIVE.format(suite=suite)}\n")
     call(["apt-get", *settings, "update"], folder)
     call(["apt-get", *settings, verb, package], folder)
 
 
-def source(package: str, home: Path) -> Path:
+def source(package: str, home: Path, suite: str = SUITE) -> Path:
     """The unpacked source package."""
-    folder = home / "sources"
+    folder = home / ("sources" if suite == SUITE else f"sources.{suite}")
     if not any(path.is_dir() for path in folder.glob(f"{package}-*")):
-        apt_get("source", package, folder)
+        apt_get("source", package, folder, suite)
     return next(path for path in folder.glob(f"{package}-*") if path.is_dir())
 
 

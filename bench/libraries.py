@@ -73,6 +73,10 @@ LIBRARIES = {
         Sample("test/images/test_two_ifds.tif"), 1024),
 }
 
+# The releases that Debian had two years on.
+LATER = {f"{name}-later": replace(LIBRARIES[name], suite="trixie")
+         for name in ("libpng", "freetype", "tiff")}
+
 # libpng as its users run it, with a chunk's checksum verified.
 VERIFYING = {"libpng-crc": replace(LIBRARIES["libpng"], make=LIBRARIES["libpng"].make.replace(
     "harness.c", "-DVERIFIES harness.c"))}

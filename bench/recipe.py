@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Sequence, Union
 
+from debian import SUITE
+
 # Debian's patches touch files from which others are generated. Equal times keep those as they are.
 CONFIGURE = ("find . -type f -exec touch -r configure {} + && "
              "./configure --disable-nls --disable-dependency-tracking")
@@ -31,6 +33,7 @@ class Subject:
     mend: str = "true"  # What clang needs done to the source. Never for pathsmith-cc.
     harness: str = ""  # A library's file in harnesses/. The tree has it as harness.c.
     is_upstream: bool = False  # Without Debian's patches.
+    suite: str = SUITE  # Debian's release. The seed is always from the usual one.
     weakened: Sequence[str] = ()  # Patterns of the files that lose some bounds checks.
 
     def max_bytes(self) -> int:

@@ -11,11 +11,11 @@ import debian
 import weaken
 from common import ROOT, call, output, shell_seconds
 from faulty import FAULTY
-from libraries import LIBRARIES, VERIFYING
+from libraries import LATER, LIBRARIES, VERIFYING
 from programs import PROGRAMS
 from recipe import Subject
 
-SUBJECTS = {**PROGRAMS, **LIBRARIES, **VERIFYING, **FAULTY}
+SUBJECTS = {**PROGRAMS, **LIBRARIES, **LATER, **VERIFYING, **FAULTY}
 # What a build has for CC. It notes the compiler's own CPU time, apart from make's and libtool's.
 WRAPPER = """#!/bin/bash
 {command} "$@" {overrides}
@@ -72,7 +72,8 @@ def seed_of(subject: Subject, home: Path) -> bytes:
 def unpack(build: Build) -> None:
     subject, home = build.subject, build.tree.parent
     shutil.rmtree(build.tree, ignore_errors=True)
-    source = (debian.upstream if subject.is_upstream else debian.source)(subject.package, home)
+    source = debian.upstream(subject.package, home) if subject.is_upstream \
+        else debian.source(subject.package, home, subject.suite)
     shutil.copytree(source, build.tree, symlinks=True)
     (build.workplace() / "seeds").mkdir(parents=True)
     (build.workplace() / "seeds/seed").write_bytes(seed_of(subject, home))

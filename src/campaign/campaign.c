@@ -273,6 +273,18 @@ static void end_trial(struct batch *batch, struct trial_record *record)
         ARRAY_FREE(record->branches);
 }
 
+static bool keep_model(const struct batch *batch, struct error *err)
+{
+    struct saved_model models[MOST_MODELS], mean = {0};
+    const size_t count = MIN(batch->count, MOST_MODELS);
+    for (size_t i = 0; i < count; i++)
+        models[i] = batch->records[i].model;
+    saved_model_average(&mean, models, count);
+    const bool ok = batch->keep_model(batch->context, &mean, err);
+    saved_model_free(&mean);
+    return ok;
+}
+
 static bool handle(struct campaign *campaign, struct batch *batch, const struct event *event,
                    struct error *err)
 {
@@ -294,7 +306,7 @@ static bool handle(struct campaign *campaign, struct batch *batch, const struct 
         break;
     case MESSAGE_MODEL:
         message_take_model(event->body, &record->model);
-        return batch->keep_models(batch->context, batch, err);
+        return keep_model(batch, err);
     default:
         on_result(campaign, record, event->body);
         end_trial(batch, record);

@@ -18,6 +18,8 @@ struct campaign_settings {
     const struct cluster *cluster; /* The ranks that share the jobs, or NULL. */
 };
 
+enum { MOST_MODELS = 8 }; /* No later trial of a batch tells its own. */
+
 /* Trials of one phase and round. */
 struct batch {
     struct trial_record *records;
@@ -28,8 +30,8 @@ struct batch {
     bool scores_only; /* The caller needs each record's totals, and nothing else. */
     /* The trials work together: each is given the others' tests, and all end when one concludes. */
     bool cooperative;
-    /* Called when a record has a new model. It must be set if any trial tells one. */
-    bool (*keep_models)(void *context, const struct batch *batch, struct error *err);
+    /* Given the mean of the trials' models, when that changes. It must be set if any tells one. */
+    bool (*keep_model)(void *context, const struct saved_model *model, struct error *err);
     void *context;
 
     size_t started, ended; /* The campaign keeps these. */

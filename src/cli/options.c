@@ -235,6 +235,29 @@ bool options_parse(struct options *options, const char *const *words, struct err
     return check_complete(options, err);
 }
 
+static bool is_of_setup(const struct option_row *row)
+{
+    static const char *const of_campaign[] = {"executions", "time", "jobs",   "mpi", "seed",
+                                              "heuristic",  "out",  "resume", "json"};
+    bool is = row->verbs & FOR(run);
+    for (size_t i = 0; i < LENGTH(of_campaign); i++)
+        is &= strcmp(row->name, of_campaign[i]) != 0;
+    return is;
+}
+
+void options_list_setup(const struct options *options, word_list *words)
+{
+    assert(searches(options) && options->program);
+    for (const char *const *cursor = options->words; cursor < options->program - 1; cursor++) {
+        const char *attached;
+        const struct option_row *row = **cursor == '-' ? match(*cursor, &attached) : NULL;
+        if (row && is_of_setup(row))
+            ARRAY_PUSH(*words, *cursor);
+        if (row && row->value && !attached && *++cursor && is_of_setup(row))
+            ARRAY_PUSH(*words, *cursor);
+    }
+}
+
 void options_free(struct options *options)
 {
     variable_list_free(&options->environment);

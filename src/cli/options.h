@@ -63,6 +63,9 @@ extern const size_t option_row_count;
 bool options_parse(struct options *options, const char *const *words, struct error *err);
 void options_free(struct options *options);
 
+/* Adds to `words` the options that say how the program is run and fed, as the user wrote them. */
+void options_list_setup(const struct options *options, word_list *words);
+
 /* True if the user gave the option of this long name. */
 bool options_given(const struct options *options, const char *name);
 const char *options_verb_name(enum verb verb);

@@ -7,8 +7,6 @@
 #include "learn/random_seeds.h"
 #include "store/heuristic_file.h"
 
-enum { MOST_MODELS = 8 }; /* Of so many workers, which are averaged. */
-
 static enum strategy_kind strategy_of_run(const struct options *options)
 {
     return options->strategies.items[0];
@@ -65,20 +63,12 @@ static bool hand_on_heuristic(const struct invocation *invocation, const struct 
 }
 
 /* A short trial that is added to a longer campaign has learned less than that. */
-static bool hand_on_models(void *context, const struct batch *batch, struct error *err)
+static bool keep_model(void *context, const struct saved_model *model, struct error *err)
 {
     const struct invocation *invocation = context;
     const uint64_t budget = invocation->options->executions;
-    if (budget && invocation->campaign.past.executions > budget)
-        return true;
-    struct saved_model models[MOST_MODELS], mean = {0};
-    const size_t count = MIN(batch->count, MOST_MODELS);
-    for (size_t i = 0; i < count; i++)
-        models[i] = batch->records[i].model;
-    saved_model_average(&mean, models, count);
-    const bool ok = hand_on_heuristic(invocation, &mean, err);
-    saved_model_free(&mean);
-    return ok;
+    return (budget && invocation->campaign.past.executions > budget) ||
+           hand_on_heuristic(invocation, model, err);
 }
 
 static bool begin_learning(struct invocation *invocation, json_t *report, struct error *err)
@@ -108,7 +98,7 @@ static bool run_trials(struct invocation *invocation, struct error *err)
     const bool endless = options->executions == 0;
     struct batch batch = {.count = endless ? campaign->settings.jobs : 1,
                           .cooperative = strategy_of_run(options) == STRATEGY_automatic,
-                          .keep_models = hand_on_models,
+                          .keep_model = keep_model,
                           .context = invocation};
     batch.records = memory_new(batch.count, sizeof *batch.records);
     for (uint32_t i = 0; i < batch.count; i++) {

@@ -77,6 +77,9 @@ bool show_heuristic(const char *path, const byte_array *bytes, bool as_json, str
     } else {
         print_heuristic(&heuristic, learned);
         show_model(&model);
+        if (json_is_object(json_object_get(learned, "gain")))
+            putchar('\n');
+        summary_print_gain(json_object_get(learned, "gain"));
     }
     saved_model_free(&model);
     json_decref(json);

@@ -4,6 +4,8 @@
 #include "base/memory.h"
 #include "cli/caveats.h"
 #include "cli/terminal.h"
+#include "report/memstream.h"
+#include "report/shell.h"
 #include "store/finding.h"
 #include "store/overview.h"
 
@@ -42,6 +44,48 @@ void summary_print_rounds(const json_t *account)
         puts(json_number_at(account, "best_round") == (double)(i + 1) ? "  kept" : "");
     }
     putchar('\n');
+}
+
+void summary_print_gain(const json_t *gain)
+{
+    if (!json_is_object(gain))
+        return;
+    const double plain = json_number_at(gain, "plain_mean"),
+                 margin = json_number_at(gain, "margin"),
+                 learned = json_number_at(gain, "learned_mean"), percent = 100 / MAX(plain, 1);
+    printf("%s over plain `run`: %+.1f%% (95%% confidence: %+.1f%% to %+.1f%%).\n",
+           json_flag_at(gain, "shown") ? "Gain" : "No gain is shown", percent * (learned - plain),
+           percent * (learned - plain - margin), percent * (learned - plain + margin));
+    printf("That is %.1f branches against %.1f, in the mean of %s trials each of ", learned, plain,
+           count(gain, "trials_each").text);
+    if (json_number_at(gain, "trial_executions") > 0)
+        printf("%s executions", count(gain, "trial_executions").text);
+    else
+        printf("%.3g seconds", json_number_at(gain, "trial_seconds"));
+    puts(", on unseen seeds.");
+}
+
+static void print_advice(const json_t *report)
+{
+    const json_t *gain = json_object_get(report, "gain"),
+                 *command = json_object_get(report, "run_command");
+    if (!command)
+        return;
+    putchar('\n');
+    summary_print_gain(gain);
+    if (json_is_null(gain))
+        puts("The gain over plain `run` was not measured; `pathsmith compare` can do that.");
+    struct memstream buffer;
+    FILE *line = memstream_open(&buffer);
+    for (size_t i = 0; i < json_array_size(command); i++) {
+        fputc(' ', line);
+        shell_put_word(line, json_string_value(json_array_get(command, i)));
+    }
+    char *text = memstream_take(&buffer);
+    fputs("Use:\n ", stdout);
+    terminal_put_safely(text, stdout);
+    putchar('\n');
+    free(text);
 }
 
 static void print_standing(const char *name, const json_t *standing)
@@ -253,6 +297,7 @@ void summary_print(const json_t *report)
     print_targets(json_object_get(report, "targets"));
     print_doubts(report);
     caveats_print(report);
+    print_advice(report);
     if (json_flag_at(report, "interrupted"))
         puts("\nInterrupted. The same command with --resume goes on from here.");
 }

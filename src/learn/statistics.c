@@ -55,6 +55,19 @@ struct distribution statistics_describe(const double *values, size_t count)
     return distribution;
 }
 
+/* Beyond the table, by the Cornish-Fisher expansion. */
+double statistics_margin(const struct distribution *sample)
+{
+    static const double quantiles[] = {12.706, 4.303, 3.182, 2.776, 2.571};
+    assert(sample->count >= 2);
+    const size_t freedom = sample->count - 1;
+    const double inverse = 1 / (double)freedom;
+    const double t = freedom <= LENGTH(quantiles)
+                         ? quantiles[freedom - 1]
+                         : 1.96 + inverse * (2.372 + inverse * (2.823 + inverse * 2.556));
+    return t * sample->stddev / sqrt((double)sample->count);
+}
+
 /* Sorts the differences by size, and returns their doubled ranks. */
 static size_t *rank(double *differences, size_t count)
 {

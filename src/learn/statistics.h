@@ -14,6 +14,10 @@ struct distribution {
 
 struct distribution statistics_describe(const double *values, size_t count);
 
+/* Half the width of the 95% confidence interval of the mean, by Student's t. It needs two values.
+ */
+double statistics_margin(const struct distribution *sample);
+
 /* Up to this many unequal pairs the p-value is exact. Beyond, it is the normal approximation. */
 enum { STATISTICS_EXACT_PAIRS = 200 };
 

@@ -2,11 +2,22 @@
 #include "learn/training.h"
 
 #include "learn/algorithm.h"
+#include "learn/gain.h"
+#include "learn/random_seeds.h"
 #include "store/heuristic_file.h"
+
+#include <math.h>
+
+static const double MODEL_SHARE = 0.1, GAIN_SHARE = 0.15; /* Of a time limit. */
+enum { ROUNDS_A_MODEL_TRIAL = 4 }; /* Without one, so many earn it the budget of another trial. */
 
 struct training {
     struct campaign *campaign;
     const struct learner_settings *settings;
+    double reserve; /* The seconds that the rounds leave for the rest. */
+    struct learning learning;
+    struct saved_model model; /* The one in the store, or that is to be. */
+    struct gain gain;
 };
 
 static void score(struct experiment *experiment, const struct trial_record *record)
@@ -50,7 +61,7 @@ static bool evaluate(void *context, struct series *series, struct error *err)
 static double seconds_left(void *context)
 {
     const struct training *training = context;
-    return campaign_seconds_left(training->campaign);
+    return fmax(campaign_seconds_left(training->campaign) - training->reserve, 0);
 }
 
 static void keep_size(void *context, uint32_t round, const struct round_size *size)
@@ -79,6 +90,18 @@ static json_t *round_json(const struct round_report *round)
                      round->size.checks ? json_rounded(round->best_mean) : json_null());
 }
 
+static json_t *gain_json(const struct gain *gain)
+{
+    if (gain->pairs < 2)
+        return json_null();
+    return json_pack("{sb so so so so so so}", "shown", gain_is_shown(gain), "trials_each",
+                     json_count(gain->pairs), "trial_executions",
+                     gain->executions ? json_count(gain->executions) : json_null(), "trial_seconds",
+                     gain->executions ? json_null() : json_rounded(gain->seconds), "plain_mean",
+                     json_rounded(gain->plain), "learned_mean", json_rounded(gain->learned),
+                     "margin", json_rounded(gain->margin));
+}
+
 static json_t *account_json(const struct training *training, const struct learning *learning)
 {
     const struct learner_settings *settings = training->settings;
@@ -86,13 +109,14 @@ static json_t *account_json(const struct training *training, const struct learni
     json_t *history = json_array();
     ARRAY_EACH(round, learning->rounds)
         json_array_append_new(history, round_json(round));
-    return json_pack(
-        "{so ss so so sb so so so}", "program",
-        json_text(training->campaign->subject->command.argv[0]), "algorithm",
-        learner_algorithm_name(settings->algorithm), "seed", json_count(settings->random_seed),
-        "rounds", json_count(learning->rounds.count), "converged", learning->converged,
-        "best_round", checked ? json_count(learning->best_round) : json_null(), "best_mean",
-        checked ? json_rounded(learning->best_mean) : json_null(), "history", history);
+    return json_pack("{so ss so so sb so so so so}", "program",
+                     json_text(training->campaign->subject->command.argv[0]), "algorithm",
+                     learner_algorithm_name(settings->algorithm), "seed",
+                     json_count(settings->random_seed), "rounds",
+                     json_count(learning->rounds.count), "converged", learning->converged,
+                     "best_round", checked ? json_count(learning->best_round) : json_null(),
+                     "best_mean", checked ? json_rounded(learning->best_mean) : json_null(),
+                     "history", history, "gain", gain_json(&training->gain));
 }
 
 static bool save(void *context, const struct learning *learning, struct error *err)
@@ -100,28 +124,105 @@ static bool save(void *context, const struct learning *learning, struct error *e
     const struct training *training = context;
     char *path = store_path(training->campaign->store, STORE_HEURISTIC);
     json_t *account = account_json(training, learning);
-    const bool ok = heuristic_save(&learning->best, NULL, account, path, err);
+    const bool ok = heuristic_save(&learning->best, &training->model, account, path, err);
     json_decref(account);
     free(path);
     return ok;
 }
 
-bool training_run(struct campaign *campaign, const struct learner_settings *settings,
-                  json_t **account, struct error *err)
+/* The model */
+
+static bool load_model(const struct training *training, struct saved_model *model,
+                       struct error *err)
 {
-    struct training training = {campaign, settings};
+    struct heuristic unused;
+    char *path = store_path(training->campaign->store, STORE_HEURISTIC);
+    const bool ok = heuristic_load(&unused, model, path, err);
+    free(path);
+    return ok;
+}
+
+static bool keep_model(void *context, const struct saved_model *model, struct error *err)
+{
+    struct training *training = context;
+    ARRAY_ASSIGN(training->model.bytes, model->bytes.items, model->bytes.count);
+    return save(training, &training->learning, err);
+}
+
+/* Against the clock, several workers go on from the stored model. Otherwise one trial must give the
+ * same whenever it is run. Its last model is saved before it ends, so it can be recalled. */
+static bool train_model(struct training *training, const struct saved_model *given,
+                        struct error *err)
+{
+    struct campaign *campaign = training->campaign;
+    const struct learner_settings *settings = training->settings;
+    const bool is_timed = isfinite(campaign->deadline);
+    struct saved_model stored = {0};
+    struct trial trial = {STRATEGY_automatic, training->learning.best,
+                          .model = is_timed ? &stored : given, .tells_model = true};
+    if (is_timed)
+        trial.seconds = campaign_seconds_left(campaign) * MODEL_SHARE / (MODEL_SHARE + GAIN_SHARE);
+    else
+        trial.executions = settings->size.executions *
+                           (1 + training->learning.rounds.count / ROUNDS_A_MODEL_TRIAL);
+    struct trial_record records[MOST_MODELS];
+    struct batch batch = {records, is_timed ? MIN(campaign->settings.jobs, MOST_MODELS) : 1,
+                          .scores_only = true, .keep_model = keep_model, .context = training};
+    for (uint32_t i = 0; i < batch.count; i++) {
+        const uint32_t position = is_timed ? campaign->past.trials + i : 0;
+        trial.random_seed =
+            random_seed_for_learning(settings->random_seed, PHASE_model, 0, position);
+        records[i] = (struct trial_record){trial, .phase = PHASE_model, .position = position};
+    }
+    const bool ok = load_model(training, &stored, err) && campaign_run(campaign, &batch, err);
+    for (size_t i = 0; i < batch.count; i++)
+        trial_record_clear(&records[i]);
+    saved_model_free(&stored);
+    return ok;
+}
+
+/* Of the model as its file has it, which is how it will be used. */
+static bool measure_gain(struct training *training, struct error *err)
+{
+    const struct learner_settings *settings = training->settings;
+    const struct trial learned = {STRATEGY_automatic, training->learning.best,
+                                  settings->random_seed, settings->size.executions,
+                                  .model = &training->model};
+    return load_model(training, &training->model, err) &&
+           gain_measure(training->campaign, learned, settings->size.checks, &training->gain, err) &&
+           save(training, &training->learning, err);
+}
+
+/* Each round saves its result. An unchecked one must not replace an earlier command's. */
+static bool run_phases(struct training *training, const struct saved_model *given,
+                       struct error *err)
+{
+    struct campaign *campaign = training->campaign;
     const struct objective objective = {
-        &training, campaign->settings.jobs, evaluate, seconds_left, keep_size, recall_size, save,
+        training, campaign->settings.jobs, evaluate, seconds_left, keep_size, recall_size, save,
     };
     struct round_size first_round;
-    const bool saved_before = recall_size(&training, 1, &first_round) &&
+    const bool saved_before = recall_size(training, 1, &first_round) &&
                               folder_has(campaign->store->path, STORE_HEURISTIC);
-    struct learning learning;
-    bool ok = algorithm_run(settings, &objective, &learning, err);
-    /* Each round has saved its result. An unchecked one must not replace an earlier command's. */
-    if (ok && learning.rounds.count == 0 && !saved_before)
-        ok = save(&training, &learning, err);
-    *account = account_json(&training, &learning);
-    ARRAY_FREE(learning.rounds);
+    if ((saved_before && !load_model(training, &training->model, err)) ||
+        !algorithm_run(training->settings, &objective, &training->learning, err))
+        return false;
+    if (training->learning.rounds.count == 0)
+        return saved_before || save(training, &training->learning, err);
+    return training->settings->algorithm != ALGORITHM_evolve ||
+           (train_model(training, given, err) && measure_gain(training, err));
+}
+
+bool training_run(struct campaign *campaign, const struct learner_settings *settings,
+                  const struct saved_model *model, json_t **account, struct error *err)
+{
+    struct training training = {.campaign = campaign, .settings = settings};
+    if (settings->algorithm == ALGORITHM_evolve && isfinite(campaign->deadline))
+        training.reserve = (MODEL_SHARE + GAIN_SHARE) * campaign_seconds_left(campaign);
+    ARRAY_ASSIGN(training.model.bytes, model->bytes.items, model->bytes.count);
+    const bool ok = run_phases(&training, model, err);
+    *account = account_json(&training, &training.learning);
+    ARRAY_FREE(training.learning.rounds);
+    saved_model_free(&training.model);
     return ok;
 }

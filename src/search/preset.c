@@ -40,9 +40,10 @@ static struct preset preset_of_auto(const struct trial *trial)
         preset.heuristic.habits[HABIT_scramble] = 0;
     for (enum stage_kind stage = 0; stage < STAGE_COUNT; stage++)
         preset.shares[stage] = 1;
-    preset.shares[STAGE_overruns] = OVERRUNS_SHARE;
-    preset.shares[STAGE_havoc] = HAVOC_SHARE;
-    preset.shares[STAGE_expansion] = EXPANSION_SHARE;
+    const double factor = trial->executions ? 1 : TIMED_FACTOR;
+    preset.shares[STAGE_overruns] = factor * OVERRUNS_SHARE;
+    preset.shares[STAGE_havoc] = factor * HAVOC_SHARE;
+    preset.shares[STAGE_expansion] = factor * EXPANSION_SHARE;
     return preset;
 }
 

@@ -34,15 +34,16 @@ enum {
 
 /* Shares of work */
 
-/* In `auto`, beside 1 for each other stage. */
-static const double HAVOC_SHARE = 3, EXPANSION_SHARE = 2, OVERRUNS_SHARE = 0.5;
+/* In `auto`, beside 1 for each other stage. Against the clock these three get so many times more;
+ * with a budget of traced executions that would only make a trial longer. */
+static const double HAVOC_SHARE = 3, EXPANSION_SHARE = 2, OVERRUNS_SHARE = 0.5, TIMED_FACTOR = 1.6;
 /* Those of the queues, beside 1 for that of rare branches. */
 static const double RARE_FEEDBACK_SHARE = 0.4, REACHABILITY_SHARE = 2, NEWEST_SHARE = 1.5;
 static const double BANDIT_EQUAL_PART = 0.3;
 
 /* The model */
 
-enum { OFFERS_A_QUEUE = 12, NEWEST_BRANCHES = 64 };
+enum { OFFERS_A_QUEUE = 12, NEWEST_BRANCHES = 64, PLANS_A_RENEWAL = 3 };
 /* Work goes to stages, and to seeds, by these powers of their predicted yields. */
 static const double STAGE_POWER = 2, SEED_POWER = 4;
 static const double RECENT_PART = 0.1; /* Of a trial's work, which gives the usual yield. */

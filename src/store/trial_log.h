@@ -4,7 +4,7 @@
 #include "search/trial.h"
 #include "store/store.h"
 
-#define PHASES(X) X(run) X(compare) X(pilot) X(find) X(check)
+#define PHASES(X) X(run) X(compare) X(pilot) X(find) X(check) X(model) X(gain)
 
 enum phase {
 #define X(name) PHASE_##name,

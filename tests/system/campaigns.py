@@ -104,6 +104,7 @@ class CampaignCase(Case):
         steady = without_timings(report)
         steady["stages"] = {name: without_timings(row) for name, row in report["stages"].items()}
         text = json.dumps(steady).replace(f'"{report["out"]}/', '"OUT/')
+        text = text.replace(f'"{report["out"]}-run"', '"OUT-run"')
         return json.loads(text) | {"out": "OUT"}
 
     def assert_refused(self, *args, naming):

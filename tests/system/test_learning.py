@@ -1,6 +1,8 @@
 """learn and compare, on a real program."""
 
 import csv
+import json
+import shlex
 import statistics
 
 from campaigns import CampaignCase
@@ -26,7 +28,7 @@ class Learn(CampaignCase):
         program = self.machine()
         one, two = (self.report("learn", *SMALL, "--samples", 6, "--checks", 2, "--rounds", 3, "-j",
                                 jobs, "-o", f"j{jobs}", "--", program) for jobs in (1, 2))
-        self.assertEqual((one["algorithm"], one["rounds"], one["trials"]), ("evolve", 3, 24))
+        self.assertEqual((one["algorithm"], one["rounds"], one["trials"]), ("evolve", 3, 29))
         self.assertEqual([row["checks"] for row in one["history"]], [0, 0, 2])
         self.assertEqual(self.figures(one), self.figures(two))
         self.assertEqual(self.weights("j1"), self.weights("j2"))
@@ -46,6 +48,62 @@ class Learn(CampaignCase):
                              self.machine())
         self.assertLess(report["history"][0]["samples"], 1000)
         self.assertEqual(report["best_mean"], max(row["best_mean"] for row in report["history"]))
+
+
+# No model of libc follows the comparison, and the word is no constant. Only a token can give it.
+PASSWORD = """#define _GNU_SOURCE
+#include <stdio.h>
+#include <string.h>
+int main(void) {
+    char text[9] = {0}, word[] = "Npdm";
+    for (int i = 0; i < 4; i++) word[i]++;
+    if (fread(text, 1, 8, stdin) == 8 && strverscmp(text + 4, word) == 0) return 1;
+    if (text[0] == '?') return 2;
+}"""
+BRIEF = ["--samples", 2, "--rounds", 2, "--checks", 4, "--seed", 3]
+
+
+class Gain(CampaignCase):
+    def test_it_is_that_of_the_printed_command_over_plain_run(self):
+        program = self.compile(PASSWORD)
+        self.write("my seeds/one", "xxxxxxxx")
+        given = [b"xxxxOqen".hex()]
+        self.write("start.json", json.dumps({"format": 2, "weights": {},
+                                             "model": {"rows": {}, "tokens": given}}))
+        setup = ["--stdin=8", "-i", "my seeds", "--", program, "it's"]
+        said = self.pathsmith("learn", *BRIEF, "-n", 100, "--heuristic", "start.json", "-o", "out/",
+                              "-j2", *setup).stdout
+        self.assertRegex(said, r"Gain over plain `run`: \+[\d.]+% \(95% confidence: \+")
+        command = shlex.split(said.splitlines()[-1])
+        self.assertEqual(command, ["pathsmith", "run", "-s", "auto", "--heuristic",
+                                   command[5], "-n", "100", "-o", "out-run", *map(str, setup)])
+        learned = json.loads((self.dir / command[5]).read_text())
+        self.assertGreater(set(learned["model"]["tokens"]), set(given))
+        means = [self.report("compare", "-s", "auto", "--trials", 4, "-n", 100, "--seed", 3,
+                             "-o", f"compared{len(more)}", *more, *setup)["strategies"]["auto"]["mean"]
+                 for more in ([], command[4:6])]
+        gain = learned["learned"]["gain"]
+        self.assertEqual([gain["plain_mean"], gain["learned_mean"]], means)
+        self.assertEqual(self.report(*command[1:2], "--seed", 3, *command[2:])["strategy"], "auto")
+        self.assertIn("Gain over plain", self.pathsmith("show", command[5]).stdout)
+
+    def test_where_there_is_none_plain_run_is_advised(self):
+        program = self.compile("#include <stdio.h>\nint main() { if (getchar() == 7) return 1; }")
+        report = self.report("learn", *BRIEF, "-n", 10, "--stdin", 1, "--", program)
+        self.assertEqual((report["gain"]["shown"], report["gain"]["plain_mean"]), (False, 2))
+        self.assertNotIn("--heuristic", report["run_command"])
+
+    def test_with_a_time_limit_the_trials_have_equal_time_and_a_resume_keeps_the_model(self):
+        command = ["learn", "--stdin", 10, "-n", 30, "--checks", 2, "--samples", 2, "--rounds", 2,
+                   "-t", "2s", "-j", 2, "--resume", "-o", "out", "--", self.machine()]
+        gain = self.report(*command)["gain"]
+        self.assertEqual((gain["trial_executions"], gain["trial_seconds"] > 0), (None, True))
+        file = self.dir / "out/heuristic.json"
+        heuristic = json.loads(file.read_text())
+        heuristic["model"]["tokens"] = [b"kept".hex()]
+        file.write_text(json.dumps(heuristic))
+        self.report(*command)
+        self.assertIn(b"kept".hex(), json.loads(file.read_text())["model"]["tokens"])
 
 
 class Compare(CampaignCase):

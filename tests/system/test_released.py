@@ -112,7 +112,9 @@ class Released(CampaignCase):
     def test_learning_keeps_its_rounds(self):
         words = ["learn", "--samples", 4, "--checks", 2]
         same = self.resume("learn", *words, "-n", 40, "--rounds", 2)
-        self.assertEqual(same["executions"], self.shown["learn"]["executions"])
+        self.assertEqual(self.query("learn", "SELECT sum(executions) FROM trials WHERE phase NOT IN"
+                                    " ('model', 'gain')"), [(self.shown["learn"]["executions"],)])
+        self.assertEqual(same["gain"]["trials_each"], 2)
         self.assertEqual(self.resume("learn", *words, "-n", 40, "--rounds", 3)["rounds"], 3)
         self.assertEqual(self.resume("killed", *words, "-n", 400, "--rounds", 2)["rounds"], 2)
 

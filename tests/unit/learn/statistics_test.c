@@ -104,6 +104,20 @@ static void approximates_a_large_sample(void **state)
     assert_near(statistics_signed_rank(d, zeros, LENGTH(d)).p_value, 0.0455003, 1e-7);
 }
 
+/* Against printed tables of Student's t. */
+static void the_margin_follows_students_t(void **state)
+{
+    (void)state;
+    static const struct {
+        size_t count;
+        double t;
+    } known[] = {{2, 12.706}, {6, 2.571}, {7, 2.447}, {10, 2.262}, {121, 1.980}};
+    for (size_t i = 0; i < LENGTH(known); i++) {
+        const struct distribution sample = {known[i].count, .stddev = sqrt((double)known[i].count)};
+        assert_true(fabs(statistics_margin(&sample) - known[i].t) < 0.002);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -113,6 +127,7 @@ int main(void)
         cmocka_unit_test(ten_wins_of_ten_and_ten_draws),
         cmocka_unit_test(agrees_with_trying_every_sign),
         cmocka_unit_test(approximates_a_large_sample),
+        cmocka_unit_test(the_margin_follows_students_t),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
