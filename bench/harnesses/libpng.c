@@ -99,7 +99,9 @@ static int attempt(void (*use)(struct reader *), struct reader *reader)
 #ifndef VERIFIES
     png_set_crc_action(reader->png, PNG_CRC_QUIET_USE, PNG_CRC_QUIET_USE);
 #endif
+#ifdef PNG_IGNORE_ADLER32 /* Later releases have it only if they are configured so. */
     png_set_option(reader->png, PNG_IGNORE_ADLER32, PNG_OPTION_ON);
+#endif
     png_set_user_limits(reader->png, MAX_SIDE, MAX_SIDE);
     png_set_chunk_malloc_max(reader->png, MAX_CHUNK_BYTES);
     use(reader);

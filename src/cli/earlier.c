@@ -4,6 +4,7 @@
 
 #include "cli/initial.h"
 #include "concolic/negation.h"
+#include "store/heuristic_file.h"
 #include "store/test.h"
 
 static bool add_input(struct earlier_finding *finding, const char *path,
@@ -118,4 +119,22 @@ bool earlier_review(const struct earlier *earlier, struct review *review, struct
         json_array_append(list, finding->json);
     }
     return true;
+}
+
+bool earlier_inherit(const char *out, struct heuristic *heuristic, struct saved_model *model,
+                     struct error *err)
+{
+    if (!store_exists(out) || !folder_has(out, STORE_HEURISTIC))
+        return true;
+    char *path = folder_join(out, STORE_HEURISTIC);
+    struct heuristic its_heuristic;
+    struct saved_model its_model = {0};
+    const bool ok = heuristic_load(&its_heuristic, &its_model, path, err);
+    if (ok && heuristic_hash(heuristic) == heuristic_hash(&heuristic_builtin))
+        *heuristic = its_heuristic;
+    if (ok && !model->bytes.count)
+        SWAP(*model, its_model);
+    saved_model_free(&its_model);
+    free(path);
+    return ok;
 }

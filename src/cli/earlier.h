@@ -23,3 +23,8 @@ void earlier_free(struct earlier *earlier);
  * that do not run into a limit as its first initial ones. */
 bool earlier_review(const struct earlier *earlier, struct review *review, struct subject *subject,
                     json_t *report, struct error *err);
+
+/* If `out` is a campaign's folder, takes its heuristic in place of the built-in one, and its model
+ * in place of none. */
+bool earlier_inherit(const char *out, struct heuristic *heuristic, struct saved_model *model,
+                     struct error *err);

@@ -2,42 +2,25 @@
 #include "cli/invocation.h"
 #include "learn/training.h"
 
-#include <inttypes.h>
-#include <math.h>
-
 static void add_word(json_t *command, const char *word)
 {
     json_array_append_new(command, json_text(word));
 }
 
-/* Adds an option, and takes its value. */
-static void add_option(json_t *command, const char *option, char *value)
-{
-    add_word(command, option);
-    add_word(command, value);
-    free(value);
-}
-
-/* The `run` that was measured: with the heuristic, unless that showed no gain. */
+/* With the heuristic, unless that was measured and showed no gain. */
 static json_t *command_json(const struct options *options, const char *heuristic,
                             const json_t *gain)
 {
-    json_t *command = json_pack("[ss]", "pathsmith", "run");
-    if (!json_is_object(gain) || json_flag_at(gain, "shown")) {
-        add_word(command, "-s");
-        add_word(command, "auto");
-        add_word(command, "--heuristic");
-        add_word(command, heuristic);
-    }
-    const double seconds = json_number_at(gain, "trial_seconds");
-    if (seconds > 0)
-        add_option(command, "-t", memory_format("%.0fs", ceil(seconds)));
-    else if (options_given(options, "executions"))
-        add_option(command, "-n", memory_format("%" PRIu64, options->executions));
+    json_t *command = json_is_object(gain) && !json_flag_at(gain, "shown")
+                          ? json_pack("[sss]", "pathsmith", "run", "-o")
+                          : json_pack("[sssssos]", "pathsmith", "run", "-s", "auto", "--heuristic",
+                                      json_text(heuristic), "-o");
     int length = (int)strlen(options->out);
     while (length > 1 && options->out[length - 1] == '/')
         length--;
-    add_option(command, "-o", memory_format("%.*s-run", length, options->out));
+    char *out = memory_format("%.*s-run", length, options->out);
+    add_word(command, out);
+    free(out);
     word_list setup = {0};
     options_list_setup(options, &setup);
     ARRAY_EACH(word, setup)
@@ -60,9 +43,18 @@ static bool learn(struct invocation *invocation, json_t *report, struct error *e
         .features = options->features,
         .start = options->heuristic ? &invocation->heuristic : NULL,
     };
-    json_t *account;
-    const bool ok =
-        training_run(&invocation->campaign, &settings, &invocation->model, &account, err);
+    struct trial plain = {STRATEGY_automatic, heuristic_builtin, options->random_seed,
+                          .executions = options->executions};
+    struct saved_model inherited = {0};
+    bool ok = true;
+    ARRAY_EACH(path, options->initial)
+        ok = ok && earlier_inherit(*path, &plain.heuristic, &inherited, err);
+    plain.model = &inherited;
+    json_t *account = NULL;
+    ok = ok && training_run(&invocation->campaign, &settings, &plain,
+                            invocation->model.bytes.count ? &invocation->model : &inherited,
+                            &account, err);
+    saved_model_free(&inherited);
     char *path = store_path(&invocation->store, STORE_HEURISTIC);
     json_object_set_new(report, "heuristic", json_text(path));
     json_object_set_new(report, "run_command",

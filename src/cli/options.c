@@ -237,8 +237,8 @@ bool options_parse(struct options *options, const char *const *words, struct err
 
 static bool is_of_setup(const struct option_row *row)
 {
-    static const char *const of_campaign[] = {"executions", "time", "jobs",   "mpi", "seed",
-                                              "heuristic",  "out",  "resume", "json"};
+    static const char *const of_campaign[] = {"jobs", "mpi",    "seed", "heuristic",
+                                              "out",  "resume", "json"};
     bool is = row->verbs & FOR(run);
     for (size_t i = 0; i < LENGTH(of_campaign); i++)
         is &= strcmp(row->name, of_campaign[i]) != 0;

@@ -63,7 +63,7 @@ extern const size_t option_row_count;
 bool options_parse(struct options *options, const char *const *words, struct error *err);
 void options_free(struct options *options);
 
-/* Adds to `words` the options that say how the program is run and fed, as the user wrote them. */
+/* Adds to `words` those that a `run` beside this campaign should have too, as they were written. */
 void options_list_setup(const struct options *options, word_list *words);
 
 /* True if the user gave the option of this long name. */

@@ -20,35 +20,21 @@ static bool take_up_tests(struct invocation *invocation, struct error *err)
                         invocation->options->random_seed, err);
 }
 
-/* Takes from the campaign in `out` its heuristic, if ours is still the built-in one, and its model,
- * if we have none. */
-static bool take_up_heuristic_of(struct invocation *invocation, const char *out, struct error *err)
-{
-    if (!store_exists(out) || !folder_has(out, STORE_HEURISTIC))
-        return true;
-    char *path = folder_join(out, STORE_HEURISTIC);
-    struct heuristic heuristic;
-    struct saved_model model = {0};
-    const bool ok = heuristic_load(&heuristic, &model, path, err);
-    if (ok && !invocation->options->heuristic &&
-        heuristic_hash(&invocation->heuristic) == heuristic_hash(&heuristic_builtin))
-        invocation->heuristic = heuristic;
-    if (ok && model.bytes.count &&
-        (!invocation->model.bytes.count || out == invocation->options->out))
-        SWAP(invocation->model, model);
-    saved_model_free(&model);
-    free(path);
-    return ok;
-}
-
 /* The first there is of: that of --heuristic, of a timed run that is resumed, of an -i. But such a
  * run goes on with its own model. */
 static bool take_up_heuristic(struct invocation *invocation, struct error *err)
 {
     const struct options *options = invocation->options;
-    bool ok = options->executions || take_up_heuristic_of(invocation, options->out, err);
+    struct heuristic heuristic = heuristic_builtin;
+    struct saved_model model = {0};
+    bool ok = options->executions || earlier_inherit(options->out, &heuristic, &model, err);
     ARRAY_EACH(path, options->initial)
-        ok = ok && (options->heuristic || take_up_heuristic_of(invocation, *path, err));
+        ok = ok && (options->heuristic || earlier_inherit(*path, &heuristic, &model, err));
+    if (!options->heuristic)
+        invocation->heuristic = heuristic;
+    if (model.bytes.count)
+        SWAP(invocation->model, model);
+    saved_model_free(&model);
     return ok;
 }
 

@@ -4,8 +4,6 @@
 #include "cli/show_test.h"
 #include "cli/summary.h"
 #include "cli/terminal.h"
-#include "report/memstream.h"
-#include "report/shell.h"
 #include "store/overview.h"
 #include "store/test.h"
 
@@ -19,20 +17,6 @@ static void add_file(json_t *report, const struct store *store, const char *key,
     if (access(path, F_OK) == 0)
         json_object_set_new(report, key, json_text(path));
     free(path);
-}
-
-static void print_command(const json_t *words)
-{
-    fputs("Command     pathsmith", stdout);
-    for (size_t i = 0; i < json_array_size(words); i++) {
-        struct memstream buffer;
-        shell_put_word(memstream_open(&buffer), json_string_value(json_array_get(words, i)));
-        char *word = memstream_take(&buffer);
-        putchar(' ');
-        terminal_put_safely(word, stdout);
-        free(word);
-    }
-    putchar('\n');
 }
 
 static json_t *command_json(struct store *store)
@@ -59,7 +43,8 @@ static bool show_campaign(const struct options *options, struct error *err)
     if (ok && options->json) {
         terminal_put_json(report);
     } else if (ok) {
-        print_command(json_object_get(report, "command"));
+        fputs("Command     pathsmith", stdout);
+        summary_print_command(json_object_get(report, "command"));
         summary_print(report);
         summary_print_stages(report);
     }

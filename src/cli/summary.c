@@ -4,7 +4,6 @@
 #include "base/memory.h"
 #include "cli/caveats.h"
 #include "cli/terminal.h"
-#include "report/memstream.h"
 #include "report/shell.h"
 #include "store/finding.h"
 #include "store/overview.h"
@@ -46,6 +45,15 @@ void summary_print_rounds(const json_t *account)
     putchar('\n');
 }
 
+void summary_print_command(const json_t *words)
+{
+    for (size_t i = 0; i < json_array_size(words); i++) {
+        putchar(' ');
+        shell_show_word(stdout, json_string_value(json_array_get(words, i)));
+    }
+    putchar('\n');
+}
+
 void summary_print_gain(const json_t *gain)
 {
     if (!json_is_object(gain))
@@ -62,7 +70,7 @@ void summary_print_gain(const json_t *gain)
         printf("%s executions", count(gain, "trial_executions").text);
     else
         printf("%.3g seconds", json_number_at(gain, "trial_seconds"));
-    puts(", on unseen seeds.");
+    puts(" on one core, with unseen seeds.");
 }
 
 static void print_advice(const json_t *report)
@@ -73,19 +81,12 @@ static void print_advice(const json_t *report)
         return;
     putchar('\n');
     summary_print_gain(gain);
-    if (json_is_null(gain))
-        puts("The gain over plain `run` was not measured; `pathsmith compare` can do that.");
-    struct memstream buffer;
-    FILE *line = memstream_open(&buffer);
-    for (size_t i = 0; i < json_array_size(command); i++) {
-        fputc(' ', line);
-        shell_put_word(line, json_string_value(json_array_get(command, i)));
-    }
-    char *text = memstream_take(&buffer);
-    fputs("Use:\n ", stdout);
-    terminal_put_safely(text, stdout);
-    putchar('\n');
-    free(text);
+    fputs(json_is_object(gain) ? "Use:\n "
+                               : "The gain over plain `run` was not measured; only evolve does "
+                                 "that, if it has the time. "
+                                 "To try the heuristic:\n ",
+          stdout);
+    summary_print_command(command);
 }
 
 static void print_standing(const char *name, const json_t *standing)
@@ -143,7 +144,7 @@ static void print_figures(const json_t *report)
     put_text("\nTable       ", report, "csv");
     put_text("\nHeuristic   ", report, "heuristic");
     if (json_is_null(json_object_get(report, "best_round")))
-        fputs(" (unchecked: no round was completed)", stdout);
+        fputs(" (unchecked: learning ended before a check)", stdout);
     putchar('\n');
 }
 

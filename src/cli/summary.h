@@ -9,6 +9,8 @@ void summary_print(const json_t *report);
 void summary_print_stages(const json_t *report);
 /* Prints the rounds in an account of learning. */
 void summary_print_rounds(const json_t *account);
+/* Each word after a space, as it can be pasted into a shell. */
+void summary_print_command(const json_t *words);
 /* Prints its `gain`, unless that is null. */
 void summary_print_gain(const json_t *gain);
 /* What went wrong and where, in a line; and the calls that led there. */

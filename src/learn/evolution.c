@@ -7,8 +7,9 @@
 
 static const double WEIGHT_SPREAD = 0.2, HABIT_SPREAD = 0.22;
 static const double NARROWING = 0.985;
-static const double STEP =
-    2.5; /* The centre moves this many times the ranked mean of the offsets. */
+/* The centre moves this many times the ranked mean of the offsets. A resumed campaign finds its
+ * samples again only while these four stay as they are. */
+static const double STEP = 2.5;
 
 static double *gene(struct heuristic *heuristic, size_t index)
 {
@@ -44,6 +45,20 @@ struct heuristic evolution_sample(const struct evolution *evolution, uint64_t ra
         set_gene(&sample, i, *gene(&sample, i) + (mirrored ? -offset : offset));
     }
     return sample;
+}
+
+struct heuristic evolution_mean(const struct heuristic *heuristics, size_t count)
+{
+    struct heuristic mean = heuristics[0];
+    for (size_t i = 0; i < GENE_COUNT; i++) {
+        double sum = 0;
+        for (size_t j = 0; j < count; j++) {
+            struct heuristic one = heuristics[j];
+            sum += *gene(&one, i);
+        }
+        set_gene(&mean, i, sum / (double)count);
+    }
+    return mean;
 }
 
 /* From 1 for the best sample to -1 for the worst. Samples that tie pull alike. */

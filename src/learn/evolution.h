@@ -20,6 +20,8 @@ void evolution_init(struct evolution *evolution, const struct heuristic *start,
 struct heuristic evolution_sample(const struct evolution *evolution, uint64_t random_seed,
                                   bool mirrored);
 
+struct heuristic evolution_mean(const struct heuristic *heuristics, size_t count);
+
 struct scored {
     struct heuristic heuristic;
     double score;

@@ -1,7 +1,8 @@
 /* All samples of a round meet one random seed, so that they differ by their heuristics and not by
  * their luck. Early rounds use shorter trials: what is hopeless shows after a few hundred
- * executions. The last round checks the centre against an earlier one and against the start, so
- * learning cannot end with less than it began with, as far as the checks can tell. */
+ * executions. The centre wanders, so the last round checks the mean of its later places: against
+ * the best sample, and against the start, so that learning cannot end with less than it began with,
+ * as far as the checks can tell. */
 #include "learn/evolve.h"
 
 #include "learn/evolution.h"
@@ -11,7 +12,7 @@
 
 enum {
     FINALISTS = 3,
-    FEWEST_SAMPLES = 8,
+    FEWEST_SAMPLES = 12,
     FEWEST_CHECKS = 2,
     FEWEST_ROUNDS = 10,
     SHORTEST_TRIAL = 50
@@ -24,6 +25,7 @@ struct evolver {
     struct learner *learner;
     struct evolution evolution;
     ARRAY(struct heuristic) centres; /* The start, and then the centre after each round. */
+    struct scored champion;          /* The best sample of all. */
     double seconds;                  /* All that this command had. */
 };
 
@@ -103,6 +105,8 @@ static void advance(struct evolver *evolver, const struct round *round)
         samples[i] =
             (struct scored){round->population.items[i].heuristic, round->population.items[i].score};
     evolution_update(&evolver->evolution, samples, round->population.count);
+    if (evolver->centres.count == 1 || samples[0].score >= evolver->champion.score)
+        evolver->champion = samples[0];
     free(samples);
     ARRAY_PUSH(evolver->centres, evolver->evolution.centre);
     evolver->learner->learning->best = evolver->evolution.centre;
@@ -112,12 +116,14 @@ static void advance(struct evolver *evolver, const struct round *round)
 static bool check_finalists(struct evolver *evolver, struct round *round, struct error *err)
 {
     struct learning *learning = evolver->learner->learning;
-    const size_t latest = evolver->centres.count - 1;
-    const size_t finalists[FINALISTS] = {latest, latest * 2 / 3, 0};
+    const struct heuristic *centres = evolver->centres.items;
+    const size_t count = evolver->centres.count;
+    const struct heuristic finalists[FINALISTS] = {
+        evolution_mean(centres + count / 2, count - count / 2), evolver->champion.heuristic,
+        centres[0]};
     round->population.count = 0;
     for (uint32_t i = 0; i < FINALISTS; i++)
-        ARRAY_PUSH(round->population,
-                   (struct individual){evolver->centres.items[finalists[i]], i, 0});
+        ARRAY_PUSH(round->population, (struct individual){finalists[i], i, 0});
     uint32_t checks;
     if (!round_check(evolver->learner, round, &checks, err))
         return false;

@@ -10,7 +10,7 @@
 
 static const double TIME_USED = 0.95; /* The rest is for starting and ending trials. */
 /* Shorter trials say little of a real campaign, so there are fewer before there are such. */
-static const double TELLING_SECONDS = 5, FEWEST_PAIRS = 5;
+static const double TELLING_SECONDS = 5;
 
 static size_t index_of(size_t pair, bool is_learned)
 {
@@ -35,38 +35,40 @@ static void tally(struct gain *gain, const struct trial_record *records, uint32_
         plain_sum += plain->totals.covered;
         differences[gain->pairs++] = (double)learned->totals.covered - plain->totals.covered;
     }
-    const struct distribution difference = statistics_describe(differences, gain->pairs);
-    gain->plain = plain_sum / MAX(gain->pairs, 1);
-    gain->learned = gain->plain + difference.mean;
-    gain->margin = gain->pairs >= 2 ? statistics_margin(&difference) : INFINITY;
+    if (gain->pairs >= GAIN_FEWEST_PAIRS) {
+        const struct distribution difference = statistics_describe(differences, gain->pairs);
+        gain->plain = plain_sum / gain->pairs;
+        gain->learned = gain->plain + difference.mean;
+        gain->margin = statistics_margin(&difference);
+    } else {
+        gain->pairs = 0;
+    }
     free(differences);
 }
 
-bool gain_measure(struct campaign *campaign, struct trial learned, uint32_t pairs,
-                  struct gain *gain, struct error *err)
+bool gain_measure(struct campaign *campaign, const struct trial *plain, const struct trial *learned,
+                  uint32_t pairs, struct gain *gain, struct error *err)
 {
     const uint32_t jobs = campaign->settings.jobs;
     const bool is_timed = isfinite(campaign->deadline);
-    if (is_timed) {
-        const double left = campaign_seconds_left(campaign) * TIME_USED;
-        const double fitting = fmax(left / TELLING_SECONDS * jobs / 2, FEWEST_PAIRS);
-        pairs = MAX((uint32_t)fmin(pairs, fitting), jobs / 2);
-        learned.executions = 0;
-        learned.seconds = fmax(left / ceil(2.0 * pairs / jobs), DBL_MIN);
-    }
-    *gain = (struct gain){.executions = learned.executions, .seconds = learned.seconds};
-    struct batch batch = {memory_new(2 * (size_t)pairs, sizeof *batch.records), 2 * (size_t)pairs,
-                          .scores_only = true};
-    for (uint32_t pair = 0; pair < pairs; pair++) {
+    const double left = campaign_seconds_left(campaign) * TIME_USED;
+    if (is_timed)
+        pairs = MAX((uint32_t)fmin(pairs, left / TELLING_SECONDS * jobs / 2), jobs / 2);
+    pairs = MAX(pairs, GAIN_FEWEST_PAIRS);
+    *gain = is_timed ? (struct gain){.seconds = fmax(left / ceil(2.0 * pairs / jobs), DBL_MIN)}
+                     : (struct gain){.executions = plain->executions};
+    struct batch batch = {.count = 2 * (size_t)pairs, .scores_only = true};
+    batch.records = memory_new(batch.count, sizeof *batch.records);
+    for (uint32_t i = 0; i < batch.count; i++) {
+        const bool is_learned = i % 2;
         /* An earlier command's timed trials had another share of time, and must not be recalled. */
-        const uint32_t position = (is_timed ? campaign->past.trials : 0) + pair;
-        struct trial_record record = {learned, .phase = PHASE_gain, .position = position};
-        record.trial.random_seed = random_seed_for_testing(learned.random_seed, position);
-        batch.records[index_of(pair, true)] = record;
-        record.trial.heuristic = heuristic_builtin;
-        record.trial.model = NULL;
-        record.premises = 1; /* In case nothing was learned. */
-        batch.records[index_of(pair, false)] = record;
+        const uint32_t position = (is_timed ? campaign->past.trials : 0) + i / 2;
+        struct trial trial = is_learned ? *learned : *plain;
+        trial.random_seed = random_seed_for_testing(trial.random_seed, position);
+        trial.executions = gain->executions;
+        trial.seconds = gain->seconds;
+        batch.records[index_of(i / 2, is_learned)] = (struct trial_record){
+            trial, .premises = is_learned, .phase = PHASE_gain, .position = position};
     }
     const bool ok = campaign_run(campaign, &batch, err);
     tally(gain, batch.records, pairs);

@@ -16,8 +16,11 @@ struct training {
     const struct learner_settings *settings;
     double reserve; /* The seconds that the rounds leave for the rest. */
     struct learning learning;
-    struct saved_model model; /* The one in the store, or that is to be. */
     struct gain gain;
+    /* What the store has, or is to have. The account is NULL until it has any. */
+    struct heuristic heuristic;
+    struct saved_model model;
+    json_t *account;
 };
 
 static void score(struct experiment *experiment, const struct trial_record *record)
@@ -92,18 +95,19 @@ static json_t *round_json(const struct round_report *round)
 
 static json_t *gain_json(const struct gain *gain)
 {
-    if (gain->pairs < 2)
+    if (!gain->pairs)
         return json_null();
-    return json_pack("{sb so so so so so so}", "shown", gain_is_shown(gain), "trials_each",
-                     json_count(gain->pairs), "trial_executions",
+    return json_pack("{sb so so so so so so}", "shown", gain->learned - gain->plain > gain->margin,
+                     "trials_each", json_count(gain->pairs), "trial_executions",
                      gain->executions ? json_count(gain->executions) : json_null(), "trial_seconds",
                      gain->executions ? json_null() : json_rounded(gain->seconds), "plain_mean",
                      json_rounded(gain->plain), "learned_mean", json_rounded(gain->learned),
                      "margin", json_rounded(gain->margin));
 }
 
-static json_t *account_json(const struct training *training, const struct learning *learning)
+static json_t *account_json(const struct training *training)
 {
+    const struct learning *learning = &training->learning;
     const struct learner_settings *settings = training->settings;
     const bool checked = learning->best_round > 0;
     json_t *history = json_array();
@@ -119,109 +123,132 @@ static json_t *account_json(const struct training *training, const struct learni
                      "history", history, "gain", gain_json(&training->gain));
 }
 
-static bool save(void *context, const struct learning *learning, struct error *err)
+/* The store */
+
+static bool save(struct training *training, struct error *err)
 {
-    const struct training *training = context;
     char *path = store_path(training->campaign->store, STORE_HEURISTIC);
-    json_t *account = account_json(training, learning);
-    const bool ok = heuristic_save(&learning->best, &training->model, account, path, err);
-    json_decref(account);
+    json_decref(training->account);
+    training->account = account_json(training);
+    training->heuristic = training->learning.best;
+    const bool ok =
+        heuristic_save(&training->heuristic, &training->model, training->account, path, err);
     free(path);
     return ok;
 }
 
-/* The model */
-
-static bool load_model(const struct training *training, struct saved_model *model,
-                       struct error *err)
+static bool load(struct training *training, struct error *err)
 {
-    struct heuristic unused;
     char *path = store_path(training->campaign->store, STORE_HEURISTIC);
-    const bool ok = heuristic_load(&unused, model, path, err);
+    const bool ok = heuristic_load(&training->heuristic, &training->model, path, err);
+    json_t *file = json_load_file(path, 0, NULL);
+    json_decref(training->account);
+    training->account = json_incref(json_object_get(file, "learned"));
+    if (!json_object_get(training->account, "gain"))
+        json_object_set_new(training->account, "gain", json_null());
+    json_decref(file);
     free(path);
     return ok;
 }
+
+/* A resumed campaign goes through its old rounds again, and may be stopped among them. */
+static bool is_behind(const struct training *training)
+{
+    return (double)training->learning.rounds.count < json_number_at(training->account, "rounds");
+}
+
+static bool round_ended(void *context, const struct learning *learning, struct error *err)
+{
+    struct training *training = context;
+    const bool is_stored =
+        training->account &&
+        (double)learning->rounds.count == json_number_at(training->account, "rounds") &&
+        heuristic_hash(&learning->best) == heuristic_hash(&training->heuristic);
+    return is_behind(training) || is_stored || save(training, err);
+}
+
+/* After the rounds */
 
 static bool keep_model(void *context, const struct saved_model *model, struct error *err)
 {
     struct training *training = context;
     ARRAY_ASSIGN(training->model.bytes, model->bytes.items, model->bytes.count);
-    return save(training, &training->learning, err);
+    return save(training, err);
 }
 
-/* Against the clock, several workers go on from the stored model. Otherwise one trial must give the
- * same whenever it is run. Its last model is saved before it ends, so it can be recalled. */
+/* Against the clock, all workers go on from the stored model. Otherwise it is trained only once, by
+ * one trial, which gives the same however often it is stopped and begun again. */
 static bool train_model(struct training *training, const struct saved_model *given,
                         struct error *err)
 {
     struct campaign *campaign = training->campaign;
     const struct learner_settings *settings = training->settings;
     const bool is_timed = isfinite(campaign->deadline);
-    struct saved_model stored = {0};
-    struct trial trial = {STRATEGY_automatic, training->learning.best,
-                          .model = is_timed ? &stored : given, .tells_model = true};
+    if (!is_timed && trial_log_has_had(campaign->store, PHASE_model))
+        return true;
+    const struct saved_model *from = is_timed ? &training->model : given;
+    struct saved_model start = {0};
+    ARRAY_ASSIGN(start.bytes, from->bytes.items, from->bytes.count);
+    struct trial trial = {STRATEGY_automatic, training->heuristic, .model = &start};
     if (is_timed)
         trial.seconds = campaign_seconds_left(campaign) * MODEL_SHARE / (MODEL_SHARE + GAIN_SHARE);
     else
         trial.executions = settings->size.executions *
                            (1 + training->learning.rounds.count / ROUNDS_A_MODEL_TRIAL);
-    struct trial_record records[MOST_MODELS];
-    struct batch batch = {records, is_timed ? MIN(campaign->settings.jobs, MOST_MODELS) : 1,
-                          .scores_only = true, .keep_model = keep_model, .context = training};
+    struct batch batch = {.count = is_timed ? campaign->settings.jobs : 1,
+                          .scores_only = true,
+                          .keep_model = keep_model,
+                          .context = training};
+    batch.records = memory_new(batch.count, sizeof *batch.records);
     for (uint32_t i = 0; i < batch.count; i++) {
         const uint32_t position = is_timed ? campaign->past.trials + i : 0;
         trial.random_seed =
             random_seed_for_learning(settings->random_seed, PHASE_model, 0, position);
-        records[i] = (struct trial_record){trial, .phase = PHASE_model, .position = position};
+        trial.tells_model = i < MOST_MODELS;
+        batch.records[i] = (struct trial_record){trial, .phase = PHASE_model, .position = position};
     }
-    const bool ok = load_model(training, &stored, err) && campaign_run(campaign, &batch, err);
+    const bool ok = campaign_run(campaign, &batch, err);
     for (size_t i = 0; i < batch.count; i++)
-        trial_record_clear(&records[i]);
-    saved_model_free(&stored);
+        trial_record_clear(&batch.records[i]);
+    free(batch.records);
+    saved_model_free(&start);
     return ok;
 }
 
 /* Of the model as its file has it, which is how it will be used. */
-static bool measure_gain(struct training *training, struct error *err)
+static bool measure_gain(struct training *training, const struct trial *plain, struct error *err)
 {
-    const struct learner_settings *settings = training->settings;
-    const struct trial learned = {STRATEGY_automatic, training->learning.best,
-                                  settings->random_seed, settings->size.executions,
-                                  .model = &training->model};
-    return load_model(training, &training->model, err) &&
-           gain_measure(training->campaign, learned, settings->size.checks, &training->gain, err) &&
-           save(training, &training->learning, err);
-}
-
-/* Each round saves its result. An unchecked one must not replace an earlier command's. */
-static bool run_phases(struct training *training, const struct saved_model *given,
-                       struct error *err)
-{
-    struct campaign *campaign = training->campaign;
-    const struct objective objective = {
-        training, campaign->settings.jobs, evaluate, seconds_left, keep_size, recall_size, save,
-    };
-    struct round_size first_round;
-    const bool saved_before = recall_size(training, 1, &first_round) &&
-                              folder_has(campaign->store->path, STORE_HEURISTIC);
-    if ((saved_before && !load_model(training, &training->model, err)) ||
-        !algorithm_run(training->settings, &objective, &training->learning, err))
-        return false;
-    if (training->learning.rounds.count == 0)
-        return saved_before || save(training, &training->learning, err);
-    return training->settings->algorithm != ALGORITHM_evolve ||
-           (train_model(training, given, err) && measure_gain(training, err));
+    struct trial learned = *plain;
+    learned.heuristic = training->heuristic;
+    learned.model = &training->model;
+    return load(training, err) &&
+           gain_measure(training->campaign, plain, &learned, training->settings->size.checks,
+                        &training->gain, err) &&
+           (!training->gain.pairs || save(training, err));
 }
 
 bool training_run(struct campaign *campaign, const struct learner_settings *settings,
-                  const struct saved_model *model, json_t **account, struct error *err)
+                  const struct trial *plain, const struct saved_model *model, json_t **account,
+                  struct error *err)
 {
+    const bool evolves = settings->algorithm == ALGORITHM_evolve;
     struct training training = {.campaign = campaign, .settings = settings};
-    if (settings->algorithm == ALGORITHM_evolve && isfinite(campaign->deadline))
+    const struct objective objective = {
+        &training,   campaign->settings.jobs, evaluate, seconds_left, keep_size, recall_size,
+        round_ended,
+    };
+    if (evolves && isfinite(campaign->deadline))
         training.reserve = (MODEL_SHARE + GAIN_SHARE) * campaign_seconds_left(campaign);
     ARRAY_ASSIGN(training.model.bytes, model->bytes.items, model->bytes.count);
-    const bool ok = run_phases(&training, model, err);
-    *account = account_json(&training, &training.learning);
+    struct round_size first_round;
+    const bool saved_before = recall_size(&training, 1, &first_round) &&
+                              folder_has(campaign->store->path, STORE_HEURISTIC);
+    bool ok = (!saved_before || load(&training, err)) &&
+              algorithm_run(settings, &objective, &training.learning, err) &&
+              (training.account || save(&training, err));
+    if (ok && evolves && training.learning.rounds.count && !is_behind(&training))
+        ok = train_model(&training, model, err) && measure_gain(&training, plain, err);
+    *account = training.account;
     ARRAY_FREE(training.learning.rounds);
     saved_model_free(&training.model);
     return ok;

@@ -1,5 +1,6 @@
 #include "report/shell.h"
 
+#include <ctype.h>
 #include <string.h>
 
 void shell_put_word(FILE *out, const char *word)
@@ -16,5 +17,21 @@ void shell_put_word(FILE *out, const char *word)
             fputs("'\\''", out);
         else
             fputc(*word, out);
+    fputc('\'', out);
+}
+
+void shell_show_word(FILE *out, const char *word)
+{
+    const char *control = word;
+    while (*control && !iscntrl((unsigned char)*control))
+        control++;
+    if (!*control) {
+        shell_put_word(out, word);
+        return;
+    }
+    fputs("$'", out);
+    for (; *word; word++)
+        fprintf(out, iscntrl((unsigned char)*word) || strchr("'\\", *word) ? "\\x%02x" : "%c",
+                (unsigned char)*word);
     fputc('\'', out);
 }

@@ -5,3 +5,5 @@
 
 /* One word for sh. */
 void shell_put_word(FILE *out, const char *word);
+/* One word for a terminal. Control characters are escaped, as bash and zsh read them. */
+void shell_show_word(FILE *out, const char *word);

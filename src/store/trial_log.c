@@ -170,6 +170,14 @@ bool trial_log_recall(struct store *store, struct trial_record *record)
     return record->finished;
 }
 
+bool trial_log_has_had(struct store *store, enum phase phase)
+{
+    return database_integer(
+               &store->db,
+               "SELECT count(*) FROM trials WHERE phase = ? AND (finished OR budget = 0)",
+               VALUES(TEXT(phase_name(phase)))) > 0;
+}
+
 void trial_log_put_round(struct store *store, uint32_t round, const struct round_size *size)
 {
     database_execute(&store->db, "REPLACE INTO rounds VALUES (?, ?, ?, ?, ?)",

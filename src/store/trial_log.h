@@ -46,6 +46,9 @@ void trial_log_put(struct store *store, const struct trial_record *record);
  * totals the executions, coverage and seconds. */
 bool trial_log_recall(struct store *store, struct trial_record *record);
 
+/* True if a trial of the phase has finished, or has had no budget but time. */
+bool trial_log_has_had(struct store *store, enum phase phase);
+
 /* The size of a round of learning. */
 struct round_size {
     uint32_t samples, top, checks;

@@ -2,7 +2,6 @@
 
 import csv
 import json
-import shlex
 import statistics
 
 from campaigns import CampaignCase
@@ -28,7 +27,7 @@ class Learn(CampaignCase):
         program = self.machine()
         one, two = (self.report("learn", *SMALL, "--samples", 6, "--checks", 2, "--rounds", 3, "-j",
                                 jobs, "-o", f"j{jobs}", "--", program) for jobs in (1, 2))
-        self.assertEqual((one["algorithm"], one["rounds"], one["trials"]), ("evolve", 3, 29))
+        self.assertEqual((one["algorithm"], one["rounds"], one["trials"]), ("evolve", 3, 33))
         self.assertEqual([row["checks"] for row in one["history"]], [0, 0, 2])
         self.assertEqual(self.figures(one), self.figures(two))
         self.assertEqual(self.weights("j1"), self.weights("j2"))
@@ -60,26 +59,27 @@ int main(void) {
     if (fread(text, 1, 8, stdin) == 8 && strverscmp(text + 4, word) == 0) return 1;
     if (text[0] == '?') return 2;
 }"""
-BRIEF = ["--samples", 2, "--rounds", 2, "--checks", 4, "--seed", 3]
+TOKEN = b"xxxxOqen".hex()
+TELLING = json.dumps({"format": 2, "weights": {}, "model": {"rows": {}, "tokens": [TOKEN]}})
+BRIEF = ["--samples", 2, "--rounds", 2, "--checks", 8, "--seed", 3]
 
 
 class Gain(CampaignCase):
     def test_it_is_that_of_the_printed_command_over_plain_run(self):
         program = self.compile(PASSWORD)
         self.write("my seeds/one", "xxxxxxxx")
-        given = [b"xxxxOqen".hex()]
-        self.write("start.json", json.dumps({"format": 2, "weights": {},
-                                             "model": {"rows": {}, "tokens": given}}))
-        setup = ["--stdin=8", "-i", "my seeds", "--", program, "it's"]
+        self.write("start.json", TELLING)
+        setup = ["--stdin=8", "-i", "my seeds", "--", program, "it's", "a\n'b"]
         said = self.pathsmith("learn", *BRIEF, "-n", 100, "--heuristic", "start.json", "-o", "out/",
                               "-j2", *setup).stdout
         self.assertRegex(said, r"Gain over plain `run`: \+[\d.]+% \(95% confidence: \+")
-        command = shlex.split(said.splitlines()[-1])
-        self.assertEqual(command, ["pathsmith", "run", "-s", "auto", "--heuristic",
-                                   command[5], "-n", "100", "-o", "out-run", *map(str, setup)])
+        command = self.call("bash", "-c", "printf '%s\\0' " + said.splitlines()[-1]).stdout
+        command = command.split("\0")[:-1]
+        self.assertEqual(command, ["pathsmith", "run", "-s", "auto", "--heuristic", command[5],
+                                   "-o", "out-run", "-n", "100", *map(str, setup)])
         learned = json.loads((self.dir / command[5]).read_text())
-        self.assertGreater(set(learned["model"]["tokens"]), set(given))
-        means = [self.report("compare", "-s", "auto", "--trials", 4, "-n", 100, "--seed", 3,
+        self.assertGreater(set(learned["model"]["tokens"]), {TOKEN})
+        means = [self.report("compare", "-s", "auto", "--trials", 8, "-n", 100, "--seed", 3,
                              "-o", f"compared{len(more)}", *more, *setup)["strategies"]["auto"]["mean"]
                  for more in ([], command[4:6])]
         gain = learned["learned"]["gain"]
@@ -93,17 +93,31 @@ class Gain(CampaignCase):
         self.assertEqual((report["gain"]["shown"], report["gain"]["plain_mean"]), (False, 2))
         self.assertNotIn("--heuristic", report["run_command"])
 
-    def test_with_a_time_limit_the_trials_have_equal_time_and_a_resume_keeps_the_model(self):
-        command = ["learn", "--stdin", 10, "-n", 30, "--checks", 2, "--samples", 2, "--rounds", 2,
-                   "-t", "2s", "-j", 2, "--resume", "-o", "out", "--", self.machine()]
-        gain = self.report(*command)["gain"]
-        self.assertEqual((gain["trial_executions"], gain["trial_seconds"] > 0), (None, True))
-        file = self.dir / "out/heuristic.json"
+    def test_plain_run_has_what_it_would_inherit(self):
+        setup = ["-n", 100, "--stdin", 8, "--", self.compile(PASSWORD)]
+        self.write("seed", "xxxxxxxx")
+        self.report("run", "-o", "earlier", "-i", "seed", "--seed", 1, *setup)
+        self.write("earlier/heuristic.json", TELLING)
+        gain = self.report("learn", *BRIEF, "-i", "earlier", "-i", "seed", *setup)["gain"]
+        self.assertEqual((gain["plain_mean"], gain["shown"]), (gain["learned_mean"], False))
+
+    def test_a_resume_loses_neither_the_model_nor_a_round(self):
+        def learn(*options):
+            return self.report("learn", "--stdin", 10, "-n", 30, "--checks", 2, "--samples", 2,
+                               "--resume", "-o", "out", *options, "--", program)
+
+        program, file = self.machine(), self.dir / "out/heuristic.json"
+        learn("--rounds", 2, "-t", "1.5s")
+        self.assertEqual(self.query("out", "SELECT DISTINCT budget FROM trials"
+                                    " WHERE phase = 'model'"), [(0,)])
         heuristic = json.loads(file.read_text())
-        heuristic["model"]["tokens"] = [b"kept".hex()]
+        heuristic["model"]["tokens"] = [TOKEN]
         file.write_text(json.dumps(heuristic))
-        self.report(*command)
-        self.assertIn(b"kept".hex(), json.loads(file.read_text())["model"]["tokens"])
+        gain, stored = learn("--rounds", 3)["gain"], file.read_text()
+        self.assertEqual((gain["trial_executions"], json.loads(stored)["model"]["tokens"]),
+                         (30, [TOKEN]))
+        fewer = learn("--rounds", 1)
+        self.assertEqual((fewer["rounds"], fewer["gain"], file.read_text()), (3, gain, stored))
 
 
 class Compare(CampaignCase):

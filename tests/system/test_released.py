@@ -111,10 +111,11 @@ class Released(CampaignCase):
 
     def test_learning_keeps_its_rounds(self):
         words = ["learn", "--samples", 4, "--checks", 2]
+        samples = "SELECT id, covered FROM trials WHERE phase = 'find'"
+        before = self.query("learn", samples)
         same = self.resume("learn", *words, "-n", 40, "--rounds", 2)
-        self.assertEqual(self.query("learn", "SELECT sum(executions) FROM trials WHERE phase NOT IN"
-                                    " ('model', 'gain')"), [(self.shown["learn"]["executions"],)])
-        self.assertEqual(same["gain"]["trials_each"], 2)
+        self.assertEqual(self.query("learn", samples), before)
+        self.assertEqual(same["gain"]["trials_each"], 4)
         self.assertEqual(self.resume("learn", *words, "-n", 40, "--rounds", 3)["rounds"], 3)
         self.assertEqual(self.resume("killed", *words, "-n", 400, "--rounds", 2)["rounds"], 2)
 
