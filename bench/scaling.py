@@ -43,6 +43,7 @@ def setting(database: sqlite3.Connection, name: str) -> str:
 def read_campaign(database: sqlite3.Connection) -> tuple[list[Batch], float]:
     """The batches in order, and the CPU time for a trial that no worker accounts for."""
     rows = database.execute("SELECT phase, round, cpu_seconds FROM trials WHERE finished "
+                            "AND strategy = 'learned' "
                             "ORDER BY round, phase = 'check', position").fetchall()
     overhead, = database.execute(
         "SELECT ((SELECT total(cpu_seconds) FROM invocations) - total(cpu_seconds)) / count(*) "

@@ -96,9 +96,9 @@ static bool run_trials(struct invocation *invocation, struct error *err)
             .trial = {strategy_of_run(options), invocation->heuristic,
                       random_seed_for_testing(options->random_seed, position),
                       .executions = options->executions, .omitted = options->omitted,
-                      .model = batch.cooperative ? &invocation->model : NULL,
-                      .tells_model =
-                          i < MOST_MODELS && !(options->omitted.parts & 1u << PART_adaptation)}};
+                      .model = &invocation->model,
+                      .tells_model = batch.cooperative && i < MOST_MODELS &&
+                                     !(options->omitted.parts & 1u << PART_adaptation)}};
     }
     const bool ok = campaign_run(campaign, &batch, err);
     for (size_t i = 0; i < batch.count; i++)
@@ -172,7 +172,7 @@ static bool choose_strategy(struct options *options, struct error *err)
         if (options_given(options, for_auto[i]))
             return FAIL(err, "--%s is for the strategy auto, not %s; give -s auto", for_auto[i],
                         strategy_name(strategy));
-    return !options->heuristic || strategy == STRATEGY_learned ||
+    return !options->heuristic || strategy_has_heuristic(strategy) ||
            FAIL(err, "--heuristic is for the strategies learned and auto, not %s; leave it out",
                 strategy_name(strategy));
 }

@@ -117,7 +117,7 @@ bool comparison_run(struct campaign *campaign, const struct comparison_settings 
             .trial = {strategies->items[i % strategies->count], settings->heuristic,
                       random_seed_for_testing(settings->random_seed, trial),
                       .executions = settings->executions, .seconds = seconds}};
-        if (batch.records[i].trial.strategy == STRATEGY_automatic)
+        if (strategy_has_heuristic(batch.records[i].trial.strategy))
             batch.records[i].trial.model = settings->model;
     }
     const bool ok = campaign_run(campaign, &batch, err);

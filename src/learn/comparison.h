@@ -15,7 +15,7 @@ struct comparison_settings {
     uint32_t trials;
     uint64_t random_seed;
     uint64_t executions;             /* Of each trial; 0 shares the campaign's time out instead. */
-    const struct saved_model *model; /* For `auto`, or NULL. */
+    const struct saved_model *model; /* That of the heuristic, or NULL. */
 };
 
 struct standing {

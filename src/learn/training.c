@@ -1,8 +1,8 @@
 /* Gives the learner a campaign as its objective, and writes down what it learns. */
 #include "learn/training.h"
 
+#include "learn/account.h"
 #include "learn/algorithm.h"
-#include "learn/gain.h"
 #include "learn/random_seeds.h"
 #include "store/heuristic_file.h"
 
@@ -22,6 +22,8 @@ struct training {
     struct saved_model model;
     json_t *account;
 };
+
+/* The objective */
 
 static void score(struct experiment *experiment, const struct trial_record *record)
 {
@@ -79,57 +81,14 @@ static bool recall_size(void *context, uint32_t round, struct round_size *size)
     return trial_log_recall_round(training->campaign->store, round, size);
 }
 
-static json_t *round_json(const struct round_report *round)
-{
-    const struct distribution *samples = &round->samples;
-    json_t *distribution = json_pack(
-        "{sf sf sf sf sf so so}", "min", samples->min, "lower_quartile", samples->lower_quartile,
-        "median", samples->median, "upper_quartile", samples->upper_quartile, "max", samples->max,
-        "mean", json_rounded(samples->mean), "stddev", json_rounded(samples->stddev));
-    return json_pack("{so so so so so so}", "samples", json_count(round->size.samples), "top",
-                     json_count(round->size.top), "checks", json_count(round->size.checks),
-                     "executions", json_count(round->size.executions), "distribution", distribution,
-                     "best_mean",
-                     round->size.checks ? json_rounded(round->best_mean) : json_null());
-}
-
-static json_t *gain_json(const struct gain *gain)
-{
-    if (!gain->pairs)
-        return json_null();
-    return json_pack("{sb so so so so so so}", "shown", gain->learned - gain->plain > gain->margin,
-                     "trials_each", json_count(gain->pairs), "trial_executions",
-                     gain->executions ? json_count(gain->executions) : json_null(), "trial_seconds",
-                     gain->executions ? json_null() : json_rounded(gain->seconds), "plain_mean",
-                     json_rounded(gain->plain), "learned_mean", json_rounded(gain->learned),
-                     "margin", json_rounded(gain->margin));
-}
-
-static json_t *account_json(const struct training *training)
-{
-    const struct learning *learning = &training->learning;
-    const struct learner_settings *settings = training->settings;
-    const bool checked = learning->best_round > 0;
-    json_t *history = json_array();
-    ARRAY_EACH(round, learning->rounds)
-        json_array_append_new(history, round_json(round));
-    return json_pack("{so ss so so sb so so so so}", "program",
-                     json_text(training->campaign->subject->command.argv[0]), "algorithm",
-                     learner_algorithm_name(settings->algorithm), "seed",
-                     json_count(settings->random_seed), "rounds",
-                     json_count(learning->rounds.count), "converged", learning->converged,
-                     "best_round", checked ? json_count(learning->best_round) : json_null(),
-                     "best_mean", checked ? json_rounded(learning->best_mean) : json_null(),
-                     "history", history, "gain", gain_json(&training->gain));
-}
-
 /* The store */
 
 static bool save(struct training *training, struct error *err)
 {
     char *path = store_path(training->campaign->store, STORE_HEURISTIC);
     json_decref(training->account);
-    training->account = account_json(training);
+    training->account = account_json(training->campaign->subject->command.argv[0],
+                                     training->settings, &training->learning, &training->gain);
     training->heuristic = training->learning.best;
     const bool ok =
         heuristic_save(&training->heuristic, &training->model, training->account, path, err);

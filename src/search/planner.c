@@ -82,14 +82,14 @@ static void choose_offer(struct planner *planner, struct plan *plan)
         example_add_weight(&plan->attempt.example, chosen->weights[i]);
 }
 
-/* Gives the stage's merit. Two do not pay in branches: the checks of memory always have the usual
- * merit, and a proof comes to have it as the gains dry up. */
+/* Gives the stage's merit. Findings always have the usual one, and a proof comes to have it as the
+ * gains dry up. */
 static double foresee(struct planner *planner, const struct bid *bid, struct plan *plan)
 {
     const struct model *model = planner->search->model;
-    if (plan->attempt.stage == STAGE_overruns)
+    if (bid->aim == AIM_FINDINGS)
         return 0;
-    if (plan->attempt.stage == STAGE_exhaustive)
+    if (bid->aim == AIM_PROOF)
         return -log1p(model->reward / BAR_DOUBT);
     if (bid->takes_seed)
         choose_offer(planner, plan);

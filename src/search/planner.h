@@ -7,6 +7,7 @@
 /* What is known of a stage before its episode. */
 struct bid {
     double share; /* 0 if it can have none. */
+    enum stage_aim aim;
     bool takes_seed;
     size_t backlog;
 };

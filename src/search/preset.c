@@ -61,12 +61,14 @@ static struct preset preset_of_learned(const struct trial *trial, const struct p
     const stage_set episodic = (habits[HABIT_mutate] > 0 ? STAGE_BIT(havoc) : 0) |
                                (habits[HABIT_besiege] > 0 ? STAGE_BIT(hill_climbing) : 0);
     const stage_set flips = habits[HABIT_follow_leads] > 0 ? STAGE_BIT(flips) : 0;
+    const bool has_corpus = episodic || flips || habits[HABIT_revisit] > 0;
     const double havoc = MOST_HAVOC_SHARE * habits[HABIT_mutate];
     const double period = MAX(LEAST_CLIMBING_PERIOD, program->branch_count);
     return (struct preset){
         .stages = STAGE_BIT(assumptions) | STAGE_BIT(ranked) | episodic | flips,
         .heuristic = trial->heuristic,
-        .has_corpus = episodic || flips || habits[HABIT_revisit] > 0,
+        .has_corpus = has_corpus,
+        .has_model = has_corpus && trial->model && trial->model->bytes.count,
         .feedback = FEEDBACK_BRANCHES,
         .revisit = habits[HABIT_revisit],
         .climbs_by_edits = true,

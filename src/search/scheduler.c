@@ -81,7 +81,7 @@ static enum stage_kind plan_episode(struct scheduler *scheduler)
         const struct stage *stage = stage_table[kind];
         if (may_have_episode(scheduler, kind))
             bids[kind] =
-                (struct bid){scheduler->search.preset.shares[kind],
+                (struct bid){scheduler->search.preset.shares[kind], stage->aim,
                              stage->role == ROLE_FROM_PATH || stage->role == ROLE_FROM_SEED,
                              stage->backlog ? stage->backlog(scheduler->stages[kind]) : 0};
     }

@@ -63,9 +63,13 @@ enum stage_role {
     ROLE_FROM_ITSELF, /* ...or from where the last one ended. */
 };
 
+/* What a stage is run for. A model can predict only the first. */
+enum stage_aim { AIM_BRANCHES, AIM_FINDINGS, AIM_PROOF };
+
 /* Functions that a stage has no use for are NULL. */
 struct stage {
     enum stage_role role;
+    enum stage_aim aim;
     void *(*create)(struct search *search);
     void (*destroy)(void *self);
 

@@ -24,6 +24,11 @@ enum strategy_kind {
 
 const char *strategy_name(enum strategy_kind kind);
 
+static inline bool strategy_has_heuristic(enum strategy_kind kind)
+{
+    return kind == STRATEGY_automatic || kind == STRATEGY_learned;
+}
+
 /* What `auto` can be made to do without, beside a stage, to see what it adds. X(identifier, name)
  */
 #define PARTS(X)                  \
@@ -50,7 +55,7 @@ struct trial {
     uint64_t executions; /* Traced ones; 0 for no limit. */
     double seconds;      /* Of wall-clock time; 0 for no limit. */
     struct omissions omitted;
-    const struct saved_model *model; /* For `auto` to start from, or NULL. It outlives the trial. */
+    const struct saved_model *model; /* The heuristic's, or NULL. It outlives the trial. */
     bool tells_model;                /* Its observer is to hear what that has become. */
 };
 

@@ -87,6 +87,16 @@ class Gain(CampaignCase):
         self.assertEqual(self.report(*command[1:2], "--seed", 3, *command[2:])["strategy"], "auto")
         self.assertIn("Gain over plain", self.pathsmith("show", command[5]).stdout)
 
+    def test_the_strategy_learned_has_the_tokens_too(self):
+        self.write("seed", "xxxxxxxx")
+        setup, covered = ["-n", 200, "--stdin", 8, "-i", "seed", "--", self.compile(PASSWORD)], []
+        for tokens in ([], [TOKEN]):
+            self.write("heuristic.json", json.dumps({"format": 2, "weights": {}, "habits": {
+                "mutate": 1, "impatience": 1}, "model": {"rows": {}, "tokens": tokens}}))
+            covered.append(self.report("run", "--heuristic", "heuristic.json", "--seed", 1, "-o",
+                                       f"out{len(tokens)}", *setup)["branches_covered"])
+        self.assertEqual(covered, [7, 8])
+
     def test_where_there_is_none_plain_run_is_advised(self):
         program = self.compile("#include <stdio.h>\nint main() { if (getchar() == 7) return 1; }")
         report = self.report("learn", *BRIEF, "-n", 10, "--stdin", 1, "--", program)

@@ -197,6 +197,7 @@ static void witness(void *context, const struct result *result)
 
 const struct stage stage_exhaustive = {
     .role = ROLE_FROM_ITSELF,
+    .aim = AIM_PROOF,
     .create = create,
     .destroy = destroy,
     .is_ready = is_ready,

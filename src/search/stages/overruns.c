@@ -49,6 +49,7 @@ static bool propose(void *context, struct proposal *proposal)
 
 const struct stage stage_overruns = {
     .role = ROLE_FROM_ITSELF,
+    .aim = AIM_FINDINGS,
     .create = create,
     .destroy = destroy,
     .is_ready = is_ready,
