@@ -30,7 +30,7 @@ struct model {
     double reward, work;           /* Of recent episodes. They give the usual yield. */
 };
 
-/* A frozen one learns nothing. */
+/* A frozen one learns nothing but the odds, which adapt even where there is no model. */
 struct model *model_create(const struct corpus *corpus, bool is_frozen);
 void model_destroy(struct model *model);
 

@@ -117,7 +117,7 @@ class Gain(CampaignCase):
                                "--resume", "-o", "out", *options, "--", program)
 
         program, file = self.machine(), self.dir / "out/heuristic.json"
-        learn("--rounds", 2, "-t", "1.5s")
+        learn("--rounds", 2, "-t", "3s")
         self.assertEqual(self.query("out", "SELECT DISTINCT budget FROM trials"
                                     " WHERE phase = 'model'"), [(0,)])
         heuristic = json.loads(file.read_text())

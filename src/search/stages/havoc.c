@@ -7,6 +7,7 @@
 struct havoc {
     struct search *search;
     struct mutator mutator;
+    struct odds *odds; /* The model's, or else the mutator's own. They adapt either way. */
     const struct seed *seed;
     size_t mutants;     /* That have been run fast in this episode... */
     double work_before; /* ...and the state's fast work before them. */
@@ -18,10 +19,13 @@ struct havoc {
 
 static void *create(struct search *search)
 {
-    struct havoc self = {search, .mutator = corpus_mutator(&search->corpus)};
-    self.mutator.edits_in_place = search->preset.has_two_speeds;
-    self.mutator.experience = search->model ? search->model->experience : NULL;
-    return memory_copy(&self, sizeof self);
+    struct havoc *self = memory_new(1, sizeof *self);
+    self->search = search;
+    self->mutator = corpus_mutator(&search->corpus);
+    self->mutator.edits_in_place = search->preset.has_two_speeds;
+    self->mutator.experience = search->model ? search->model->experience : NULL;
+    self->odds = search->model ? &search->model->odds : &self->mutator.odds;
+    return self;
 }
 
 static void destroy(void *context)
@@ -37,10 +41,8 @@ static double begin(void *context, const struct start *start)
 {
     struct havoc *self = context;
     self->seed = start->seed;
-    if (self->search->model) {
-        odds_adapt(&self->search->model->odds);
-        self->mutator.odds = self->search->model->odds;
-    }
+    odds_adapt(self->odds);
+    self->mutator.odds = *self->odds;
     self->mutants = 0;
     self->work_before = self->search->state->fast_work;
     return HAVOC_PATIENCE;
@@ -80,8 +82,7 @@ static size_t fill_fast(struct havoc *self)
     for (size_t bytes = 0, repeats = 0;
          count < most && bytes < FAST_BATCH_BYTES && repeats < MOST_REPEATS + count;) {
         const struct input *mutant = mutate(self, count);
-        if (self->mutator.experience)
-            odds_count_try(&self->search->model->odds, self->recipes[count]);
+        odds_count_try(self->odds, self->recipes[count]);
         if (mutant->count <= LONGEST_REMEMBERED && !state_add_input(self->search->state, mutant)) {
             repeats++;
         } else {
@@ -119,13 +120,11 @@ static void observe_batch(void *context, const struct fast_batch *batch)
 static void observe_fast(void *context, const struct input *input, bool has_gained)
 {
     struct havoc *self = context;
-    struct model *model = self->search->model;
-    if (!self->mutator.experience)
-        return;
-    odds_reward(&model->odds, self->recipes[input - self->batch],
+    odds_reward(self->odds, self->recipes[input - self->batch],
                 has_gained ? 1 : LESSER_MUTANT_REWARD);
-    experience_credit(model->experience, &self->traits[input - self->batch],
-                      (struct yield){.reward = has_gained ? TRAIT_GAIN_REWARD : 1});
+    if (self->mutator.experience)
+        experience_credit(self->search->model->experience, &self->traits[input - self->batch],
+                          (struct yield){.reward = has_gained ? TRAIT_GAIN_REWARD : 1});
 }
 
 const struct stage stage_havoc = {
