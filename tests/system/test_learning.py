@@ -80,7 +80,7 @@ class Gain(CampaignCase):
         learned = json.loads((self.dir / command[5]).read_text())
         self.assertGreater(set(learned["model"]["tokens"]), {TOKEN})
         means = [self.report("compare", "-s", "auto", "--trials", 8, "-n", 100, "--seed", 3,
-                             "-o", f"compared{len(more)}", *more, *setup)["strategies"]["auto"]["mean"]
+                             "-o", f"with{len(more)}", *more, *setup)["strategies"]["auto"]["mean"]
                  for more in ([], command[4:6])]
         gain = learned["learned"]["gain"]
         self.assertEqual([gain["plain_mean"], gain["learned_mean"]], means)
