@@ -37,14 +37,13 @@ static bool draws_directed(const struct planner *planner)
 /* The long queues are slow to search, and take turns. */
 static void renew_offers(struct planner *planner)
 {
-    const uint64_t turn = planner->plans++ % ((uint64_t)PLANS_A_RENEWAL * QUEUE_NEWEST);
+    const enum queue renewed = planner->plans++ % QUEUE_NEWEST;
     const bool is_directed = draws_directed(planner);
     for (enum queue queue = 0; queue < QUEUE_COUNT; queue++) {
         struct offer_list *offers = &planner->offers[queue];
         if (queue == QUEUE_DIRECTED ? !is_directed : planner->search->preset.draws_any_seed)
             offers->count = 0;
-        else if (turn == (uint64_t)PLANS_A_RENEWAL * queue || !offers->count ||
-                 queue >= QUEUE_NEWEST)
+        else if (queue == renewed || queue >= QUEUE_NEWEST)
             offers->count =
                 selection_find(&planner->selection, queue, offers->feedback, OFFERS_A_QUEUE);
         for (size_t i = 0; i < offers->count; i++) {

@@ -43,7 +43,7 @@ static const double BANDIT_EQUAL_PART = 0.3;
 
 /* The model */
 
-enum { OFFERS_A_QUEUE = 12, NEWEST_BRANCHES = 64, PLANS_A_RENEWAL = 3 };
+enum { OFFERS_A_QUEUE = 12, NEWEST_BRANCHES = 64 };
 /* Work goes to stages, and to seeds, by these powers of their predicted yields. */
 static const double STAGE_POWER = 2, SEED_POWER = 4;
 static const double RECENT_PART = 0.1; /* Of a trial's work, which gives the usual yield. */
