@@ -19,7 +19,8 @@ import common
 import subjects
 
 PAPER = "--algorithm paper --samples 40 --top 4 --checks 3 --rounds 3".split()
-STARTS = {"blank": {"weights": {}}, "built-in": builtin.mean_heuristic("")}
+STARTS: dict[str, dict[str, Any]] = {"blank": {"weights": {}},
+                                     "built-in": builtin.mean_heuristic("")}
 # Of the default learner, in trials of full length: its checks, and a sample's mean over the rounds.
 TRIALS_OF_CHECKS, TRIALS_A_SAMPLE = 6, 0.8
 

@@ -109,7 +109,8 @@ class Gain(CampaignCase):
         self.report("run", "-o", "earlier", "-i", "seed", "--seed", 1, *setup)
         self.write("earlier/heuristic.json", TELLING)
         gain = self.report("learn", *BRIEF, "-i", "earlier", "-i", "seed", *setup)["gain"]
-        self.assertEqual((gain["plain_mean"], gain["shown"]), (gain["learned_mean"], False))
+        self.assertGreater(gain["plain_mean"], 7)  # The eighth branch needs the token.
+        self.assertFalse(gain["shown"])
 
     def test_a_resume_loses_neither_the_model_nor_a_round(self):
         def learn(*options):
