@@ -26,6 +26,13 @@ static const double TRIAGE_SECONDS = 0.6;   /* What is left for them once it is 
 static const double CURVE_STEP = 1.1;       /* About the ratio of a curve's executions. */
 enum { LARGEST_BACKLOG = 64 << 20 };        /* In bytes. */
 
+void batch_free(struct batch *batch)
+{
+    for (size_t i = 0; i < batch->count; i++)
+        trial_record_clear(&batch->records[i]);
+    free(batch->records);
+}
+
 void campaign_open(struct campaign *campaign, const struct subject *subject, struct store *store,
                    const struct campaign_settings *settings)
 {

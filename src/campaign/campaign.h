@@ -37,6 +37,9 @@ struct batch {
     size_t started, ended; /* The campaign keeps these. */
 };
 
+/* Frees the records, with all that they hold. */
+void batch_free(struct batch *batch);
+
 struct campaign {
     const struct subject *subject;
     struct store *store;
@@ -67,5 +70,5 @@ double campaign_seconds_left(const struct campaign *campaign);
 bool campaign_may_go_on(struct campaign *campaign);
 
 /* Fills the records, from the store if their trials finished before. Running out of time is no
- * failure: it leaves records that are not `finished`. The caller clears the records. */
+ * failure: it leaves records that are not `finished`. The caller frees the batch. */
 bool campaign_run(struct campaign *campaign, struct batch *batch, struct error *err);

@@ -101,9 +101,7 @@ static bool run_trials(struct invocation *invocation, struct error *err)
                                      !(options->omitted.parts & 1u << PART_adaptation)}};
     }
     const bool ok = campaign_run(campaign, &batch, err);
-    for (size_t i = 0; i < batch.count; i++)
-        trial_record_clear(&batch.records[i]);
-    free(batch.records);
+    batch_free(&batch);
     return ok;
 }
 
@@ -172,7 +170,7 @@ static bool choose_strategy(struct options *options, struct error *err)
         if (options_given(options, for_auto[i]))
             return FAIL(err, "--%s is for the strategy auto, not %s; give -s auto", for_auto[i],
                         strategy_name(strategy));
-    return !options->heuristic || strategy_has_heuristic(strategy) ||
+    return !options->heuristic || strategy == STRATEGY_learned ||
            FAIL(err, "--heuristic is for the strategies learned and auto, not %s; leave it out",
                 strategy_name(strategy));
 }

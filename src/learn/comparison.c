@@ -124,9 +124,7 @@ bool comparison_run(struct campaign *campaign, const struct comparison_settings 
     comparison_tally(comparison, settings, batch.records, campaign->subject->program.branch_count,
                      campaign->results.finding_count);
     comparison->trial_seconds = seconds;
-    for (size_t i = 0; i < count; i++)
-        trial_record_clear(&batch.records[i]);
-    free(batch.records);
+    batch_free(&batch);
     return ok;
 }
 

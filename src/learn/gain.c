@@ -72,8 +72,6 @@ bool gain_measure(struct campaign *campaign, const struct trial *plain, const st
     }
     const bool ok = campaign_run(campaign, &batch, err);
     tally(gain, batch.records, pairs);
-    for (size_t i = 0; i < batch.count; i++)
-        trial_record_clear(&batch.records[i]);
-    free(batch.records);
+    batch_free(&batch);
     return ok;
 }

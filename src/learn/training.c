@@ -55,11 +55,9 @@ static bool evaluate(void *context, struct series *series, struct error *err)
                       .executions = series->executions, .seconds = series->seconds}};
     }
     const bool ok = campaign_run(training->campaign, &batch, err);
-    for (size_t i = 0; i < batch.count; i++) {
+    for (size_t i = 0; i < batch.count; i++)
         score(&series->experiments[i], &batch.records[i]);
-        trial_record_clear(&batch.records[i]);
-    }
-    free(batch.records);
+    batch_free(&batch);
     return ok;
 }
 
@@ -167,9 +165,7 @@ static bool train_model(struct training *training, const struct saved_model *giv
         batch.records[i] = (struct trial_record){trial, .phase = PHASE_model, .position = position};
     }
     const bool ok = campaign_run(campaign, &batch, err);
-    for (size_t i = 0; i < batch.count; i++)
-        trial_record_clear(&batch.records[i]);
-    free(batch.records);
+    batch_free(&batch);
     saved_model_free(&start);
     return ok;
 }
