@@ -53,7 +53,7 @@ function(tool name room)
   install(TARGETS ${name} DESTINATION ${folder})
 endfunction()
 
-room(base PkgConfig::libxxhash m)
+room(base PkgConfig::libxxhash stdc++ m)
 room(protocol m)
 room(input protocol base)
 room(program protocol base)

@@ -1,10 +1,22 @@
 # pathsmith-cc, and what it links into programs. The build folder is laid out like an installation.
 
-find_program(LLVM_CONFIG NAMES ${PATHSMITH_LLVM_CONFIG} llvm-config llvm-config-19 llvm-config-14 REQUIRED)
+if(PATHSMITH_LLVM_CONFIG)
+  set(llvm_names ${PATHSMITH_LLVM_CONFIG})
+else()
+  set(llvm_names llvm-config)
+  foreach(version RANGE 14 22)
+    list(INSERT llvm_names 1 llvm-config-${version})
+  endforeach()
+endif()
+find_program(LLVM_CONFIG NAMES ${llvm_names} REQUIRED)
 foreach(query bindir includedir libdir version)
   execute_process(COMMAND ${LLVM_CONFIG} --${query} OUTPUT_VARIABLE llvm_${query}
                   OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 endforeach()
+if(llvm_version VERSION_LESS 14 OR llvm_version VERSION_GREATER_EQUAL 23)
+  message(FATAL_ERROR "Pathsmith needs LLVM 14 to 22, and ${LLVM_CONFIG} is of ${llvm_version}; "
+                      "name another with -DPATHSMITH_LLVM_CONFIG=PATH")
+endif()
 find_library(LLVM_LIBRARY LLVM PATHS ${llvm_libdir} NO_DEFAULT_PATH REQUIRED)
 find_program(LLVM_CLANG clang PATHS ${llvm_bindir} NO_DEFAULT_PATH REQUIRED)
 
@@ -12,11 +24,14 @@ room(compiler protocol base ${LLVM_LIBRARY})
 target_include_directories(compiler SYSTEM PUBLIC ${llvm_includedir})
 target_compile_definitions(compiler PRIVATE PATHSMITH_CLANG="${LLVM_CLANG}")
 tool(pathsmith-cc compiler)
+file(MAKE_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
+file(CREATE_LINK pathsmith-cc ${CMAKE_BINARY_DIR}/bin/pathsmith-c++ SYMBOLIC)
+install(FILES ${CMAKE_BINARY_DIR}/bin/pathsmith-c++ DESTINATION bin)
 
 # The runtime lives in other people's programs. It exports only what it marks, takes none of the
 # build's own flags, and calls libc only where its source says so.
 file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS src/runtime/*.c)
-list(FILTER runtime_sources EXCLUDE REGEX "/(main|interposer)\\.c$")
+list(FILTER runtime_sources EXCLUDE REGEX "/(main|interposer)\\.c$|/runtime/peer/")
 set(with_floats ${runtime_sources})
 list(FILTER with_floats INCLUDE REGEX "/runtime/(libc|harness)/")
 list(FILTER runtime_sources EXCLUDE REGEX "/runtime/(libc|harness)/")
@@ -24,7 +39,9 @@ add_library(runtime OBJECT ${runtime_sources} src/protocol/node.c src/protocol/e
 add_library(runtime-libc OBJECT ${with_floats} src/protocol/floats.c src/protocol/counters.c)
 add_library(runtime-main OBJECT src/runtime/harness/main.c)
 add_library(runtime-interposer OBJECT src/runtime/memory/interposer.c)
-foreach(part runtime runtime-libc runtime-main runtime-interposer)
+file(GLOB peer_sources CONFIGURE_DEPENDS src/runtime/peer/*.c)
+add_library(runtime-peer OBJECT ${peer_sources} src/runtime/kernel.c src/runtime/tasks.c)
+foreach(part runtime runtime-libc runtime-main runtime-interposer runtime-peer)
   set_target_properties(${part} PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
   target_compile_options(${part} PRIVATE ${STRICT_WARNINGS} -O2 -fno-sanitize=all -fno-strict-aliasing
       -U_FORTIFY_SOURCE -ftls-model=initial-exec -fno-builtin -fno-stack-protector
@@ -37,7 +54,8 @@ set(runtime_objects $<TARGET_OBJECTS:runtime> $<TARGET_OBJECTS:runtime-libc>)
 
 set(runtime_folder ${CMAKE_BINARY_DIR}/lib/pathsmith)
 set(runtime_files ${runtime_folder}/runtime.o ${runtime_folder}/libpathsmith-runtime.so
-                  ${runtime_folder}/libpathsmith.a ${runtime_folder}/interposer.o)
+                  ${runtime_folder}/libpathsmith.a ${runtime_folder}/interposer.o
+                  ${runtime_folder}/libpathsmith-peer.so)
 set(model_names ${CMAKE_SOURCE_DIR}/cmake/model_names.in)
 add_custom_command(
   OUTPUT ${runtime_files}
@@ -51,7 +69,10 @@ add_custom_command(
   COMMAND ${CMAKE_AR} rcs ${runtime_folder}/libpathsmith.a ${runtime_folder}/runtime.o
           $<TARGET_OBJECTS:runtime-main>
   COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_OBJECTS:runtime-interposer> ${runtime_folder}/interposer.o
-  DEPENDS runtime runtime-libc runtime-main runtime-interposer ${runtime_objects}
+  COMMAND ${CMAKE_C_COMPILER} -shared -Wl,-z,now,-Bsymbolic-functions $<TARGET_OBJECTS:runtime-peer>
+          -o ${runtime_folder}/libpathsmith-peer.so
+  DEPENDS runtime runtime-libc runtime-main runtime-interposer runtime-peer ${runtime_objects}
+          $<TARGET_OBJECTS:runtime-peer>
           $<TARGET_OBJECTS:runtime-main> $<TARGET_OBJECTS:runtime-interposer>
           ${model_names} src/protocol/models.h
   COMMAND_EXPAND_LISTS VERBATIM)

@@ -14,15 +14,21 @@
 
 #include <stddef.h>
 
+#ifndef __PATHSMITH__
+#include <stdio.h>
+#include <stdlib.h>
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 #ifdef __PATHSMITH__
 
 void __pathsmith_symbolic(void *address, size_t size);
 void __pathsmith_assume(int holds);
 
 #else
-
-#include <stdio.h>
-#include <stdlib.h>
 
 /* Weak, so that all files of a program share one. */
 __attribute__((weak)) void __pathsmith_symbolic(void *address, size_t size);
@@ -45,6 +51,10 @@ void __pathsmith_assume(int holds)
         exit(0);
 }
 
+#endif
+
+#ifdef __cplusplus
+}
 #endif
 
 /* Fills `size` bytes at `address` with input. */

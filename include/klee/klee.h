@@ -6,6 +6,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /* Fills `size` bytes at `address` with input. */
 void klee_make_symbolic(void *address, size_t size, const char *name);
 /* Any int; one from `begin` up to but not including `end`; one below `count`. */
@@ -23,6 +27,13 @@ __attribute__((noreturn)) void klee_report_error(const char *file, int line, con
                                                  const char *kind);
 #define klee_assert(condition) \
     ((condition) ? (void)0 : klee_report_error(__FILE__, __LINE__, #condition, "assertion failed"))
+
+/* 0 in a campaign, and 1 in a replay. */
+unsigned klee_is_replay(void);
+
+#ifdef __cplusplus
+}
+#endif
 
 /* Advice to KLEE and messages for its log, which mean nothing here. */
 #define klee_prefer_cex(object, condition) ((void)(object), (void)sizeof(condition))

@@ -60,6 +60,16 @@ char *path_carry(const char *path, const char *from, const char *to)
     return carried;
 }
 
+bool path_is_installed_header(const char *path, size_t length)
+{
+    static const char *const folders[] = {"/usr/include/", "/include/c++/", "/lib/clang/",
+                                          "/lib/pathsmith/"};
+    for (size_t i = 0; i < LENGTH(folders); i++)
+        if (memmem(path, length, folders[i], strlen(folders[i])))
+            return true;
+    return false;
+}
+
 bool path_is_within(const char *path, const char *folder)
 {
     const size_t length = strlen(folder);

@@ -14,5 +14,8 @@ size_t path_shared_start(const char *a, const char *b);
 /* How many whole names two paths have in common at their ends. */
 size_t path_shared_end(const char *a, const char *b);
 
+/* True if the `length` bytes of `path` name a header of the machine, of a compiler, or of ours. */
+bool path_is_installed_header(const char *path, size_t length);
+
 /* True if `path` is `folder`, or lies below it. Both are normal. */
 bool path_is_within(const char *path, const char *folder);

@@ -119,6 +119,13 @@ static void print_losses(const json_t *sites)
     print_sites(sites);
 }
 
+static void print_refusals(const json_t *sites)
+{
+    if (json_array_size(sites) > 0)
+        puts("\nThe program was refused a socket; --socket N gives it a peer:");
+    print_sites(sites);
+}
+
 void caveats_print(const json_t *report)
 {
     print_claim(report);
@@ -126,6 +133,7 @@ void caveats_print(const json_t *report)
     print_unsearched(report);
     print_solver_share(report);
     print_withheld(json_object_get(report, "withheld"));
+    print_refusals(json_object_get(report, "refusals"));
     print_losses(json_object_get(report, "losses"));
 }
 

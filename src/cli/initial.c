@@ -187,8 +187,22 @@ bool initial_read_test(struct input *input, const struct layout *layout, const c
                       "input options that the test was made with",
                       path, file->name);
     }
+    test_count_arguments(&test, layout, input);
     test_release(&test);
     return ok;
+}
+
+/* Seeds may well be called file.png and file.gif. */
+static bool is_test(const char *path, const struct layout *layout)
+{
+    struct test test = {0};
+    bool is = test_exists(path);
+    if (is && !folder_has(path, FINDING_FILE))
+        test_read(&test, path, &(struct error){0});
+    ARRAY_EACH(file, test.files)
+        is &= file->kind != SOURCE_FILE || !strchr(file->name, '.') || test_source(file, layout);
+    test_release(&test);
+    return is;
 }
 
 static bool load_test(struct loader *loader, const char *path)
@@ -224,7 +238,7 @@ static bool load_entry(struct loader *loader, const char *path)
         return load_file(loader, path);
     if (!S_ISDIR(status.st_mode))
         return skip(path, "it is a pipe, a socket or a device");
-    if (test_exists(path))
+    if (is_test(path, loader->layout))
         return load_test(loader, path);
     return map_add(&loader->folders, hash_combine(status.st_dev, status.st_ino))
                ? load_folder(loader, path)

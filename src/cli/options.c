@@ -18,8 +18,10 @@
 const struct option_row option_rows[] = {
     {"stdin", "N", 0, SEARCHES, INTO(input_size, stdin_size), NULL,
      "make up to N bytes of standard input symbolic; without any source, as many as pay"},
-    {"file", "N", 0, SEARCHES, INTO(input_size, file_size), NULL,
-     "limit the symbolic file to N bytes; @@ in ARGS is its path"},
+    {"file", "[NAME:]N", 0, SEARCHES, INTO(file, files), NULL,
+     "a symbolic file of up to N bytes, whose path is @@ in ARGS, or @NAME@; may repeat"},
+    {"socket", "N", 0, SEARCHES, INTO(input_size, socket_size), NULL,
+     "send the program up to N symbolic bytes, as its one peer over TCP or UDP"},
     {"env", "NAME:N", 0, SEARCHES, INTO(variable, environment), NULL,
      "make up to N bytes of an environment variable symbolic; may repeat"},
     {"initial", "PATH", 'i', SEARCHES, INTO(words, initial), NULL,
@@ -261,6 +263,7 @@ void options_list_setup(const struct options *options, word_list *words)
 void options_free(struct options *options)
 {
     variable_list_free(&options->environment);
+    variable_list_free(&options->files.named);
     ARRAY_FREE(options->initial);
     ARRAY_FREE(options->dictionaries);
     ARRAY_FREE(options->targets);

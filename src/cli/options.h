@@ -12,7 +12,8 @@ struct options {
     const char *const *program; /* What follows `--`, or NULL. */
     uint64_t given;             /* A bit for each row of the table. */
 
-    uint32_t stdin_size, file_size; /* 0 if not given. */
+    uint32_t stdin_size, socket_size; /* 0 if not given. */
+    struct file_list files;
     /* Setting up finds these two: whether standard input is symbolic all the same, and the size of
      * a source that was given none. */
     bool has_open_stdin;

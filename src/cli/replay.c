@@ -114,26 +114,29 @@ static bool prepare(struct replay *replay, struct error *err)
 /* Makes the options name the test's sources. Arguments are in ARGS already. */
 static void declare_sources(struct options *options, const struct test *test)
 {
-    options->stdin_size = options->file_size = 0;
+    options->stdin_size = options->socket_size = options->files.size = 0;
     variable_list_free(&options->environment);
+    variable_list_free(&options->files.named);
     ARRAY_EACH(file, test->files) {
         const uint32_t size = (uint32_t)MIN(MAX(file->bytes.count, 1), MAX_INPUT_SIZE);
+        const char *dot = strchr(file->name, '.');
         if (file->kind == SOURCE_STDIN)
             options->stdin_size = size;
-        else if (file->kind == SOURCE_FILE)
-            options->file_size = size;
-        else if (file->kind == SOURCE_ENV)
-            ARRAY_PUSH(
-                options->environment,
-                (struct variable){memory_format("%s", file->name + strlen(ENV_PREFIX)), size});
+        else if (file->kind == SOURCE_SOCKET)
+            options->socket_size = size;
+        else if (file->kind == SOURCE_FILE && !dot)
+            options->files.size = size;
+        else if (dot)
+            ARRAY_PUSH(*(file->kind == SOURCE_ENV ? &options->environment : &options->files.named),
+                       (struct variable){memory_format("%s", dot + 1), size});
     }
 }
 
 static bool check_arguments(const struct options *options, const char *path, struct error *err)
 {
-    if (setup_names_file(options->program) == (options->file_size > 0))
+    if (setup_names_file(options->program) == (options->files.size > 0))
         return true;
-    return options->file_size
+    return options->files.size
                ? FAIL(err, "%s has a file for the program; put @@ in ARGS where its path goes",
                       path)
                : FAIL(err, "ARGS has @@, but %s has no file; leave out @@", path);
@@ -149,6 +152,7 @@ static bool build_input(struct input *input, const struct layout *layout,
             return FAIL(err, "ARGS has no room for %s of %s; put @arg:%zu where it goes",
                         file->name, replayed->path, MAX(file->bytes.count, 1));
     }
+    test_count_arguments(&replayed->test, layout, input);
     return true;
 }
 
@@ -179,6 +183,17 @@ static void report_run(struct replay *replay, const char *path, struct replay_re
     free(signal);
 }
 
+static void look_at_children(const struct command *command, const struct input *input,
+                             struct replay_result *result)
+{
+    const int32_t signal = recheck_child(command, input);
+    if (signal)
+        *result = (struct replay_result){OUTCOME_CRASH, .status = signal};
+    else
+        terminal_note("the finding is the crash of a child, which a replay sees only on a build "
+                      "by pathsmith-cc");
+}
+
 static bool run_test(struct replay *replay, const struct replayed *replayed, struct error *err)
 {
     const int out = replay->options->json ? STDERR_FILENO : STDOUT_FILENO;
@@ -186,6 +201,7 @@ static bool run_test(struct replay *replay, const struct replayed *replayed, str
     const char *kind = json_text_at(finding, "kind");
     const bool is_leak = kind && strcmp(kind, outcome_name(OUTCOME_LEAK)) == 0;
     const bool is_violation = json_object_get(finding, FINDING_OBJECT) && !is_leak;
+    const bool is_in_child = json_flag_at(finding, FINDING_IN_CHILD) && !is_violation;
     const struct replay_setting setting = {
         .out = replay->single ? out : -1,
         .errors = replay->single ? STDERR_FILENO : -1,
@@ -205,6 +221,8 @@ static bool run_test(struct replay *replay, const struct replayed *replayed, str
     const char *heading = ok && is_violation && result.outcome == OUTCOME_EXIT && !setting.under_gdb
                               ? recheck_memory(&command, &input)
                               : NULL;
+    if (ok && is_in_child && result.outcome == OUTCOME_EXIT && !setting.under_gdb)
+        look_at_children(&command, &input, &result);
     if (ok && result.is_output_cut)
         terminal_note("warning: the program wrote too much, and the rest is not shown");
     if (ok && !setting.under_gdb)

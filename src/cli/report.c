@@ -78,7 +78,9 @@ static bool make_commands(struct session *session, struct error *err)
     const struct layout *layout = &session->command.layout;
     return (setup_command(&session->other, recorded, err) &&
             memcmp(&session->other.layout, layout, sizeof *layout) == 0) ||
-           FAIL(err, "ARGS needs @@ and @arg:N just as the campaign had; see `pathsmith show %s`",
+           FAIL(err,
+                "ARGS needs @@, @arg:N and @args:K:N just as the campaign had; see `pathsmith show "
+                "%s`",
                 session->out_as_given);
 }
 

@@ -64,6 +64,8 @@ static void describe_input(setting_list *list, const struct subject *subject)
         append(&list->items[list->count - 1], *word);
     ADD(list, SETTING_SOURCES, "%s", "");
     for (uint32_t i = 0; i + 1 < layout->count; i++) {
+        if (source_is_auxiliary(&layout->sources[i]))
+            continue;
         char *word = memory_format("%s:%u", layout->sources[i].name, layout->sources[i].capacity);
         append(&list->items[list->count - 1], word);
         free(word);
@@ -314,7 +316,7 @@ static void recall_sizes(struct options *options, struct store *store)
 {
     json_t *sizes = overview_sizes(store);
     options->stdin_size = (uint32_t)json_number_at(sizes, "stdin");
-    options->file_size = (uint32_t)json_number_at(sizes, "file");
+    options->files.size = (uint32_t)json_number_at(sizes, "file");
     json_decref(sizes);
 }
 

@@ -22,21 +22,34 @@ static const double PROBE_SHARE = 0.25; /* The most of -t that it may take. */
  * an input costs follows its length, so the room is free until the search finds a use for it. */
 enum { FIRST_OPEN_SIZE = 64, LEAST_OPEN_SIZE = 1 << 20, MOST_OPEN_SIZE = 12 << 20 };
 
-static bool add_arguments(struct layout *layout, const char *const *argv, struct error *err)
+/* `text` is the K:N of @args:K:N. */
+static bool add_optional_arguments(struct layout *layout, const char *text, struct error *err)
 {
-    for (const char *const *word = argv + 1; *word; word++) {
-        uint32_t size;
-        if (!command_is_symbolic(*word)) {
-            if (strstr(*word, ARGUMENT_PREFIX))
-                return FAIL(err, "%s: @arg:N must be a whole argument; give it a word of its own",
-                            *word);
-        } else if (!value_input_size(*word + strlen(ARGUMENT_PREFIX), &size, err)) {
-            return FAIL(err, "%s: after the colon, %s", *word, err->message);
-        } else if (!layout_add(layout, SOURCE_ARG, NULL, size, err)) {
-            return false;
-        }
-    }
-    return true;
+    const char *colon = strchr(text, ':');
+    if (!colon)
+        return FAIL(err, "give the most arguments and their most bytes, such as @args:3:16");
+    char *first = memory_format("%.*s", (int)(colon - text), text);
+    uint32_t most, size;
+    const bool ok = value_count(first, &most, err) && value_input_size(colon + 1, &size, err) &&
+                    layout_add_arguments(layout, most, size, err);
+    free(first);
+    return ok;
+}
+
+static bool add_argument(struct layout *layout, const char *word, struct error *err)
+{
+    const char *one = strstr(word, ARGUMENT_PREFIX), *some = strstr(word, ARGUMENTS_PREFIX);
+    uint32_t size;
+    if (some == word)
+        return add_optional_arguments(layout, word + strlen(ARGUMENTS_PREFIX), err) ||
+               FAIL(err, "%s: %s", word, err->message);
+    if (one != word)
+        return (!one && !some) ||
+               FAIL(err, "%s: %s must be a whole argument; give it a word of its own", word,
+                    one ? "@arg:N" : "@args:K:N");
+    if (!value_input_size(word + strlen(ARGUMENT_PREFIX), &size, err))
+        return FAIL(err, "%s: after the colon, %s", word, err->message);
+    return layout_add(layout, SOURCE_ARG, NULL, size, err);
 }
 
 bool setup_names_file(const char *const *argv)
@@ -63,13 +76,18 @@ static bool build_layout(struct layout *layout, const struct options *options, s
 {
     const bool has_file = setup_names_file(options->program);
     layout_init(layout);
-    bool ok = (has_file || !options->file_size ||
+    bool ok = (has_file || !options->files.size ||
                FAIL(err, "--file makes a file that the program is never told of; put @@ in ARGS "
                          "where its path goes")) &&
               ((!options->stdin_size && !options->has_open_stdin) ||
                add_stream(layout, SOURCE_STDIN, options->stdin_size, options, err)) &&
-              (!has_file || add_stream(layout, SOURCE_FILE, options->file_size, options, err)) &&
-              add_arguments(layout, options->program, err);
+              (!has_file || add_stream(layout, SOURCE_FILE, options->files.size, options, err));
+    ARRAY_EACH(file, options->files.named)
+        ok = ok && layout_add(layout, SOURCE_FILE, file->name, file->size, err);
+    if (options->socket_size)
+        ok = ok && layout_add(layout, SOURCE_SOCKET, NULL, options->socket_size, err);
+    for (const char *const *word = options->program + 1; *word; word++)
+        ok = ok && add_argument(layout, *word, err);
     ARRAY_EACH(variable, options->environment)
         ok = ok && layout_add(layout, SOURCE_ENV, variable->name, variable->size, err);
     return ok;
@@ -115,15 +133,28 @@ static bool fail_unread(const struct command *command, bool is_guessed, const st
                         struct error *err)
 {
     const char *program = command->argv[0];
+    ARRAY_EACH(notice, trace->notices)
+        if (notice->kind == NOTICE_refusal)
+            return FAIL(err, "no symbolic byte was ever read: %s was refused a %s; %s", program,
+                        notice->site,
+                        layout_find(&command->layout, SOURCE_SOCKET)
+                            ? "for --socket, link it dynamically"
+                            : "give it a peer with --socket N");
     if (outcome_is_finding(trace->outcome))
         return FAIL(err,
                     "no symbolic byte was ever read: %s ends in a %s before it reads any; see that "
                     "it runs by itself, or raise --timeout, --hang-branches or --memory",
                     program, outcome_name(trace->outcome));
+    if (layout_find(&command->layout, SOURCE_SOCKET))
+        return FAIL(
+            err,
+            "no symbolic byte was ever read: %s exits with status %d and has not read from a "
+            "socket; check ARGS, and keep a server in the foreground",
+            program, trace->status);
     if (is_guessed)
         return FAIL(err,
                     "no symbolic byte was ever read by %s; say where its input comes from with "
-                    "@@ for a file, @arg:N or --env NAME:N",
+                    "@@ for a file, @arg:N, --env NAME:N or --socket N",
                     program);
     return FAIL(
         err,
@@ -179,6 +210,14 @@ static bool load_program(struct program *program, const struct target *probe, st
     return ok;
 }
 
+/* It is main that asks how many arguments a run has. */
+static bool check_main(const struct subject *subject, struct error *err)
+{
+    return !layout_find(&subject->command.layout, SOURCE_COUNT) ||
+           program_find_main(&subject->program) != NOT_IN_PROGRAM ||
+           FAIL(err, "@args needs a main that pathsmith-cc has compiled; use @arg:N");
+}
+
 /* Starts the program, with the sources that the options now give it. */
 static bool restart(struct target **probe, struct command *command, const struct options *options,
                     struct error *err)
@@ -231,7 +270,7 @@ bool setup_subject(struct subject *subject, struct options *options, struct erro
         ok = ok && initial_load(subject, probe, *path, options->random_seed, err);
     ok = ok && fit_to_seeds(&probe, subject, options, err) &&
          try_inputs(probe, subject, options, err) && load_program(&subject->program, probe, err) &&
-         targets_locate(subject, &options->targets, err);
+         check_main(subject, err) && targets_locate(subject, &options->targets, err);
     target_close(probe);
     return ok;
 }

@@ -4,6 +4,7 @@
 #include "cli/show_test.h"
 #include "cli/summary.h"
 #include "cli/terminal.h"
+#include "exec/executable.h"
 #include "store/overview.h"
 #include "store/test.h"
 
@@ -89,27 +90,45 @@ static void put_program_json(const struct program *program, const struct functio
     json_decref(json);
 }
 
-static bool show_program(struct options *options, struct error *err)
+static bool load_library(struct program *program, const char *path, const byte_array *file,
+                         struct error *err)
+{
+    byte_array maps = {0};
+    module_find_maps(file, &maps);
+    const bool ok = maps.count
+                        ? program_load(program, &maps, err)
+                        : FAIL(err, "%s is not instrumented; build it with CC=pathsmith-cc", path);
+    ARRAY_FREE(maps);
+    return ok;
+}
+
+static bool load_executable(struct program *program, struct options *options, struct error *err)
 {
     const char *path = options->operand;
     char *name =
         memory_format("%s%s", !strchr(path, '/') && access(path, F_OK) == 0 ? "./" : "", path);
     const char *const argv[] = {name, NULL};
     struct command command;
-    struct program program;
     options->program = argv;
-    const bool ok = setup_command(&command, options, err) && setup_program(&program, &command, err);
-    if (ok) {
-        const size_t count = program.functions.count;
-        struct function *sorted = memory_copy(program.functions.items, count * sizeof *sorted);
-        qsort(sorted, count, sizeof *sorted, largest_first);
-        (options->json ? put_program_json : print_program)(&program, sorted);
-        free(sorted);
-        program_free(&program);
-    }
+    const bool ok = setup_command(&command, options, err) && setup_program(program, &command, err);
     options->program = NULL;
     free(name);
     return ok;
+}
+
+static bool show_program(struct options *options, const byte_array *file, struct error *err)
+{
+    struct program program;
+    if (!(executable_is_library(file) ? load_library(&program, options->operand, file, err)
+                                      : load_executable(&program, options, err)))
+        return false;
+    const size_t count = program.functions.count;
+    struct function *sorted = memory_copy(program.functions.items, count * sizeof *sorted);
+    qsort(sorted, count, sizeof *sorted, largest_first);
+    (options->json ? put_program_json : print_program)(&program, sorted);
+    free(sorted);
+    program_free(&program);
+    return true;
 }
 
 static bool starts_with(const byte_array *bytes, const char *magic)
@@ -122,7 +141,7 @@ static bool show_file(struct options *options, struct error *err)
     byte_array bytes = {0};
     bool ok = file_read(options->operand, &bytes, err);
     if (ok && (starts_with(&bytes, "\177ELF") || starts_with(&bytes, "#!")))
-        ok = show_program(options, err);
+        ok = show_program(options, &bytes, err);
     else if (ok)
         ok = show_heuristic(options->operand, &bytes, options->json, err) ||
              FAIL(err, "this file is no program, so it is read as a heuristic: %s", err->message);

@@ -134,6 +134,21 @@ bool value_variable(const char *text, void *field, struct error *err)
     return true;
 }
 
+bool value_file(const char *text, void *field, struct error *err)
+{
+    struct file_list *files = field;
+    const char *colon = strrchr(text, ':');
+    uint32_t size;
+    if (!colon && !isdigit((uint8_t)*text))
+        return FAIL(err, "give a size in bytes, or a name and a size, such as old.img:64");
+    if (!value_input_size(colon ? colon + 1 : text, colon ? &size : &files->size, err))
+        return false;
+    if (colon)
+        ARRAY_PUSH(files->named,
+                   (struct variable){memory_format("%.*s", (int)(colon - text), text), size});
+    return true;
+}
+
 void variable_list_free(variable_list *variables)
 {
     ARRAY_EACH(variable, *variables)

@@ -7,6 +7,7 @@
 
 typedef ARRAY(const char *) word_list; /* It does not own its words. */
 
+/* Of the environment, or a file that has a name. */
 struct variable {
     char *name;
     uint32_t size;
@@ -14,6 +15,11 @@ struct variable {
 
 typedef ARRAY(struct variable) variable_list;
 void variable_list_free(variable_list *variables);
+
+struct file_list {
+    uint32_t size; /* Of the one without a name; 0 if it was not given. */
+    variable_list named;
+};
 
 /* Reads `text` into `field`. A failure's message says what was expected. */
 typedef bool value_parser(const char *text, void *field, struct error *err);
@@ -29,6 +35,7 @@ value_parser value_random_seed; /* uint64_t */
 value_parser value_input_size;  /* uint32_t, in bytes */
 value_parser value_memory;      /* uint64_t, in bytes */
 value_parser value_duration;    /* double, in seconds */
+value_parser value_file;        /* struct file_list */
 value_parser value_variable;    /* variable_list; appends */
 value_parser value_strategies;  /* struct strategy_list; appends */
 value_parser value_kinds;       /* uint32_t, a bit for each enum outcome */

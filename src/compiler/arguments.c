@@ -51,17 +51,40 @@ static bool expand(struct arguments *arguments, const char *word, uint32_t depth
     return true;
 }
 
-/* `language` is what -x said. C that is only known by its suffix gets its name too. */
-static struct argument file_argument(const char *path, const char *language)
+/* The suffixes end with spaces. A compiler of C++ takes C for that too. */
+static const char *language_by_suffix(const char *path, bool is_cxx_mode)
 {
-    static const char *const languages[][2] = {
-        {".c", "c"}, {".i", "cpp-output"}, {".h", "c-header"}};
-    const char *dot = strcmp(language, "none") == 0 ? strrchr(path, '.') : NULL;
-    for (size_t i = 0; dot && i < LENGTH(languages); i++)
-        if (strcmp(dot, languages[i][0]) == 0)
-            language = languages[i][1];
-    const bool is_c = strcmp(language, "c") == 0 || strcmp(language, "cpp-output") == 0;
-    return (struct argument){path, is_c ? ROLE_SOURCE : ROLE_INPUT, language};
+    static const struct {
+        const char *suffixes, *language, *in_cxx_mode;
+    } rows[] = {
+        {".c ", "c", "c++"},
+        {".i ", "cpp-output", "c++-cpp-output"},
+        {".h ", "c-header", "c++-header"},
+        {".cc .cpp .cxx .c++ .cp .C .CC .CPP .CXX ", "c++", "c++"},
+        {".ii ", "c++-cpp-output", "c++-cpp-output"},
+        {".hh .hpp .hxx .H ", "c++-header", "c++-header"},
+    };
+    const char *dot = strrchr(path, '.'), *language = "none";
+    char *suffix = memory_format("%s ", dot ? dot : "none");
+    for (size_t i = 0; i < LENGTH(rows); i++)
+        if (strstr(rows[i].suffixes, suffix))
+            language = is_cxx_mode ? rows[i].in_cxx_mode : rows[i].language;
+    free(suffix);
+    return language;
+}
+
+/* `language` is what -x said. */
+static void add_file(struct arguments *arguments, const char *path, const char *language)
+{
+    if (strcmp(language, "none") == 0)
+        language = language_by_suffix(path, arguments_have(arguments, CXX_MODE));
+    struct argument file = {path, ROLE_INPUT, language};
+    if (strcmp(language, "c") == 0 || strcmp(language, "cpp-output") == 0 ||
+        strcmp(language, "c++") == 0 || strcmp(language, "c++-cpp-output") == 0)
+        file.role = ROLE_SOURCE;
+    ARRAY_PUSH(arguments->list, file);
+    arguments->has_cxx |= argument_is_cxx(&file);
+    arguments->file_count++;
 }
 
 static void add_for_clang(struct arguments *arguments, const char *flag, const char *value)
@@ -96,8 +119,7 @@ static void classify(struct arguments *arguments)
     for (size_t i = 0; i < words->count; i++) {
         const char *word = words->items[i];
         if (word[0] != '-' || !word[1]) {
-            ARRAY_PUSH(arguments->list, file_argument(word, language));
-            arguments->file_count++;
+            add_file(arguments, word, language);
         } else if (!flag_takes_value(word)) {
             add_flag(arguments, word, NULL, &language);
         } else if (i + 1 < words->count) {
@@ -112,9 +134,12 @@ static void classify(struct arguments *arguments)
 /* What clang should get in place of a word that is no flag's value; NULL for nothing. */
 static const char *adapt(struct arguments *arguments, const char *word)
 {
+    if (word[0] != '-' && strcmp(basename(word), "libpathsmith.a") == 0)
+        return NULL; /* As a build's fuzzing engine: every link gets the runtime anyway. */
     if (!flag_matches(word, "-fsanitize=*"))
         return word[0] == '-' && word[1] && flag_is_dropped(word) ? NULL : word;
     char *rest = flag_without_fuzzer(word);
+    arguments->is_for_fuzzer |= !rest || strcmp(rest, word) != 0;
     ARRAY_PUSH(arguments->owned, rest);
     return rest;
 }
@@ -133,7 +158,7 @@ static void keep_words(struct arguments *arguments, const word_array *words)
 static bool only_precompiles(const struct arguments *arguments)
 {
     ARRAY_EACH(file, arguments->list)
-        if (file->language && strcmp(file->language, "c-header") != 0)
+        if (file->language && !strstr(file->language, "-header"))
             return false;
     return arguments->file_count;
 }

@@ -17,7 +17,7 @@ enum goal {
 enum role {
     ROLE_FLAG,
     ROLE_DEPENDENCY, /* Asks for a makefile's dependencies, which only the front end can write. */
-    ROLE_SOURCE,     /* C, to be instrumented. */
+    ROLE_SOURCE,     /* C or C++, to be instrumented. */
     ROLE_INPUT,      /* Any other file. */
 };
 
@@ -26,6 +26,19 @@ struct argument {
     enum role role;
     const char *language; /* Of a file: what -x said, or "none". */
 };
+
+static inline bool argument_is_cxx(const struct argument *file)
+{
+    return strncmp(file->language, "c++", strlen("c++")) == 0;
+}
+
+static inline bool argument_is_preprocessed(const struct argument *file)
+{
+    return strstr(file->language, "cpp-output");
+}
+
+/* What makes clang a compiler of C++. */
+#define CXX_MODE "--driver-mode=g++"
 
 typedef ARRAY(const char *) word_array;
 
@@ -37,8 +50,10 @@ struct arguments {
     enum goal goal;
     const char *output; /* Or NULL. */
     size_t file_count;
-    bool lacks_value;  /* The last word is a flag that takes one. */
-    bool needs_passes; /* For a sanitizer, or other instrumentation of clang's. */
+    bool has_cxx;       /* Some file is C++. */
+    bool is_for_fuzzer; /* clang would link libFuzzer, and the libraries that it needs. */
+    bool lacks_value;   /* The last word is a flag that takes one. */
+    bool needs_passes;  /* For a sanitizer, or other instrumentation of clang's. */
 };
 
 /* `words` must outlive `arguments`. Response files are read in. Free it even after a failure. */

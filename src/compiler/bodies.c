@@ -57,10 +57,16 @@ static bool is_local(LLVMValueRef global)
            LLVMGetLinkage(global) == LLVMPrivateLinkage;
 }
 
+/* An inline function of C++, or a template's. Any module that uses it has an equal one. */
+static bool is_repeated(LLVMValueRef function)
+{
+    return LLVMGetLinkage(function) == LLVMLinkOnceODRLinkage;
+}
+
 /* The definition that stands for one that is available elsewhere is only ever inlined. */
 static bool needs_entry(LLVMValueRef function)
 {
-    if (!is_local(function))
+    if (!is_local(function) && !is_repeated(function))
         return LLVMGetLinkage(function) != LLVMAvailableExternallyLinkage;
     EACH_USE(use, function)
         if (!is_call_from(use, TRACED) && !LLVMIsABlockAddress(LLVMGetUser(use)))
@@ -70,7 +76,8 @@ static bool needs_entry(LLVMValueRef function)
 
 static bool may_be_replaced(LLVMValueRef function)
 {
-    return !ir_has_attribute(function, "alwaysinline") && ir_may_be_replaced(function);
+    return !ir_has_attribute(function, "alwaysinline") && !is_repeated(function) &&
+           ir_may_be_replaced(function);
 }
 
 static void replace(LLVMValueRef global, LLVMValueRef other)
@@ -277,7 +284,6 @@ static void add_entry(LLVMModuleRef module, const struct bodies *bodies, const c
     LLVMSetSection(entry, LLVMGetSection(traced));
     LLVMSetComdat(entry, LLVMGetComdat(traced));
     replace_body(traced, entry, may_be_replaced(traced) ? NULL : TRACED);
-    LLVMSetLinkage(traced, LLVMInternalLinkage);
     write_entry(entry, bodies);
 }
 
@@ -290,6 +296,9 @@ void bodies_add_entries(LLVMModuleRef module, const bodies_array *all)
             set_name(bodies->traced, name, ".traced");
             add_entry(module, bodies, name);
         }
+        if (bodies->needs_entry || is_repeated(bodies->traced))
+            LLVMSetLinkage(bodies->traced, LLVMInternalLinkage);
+        LLVMSetComdat(bodies->traced, NULL); /* It is called even if the linker drops its entry. */
         free(name);
     }
 }

@@ -1,6 +1,7 @@
 #include "compiler/calls.h"
 
 #include "compiler/equalities.h"
+#include "compiler/exits.h"
 #include "compiler/extents.h"
 #include "compiler/externals.h"
 #include "compiler/libm_calls.h"
@@ -159,6 +160,8 @@ static void emit_escape(struct shadows *shadows, LLVMValueRef call, uint32_t cou
             pointers[pointer_count++] = argument;
     }
     const char *callee = ir_callee(call) ? ir_name(ir_callee(call)) : "an indirect call";
+    if (strncmp(callee, "_Z", 2) == 0)
+        scalars |= CALLEE_IS_CXX;
     if (!external && equalities_may_be_checksum(call))
         emit_put(emitter, FIELD(foreign_result), call);
     LLVMValueRef unclaimed =
@@ -210,6 +213,12 @@ static bool is_setjmp(LLVMValueRef call)
            strstr(ir_name(ir_callee(call)), "setjmp");
 }
 
+/* All such calls of a function share one block to return to. */
+static bool only_throws(LLVMValueRef call)
+{
+    return LLVMIsAInvokeInst(call) && ir_block_starts(LLVMGetNormalDest(call), "unreachable");
+}
+
 void calls_instrument_call(struct shadows *shadows, LLVMValueRef call)
 {
     struct emitter *emitter = shadows->emitter;
@@ -224,12 +233,13 @@ void calls_instrument_call(struct shadows *shadows, LLVMValueRef call)
     emitter_before(emitter, call);
     EMIT(emitter, jump, shadow_of(shadows, target), target);
     externals_instrument_before(shadows, call, external);
+    exits_instrument_call(shadows, call);
     /* After these two, the record does not tell who took the call. */
     if (escapes && (ir_is_tail_call(call) || (ir_returns_twice(call) && !is_setjmp(call))))
         losses_emit_unfollowed(emitter, call, emit_is_checked(emitter));
     losses_emit_line(emitter, call);
     emit_arguments(shadows, call, count);
-    if (ir_is_tail_call(call))
+    if (ir_is_tail_call(call) || only_throws(call))
         return;
     emitter_after(emitter, call);
     if (ir_returns_twice(call))

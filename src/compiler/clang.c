@@ -41,6 +41,9 @@ void clang_add_headers(struct job *job)
 void clang_add_preprocessor_flags(struct job *job)
 {
     JOB_ADD(job, "-O0", "-U_FORTIFY_SOURCE", "-Wp,-U_FORTIFY_SOURCE", "-Wno-error=#warnings");
+    if (job->arguments.has_cxx) /* Or std::string would be the library's, and not instrumented. */
+        JOB_ADD(job, "-isystem", JOB_FORMAT(job, "%slib/pathsmith/include/cxx", job->prefix),
+                "-D_LIBCPP_DISABLE_EXTERN_TEMPLATE");
     clang_add_headers(job);
 }
 

@@ -36,16 +36,20 @@ static void add_coverage_flags(struct job *job, const char *source)
             JOB_FORMAT(job, "-coverage-data-file=%s.gcda", stem));
 }
 
-static int run_front_end(struct job *job, const struct argument *source, const char *bitcode)
+static int run_front_end(struct job *job, const struct argument *source, bool is_for_afl,
+                         const char *bitcode)
 {
     clang_begin_front_end(job);
+    if (is_for_afl)
+        JOB_ADD(job, "-include", "afl-persistent.h");
     clang_add_dependency_flags(job, source->text);
     add_coverage_flags(job, source->text);
     clang_add_bitcode_flags(job, bitcode);
     JOB_ADD(job, "-x", source->language, source->text);
     const char *messages;
     const int status = job_run_quietly(job, &messages);
-    if (status == 1 && strstr(messages, "expected ") && repair_and_retry(job, source, bitcode))
+    if (status == 1 && !argument_is_cxx(source) && strstr(messages, "expected ") &&
+        repair_and_retry(job, source, bitcode))
         return 0;
     fputs(messages, stderr);
     return status;
@@ -99,34 +103,49 @@ static bool preprocess_neutrally(struct job *job, const struct argument *source,
     return job_run_quietly(job, &messages) == 0 && file_read(path, text, &err);
 }
 
-/* A source that cannot be read twice, such as a pipe, is known by its bitcode. */
-static uint64_t identify(struct job *job, const struct argument *source, const char *bitcode)
+/* False of a source that cannot be read twice, such as a pipe. */
+static bool read_neutrally(struct job *job, const struct argument *source, byte_array *text)
+{
+    struct stat status;
+    return strcmp(source->text, "-") != 0 && stat(source->text, &status) == 0 &&
+           S_ISREG(status.st_mode) &&
+           (argument_is_preprocessed(source) ? file_read_regular(source->text, text)
+                                             : preprocess_neutrally(job, source, text));
+}
+
+/* A source that asks whether they are defined does without them, as it would with gcc. */
+static bool needs_afls_macros(const byte_array *text)
+{
+    return memmem(text->items, text->count, "__AFL_", strlen("__AFL_"));
+}
+
+/* Runs the front end. A source without a text is known by its bitcode. */
+static int translate(struct job *job, const struct argument *source, const char *bitcode,
+                     uint64_t *identity)
 {
     byte_array text = {0};
-    struct stat status;
-    const bool has_text =
-        strcmp(source->text, "-") != 0 && stat(source->text, &status) == 0 &&
-        S_ISREG(status.st_mode) &&
-        (strcmp(source->language, "cpp-output") == 0 ? file_read_regular(source->text, &text)
-                                                     : preprocess_neutrally(job, source, &text));
+    const bool has_text = read_neutrally(job, source, &text);
+    const int status = run_front_end(job, source, has_text && needs_afls_macros(&text), bitcode);
     if (!has_text)
         file_read_regular(bitcode, &text);
-    const uint64_t identity = has_text ? identity_of(&text, source->text, &job->arguments)
-                                       : hash_bytes(text.items, text.count);
+    *identity = has_text ? identity_of(&text, source->text, &job->arguments)
+                         : hash_bytes(text.items, text.count);
     ARRAY_FREE(text);
-    return identity;
+    return status;
 }
 
 int compile_source(struct job *job, const struct argument *source, const char *output)
 {
     const char *bitcode = job_temporary(job, basename(source->text), ".bc");
-    const int status = bitcode ? run_front_end(job, source, bitcode) : 2;
+    uint64_t identity;
+    const int status = bitcode ? translate(job, source, bitcode, &identity) : 2;
     if (status)
         return status;
     struct error err;
     /* gcov's notes cannot hold a function twice. */
     const struct module_settings settings = {
-        identify(job, source, bitcode), .has_fast_bodies = !is_for_gcov(&job->arguments),
+        identity, .is_cxx = argument_is_cxx(source),
+        .has_fast_bodies = !is_for_gcov(&job->arguments),
         .has_address_sanitizer = arguments_sanitize(&job->arguments, "address"),
         .may_drop_data = arguments_have(&job->arguments, "-fdata-sections")};
     if (!module_instrument(bitcode, settings, &err))

@@ -46,7 +46,8 @@ uint32_t dictionary_append(LLVMModuleRef module, byte_array *strings)
     struct collector collector = {.strings = strings};
     for (LLVMValueRef global = LLVMGetFirstGlobal(module); global;
          global = LLVMGetNextGlobal(global))
-        if (LLVMGetInitializer(global) && strncmp(ir_name(global), "__", 2) != 0)
+        if (LLVMGetInitializer(global) && strncmp(ir_name(global), "__", 2) != 0 &&
+            !ir_is_of_classes(global))
             collect(&collector, LLVMGetInitializer(global));
     map_free(&collector.seen);
     return collector.count;

@@ -10,7 +10,7 @@
 // clang-format off
 static const struct external externals[] = {
     {" __errno_location __ctype_b_loc __ctype_tolower_loc __ctype_toupper_loc "
-     "__ctype_get_mb_cur_max ", EXTERNAL_INERT, "-", NULL},
+     "__ctype_get_mb_cur_max _ZNSaIcE* _ZNSaIwE* ", EXTERNAL_INERT, "-", NULL},
 
     {LIBM("sqrt") LIBM("cbrt") LIBM("pow") LIBM("exp") LIBM("exp2") LIBM("log") LIBM("log2")
      LIBM("log10") LIBM("sin") LIBM("cos") LIBM("tan") LIBM("asin") LIBM("acos") LIBM("atan")
@@ -20,6 +20,8 @@ static const struct external externals[] = {
      "flockfile funlockfile isatty dup dup2 atexit __cxa_atexit getpagesize mbsinit "
      "sigemptyset sigfillset sigaddset setjmp _setjmp __sigsetjmp "
      "pthread_mutex_init pthread_mutex_lock pthread_mutex_unlock pthread_mutex_destroy "
+     "__cxa_allocate_exception __cxa_begin_catch __cxa_get_exception_ptr __cxa_free_exception "
+     "__cxa_guard_acquire __cxa_guard_release _ZNSt8ios_base4InitC1Ev "
      "__muldc3 __mulsc3 __divdc3 __divsc3 "
      "__pathsmith_symbolic klee_make_symbolic __VERIFIER_nondet_memory __Crest* ", EXTERNAL_PURE, "c", NULL},
     {" setbuf setvbuf ", EXTERNAL_PURE, "c0c", NULL},
@@ -31,7 +33,7 @@ static const struct external externals[] = {
      EXTERNAL_OUTPUT, "vc", NULL},
     {" fflush fflush_unlocked close munmap ", EXTERNAL_OUTPUT, "c", NULL},
     {" write ", EXTERNAL_OUTPUT, "cbn", NULL},
-    {" pwrite ", EXTERNAL_OUTPUT, "cbc", NULL},
+    {" pwrite pwrite64 send sendto ", EXTERNAL_OUTPUT, "cbc", NULL},
     {" fwrite fwrite_unlocked ", EXTERNAL_OUTPUT, "bnnc", NULL},
     {" printf wprintf warn warnx ", EXTERNAL_OUTPUT, "fv", NULL},
     {" fprintf dprintf fwprintf syslog __printf_chk ", EXTERNAL_OUTPUT, "cfv", NULL},
@@ -56,6 +58,7 @@ static const struct external externals[] = {
     {" __pathsmith_assume klee_assume klee_range klee_choose klee_silent_exit __VERIFIER_assume ",
      EXTERNAL_PURE, "-", "the assumption"},
     {" " REDIRECT_PREFIX "getenv " REDIRECT_PREFIX "secure_getenv ", EXTERNAL_PURE, "-", "getenv"},
+    {" " REDIRECT_PREFIX "socket ", EXTERNAL_PURE, "-", "socket"},
 };
 // clang-format on
 
@@ -71,16 +74,19 @@ static bool lists(const char *names, const char *name)
     return false;
 }
 
-const struct external *externals_find(LLVMValueRef call)
+bool externals_is_among(LLVMValueRef call, const char *names)
 {
     static const char unwrapped[] = "__real_";
     LLVMValueRef callee = ir_callee(call);
-    if (!callee || !LLVMIsDeclaration(callee))
-        return NULL;
-    const char *name =
-        ir_name(callee) + (ir_name_starts(callee, unwrapped) ? strlen(unwrapped) : 0);
+    return callee && LLVMIsDeclaration(callee) &&
+           lists(names,
+                 ir_name(callee) + (ir_name_starts(callee, unwrapped) ? strlen(unwrapped) : 0));
+}
+
+const struct external *externals_find(LLVMValueRef call)
+{
     for (size_t i = 0; i < LENGTH(externals); i++)
-        if (lists(externals[i].names, name))
+        if (externals_is_among(call, externals[i].names))
             return &externals[i];
     return NULL;
 }

@@ -5,7 +5,8 @@
 #include "compiler/shadows.h"
 
 enum external_kind {
-    EXTERNAL_INERT,  /* Takes nothing, and gives an address that never changes. */
+    EXTERNAL_INERT,  /* Gives an address that never changes; or is of std::allocator, and does
+                        nothing. */
     EXTERNAL_PURE,   /* Given concrete arguments, it does the same in every run. */
     EXTERNAL_OUTPUT, /* Only consumes its arguments, so nothing symbolic is lost in it. */
     EXTERNAL_ENDING, /* The same, and it may not come back. */
@@ -23,6 +24,9 @@ struct external {
     const char *roles;
     const char *label; /* If set, the runtime has the function, and is told this and its place. */
 };
+
+/* True if `call` names one of these functions, which the module only declares. */
+bool externals_is_among(LLVMValueRef call, const char *names);
 
 /* NULL unless `call` names a function that the module only declares, and that is known. */
 const struct external *externals_find(LLVMValueRef call);

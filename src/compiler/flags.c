@@ -26,7 +26,7 @@ static const char *const dropped[] = {
     "-maccumulate-outgoing-args", "-mfunction-return=*", "-mindirect-branch*",
     "-mpreferred-stack-boundary=*",
     /* Our runtime stands in for these tools'. */
-    "-lcrest", "-lkleeRuntest", "-fsanitize-coverage=*", NULL};
+    "-lcrest", "-lkleeRuntest", "-lFuzzingEngine", "-fsanitize-coverage=*", NULL};
 
 /* Flags that tune gcc's optimiser or its messages, and that clang refuses. "-fno-" counts as "-f". */
 static const char *const gcc_only[] = {

@@ -5,6 +5,7 @@
 #include "compiler/atomics.h"
 #include "compiler/builtins.h"
 #include "compiler/calls.h"
+#include "compiler/library.h"
 #include "compiler/losses.h"
 #include "compiler/objects.h"
 #include "compiler/spins.h"
@@ -37,8 +38,8 @@ static LLVMValueRef arm_function(struct emitter *emitter, const struct site *sit
     return function;
 }
 
-/* A condition has at most 64 bits, so the tests of a wider switch are hidden branches. */
-static void emit_wide_tests(struct shadows *shadows, const struct site *site)
+/* For a switch that is no site, or that is wider than the 64 bits of a condition. */
+static void emit_hidden_tests(struct shadows *shadows, const struct site *site)
 {
     for (uint32_t i = 0; i < site->count; i++) {
         LLVMValueRef matches = LLVMBuildICmp(shadows->emitter->builder, LLVMIntEQ,
@@ -64,7 +65,7 @@ static void instrument_site(struct shadows *shadows, const struct site *site)
     LLVMValueRef first = LLVMBuildLoad2(builder, LLVMInt32Type(), emitter->first_branch, "");
     LLVMValueRef branch = LLVMBuildAdd(builder, first, offset, "");
     if (shadow_width(shadows, condition) > 64)
-        emit_wide_tests(shadows, site);
+        emit_hidden_tests(shadows, site);
     else if (shadow_width(shadows, condition))
         EMIT(emitter, branch, branch, shadow_of(shadows, condition), condition);
     EMIT(emitter, step, branch);
@@ -80,6 +81,24 @@ static void instrument_own_branch(struct shadows *shadows, LLVMValueRef branch)
     LLVMValueRef condition = LLVMGetCondition(branch);
     emitter_before(shadows->emitter, branch);
     EMIT(shadows->emitter, check, shadow_of(shadows, condition), condition);
+}
+
+static void instrument_own_switch(struct shadows *shadows, LLVMValueRef choice)
+{
+    const struct site site = {choice, .count = LLVMGetNumSuccessors(choice) - 1};
+    emitter_before(shadows->emitter, choice);
+    if (shadow_reaches(shadows, choice))
+        emit_hidden_tests(shadows, &site);
+}
+
+/* What threw may have been code that is not instrumented, and have decided that unseen. */
+static void instrument_landing_pad(struct shadows *shadows, LLVMValueRef pad)
+{
+    struct emitter *emitter = shadows->emitter;
+    emitter_after(emitter, pad);
+    objects_emit_unwinding(emitter);
+    EMIT(emitter, unfollowed, emit_is_checked(emitter), losses_place(emitter, pad, "an exception"),
+         ir_u32(LLVMGetDebugLocLine(pad)));
 }
 
 static void instrument_indirect_jump(struct shadows *shadows, LLVMValueRef jump)
@@ -152,6 +171,12 @@ static void instrument(struct shadows *shadows, LLVMValueRef instruction)
     case LLVMBr:
         instrument_own_branch(shadows, instruction);
         break;
+    case LLVMSwitch:
+        instrument_own_switch(shadows, instruction);
+        break;
+    case LLVMLandingPad:
+        instrument_landing_pad(shadows, instruction);
+        break;
     case LLVMExtractValue:
     case LLVMInsertValue:
         instrument_aggregate(shadows, instruction);
@@ -168,7 +193,8 @@ static void instrument(struct shadows *shadows, LLVMValueRef instruction)
  * a variable, such as the result of a function that returns _Bool. */
 static bool is_decided(LLVMValueRef value)
 {
-    return LLVMIsAPHINode(value) && LLVMTypeOf(value) == LLVMInt1Type() && !*ir_name(value);
+    return LLVMIsAPHINode(value) && LLVMTypeOf(value) == LLVMInt1Type() && !*ir_name(value) &&
+           !library_has(ir_function_of(value));
 }
 
 static bool reads_memory(LLVMValueRef instruction)

@@ -1,5 +1,7 @@
 #include "compiler/globals.h"
 
+#include "base/demangle.h"
+
 enum { REDZONE = 16 };
 
 static bool is_variable(LLVMValueRef global)
@@ -24,10 +26,11 @@ uint64_t globals_size(const struct emitter *emitter, LLVMValueRef global)
 /* A static local is "FUNCTION.NAME", perhaps with a number after it. */
 LLVMValueRef globals_name(struct emitter *emitter, LLVMValueRef global)
 {
-    const char *name = LLVMGetLinkage(global) == LLVMPrivateLinkage ? "" : ir_name(global);
-    if (strchr(name, '.'))
-        name = strchr(name, '.') + 1;
-    return emitter_string(emitter, name, strcspn(name, "."));
+    char *whole = demangle(LLVMGetLinkage(global) == LLVMPrivateLinkage ? "" : ir_name(global));
+    const char *name = strchr(whole, '.') ? strchr(whole, '.') + 1 : whole;
+    LLVMValueRef text = emitter_string(emitter, name, strcspn(name, "."));
+    free(whole);
+    return text;
 }
 
 static bool mentions_global(LLVMValueRef constant)
@@ -51,7 +54,7 @@ value_array globals_list(LLVMModuleRef module, bool may_be_dropped)
     value_array globals = {0};
     for (LLVMValueRef each = LLVMGetFirstGlobal(module); each; each = LLVMGetNextGlobal(each)) {
         if (!is_variable(each) || LLVMIsThreadLocal(each) ||
-            LLVMGetLinkage(each) == LLVMPrivateLinkage ||
+            LLVMGetLinkage(each) == LLVMPrivateLinkage || ir_is_of_classes(each) ||
             (may_be_dropped && mentions_global(LLVMGetInitializer(each))))
             continue;
         LLVMTypeRef type = LLVMGlobalGetValueType(each);

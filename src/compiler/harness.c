@@ -21,6 +21,27 @@ void harness_add_main(LLVMModuleRef module)
     LLVMDisposeBuilder(builder);
 }
 
+static void ask_for_count(struct emitter *emitter, LLVMValueRef function)
+{
+    LLVMValueRef given = LLVMCountParams(function) ? LLVMGetParam(function, 0) : NULL;
+    if (!given || LLVMTypeOf(given) != LLVMInt32Type())
+        return;
+    emitter_before(emitter, ir_first_statement(function));
+    LLVMValueRef count = EMIT(emitter, argument_count, given);
+    LLVMReplaceAllUsesWith(given, count);
+    LLVMSetOperand(count, 0, given);
+}
+
+void harness_vary_argument_count(struct emitter *emitter, const bodies_array *all)
+{
+    LLVMValueRef traced = LLVMGetNamedFunction(emitter->module, "main");
+    if (traced && !LLVMIsDeclaration(traced))
+        ask_for_count(emitter, traced);
+    ARRAY_EACH(bodies, *all)
+        if (bodies->traced == traced)
+            ask_for_count(emitter, bodies->fast);
+}
+
 static bool is_verification_task(LLVMModuleRef module)
 {
     EACH_FUNCTION(function, module)

@@ -52,9 +52,7 @@ static bool marks_installed_header(const char *marker, const char *end)
     const size_t length = (size_t)(end - marker);
     const char *flags = memrchr(marker, '"', length);
     return flags && memchr(flags, '3', (size_t)(end - flags)) &&
-           (memmem(marker, length, "/usr/include/", strlen("/usr/include/")) ||
-            memmem(marker, length, "/lib/clang/", strlen("/lib/clang/")) ||
-            memmem(marker, length, "/lib/pathsmith/", strlen("/lib/pathsmith/")));
+           path_is_installed_header(marker, length);
 }
 
 static uint64_t hash_text(uint64_t hash, const byte_array *text)

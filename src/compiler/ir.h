@@ -56,6 +56,12 @@ bool ir_type_holds(LLVMTypeRef type, LLVMTypeKind kind);
 /* True if the linker or the loader may put another definition in the place of `global`. */
 bool ir_may_be_replaced(LLVMValueRef global);
 
+/* True of the tables and type names that C++ keeps for a class. */
+static inline bool ir_is_of_classes(LLVMValueRef global)
+{
+    return ir_name_starts(global, "_ZT");
+}
+
 bool ir_is_pointer(LLVMValueRef value);
 /* True for a null pointer, and for an address in a string literal. */
 bool ir_is_literal(LLVMValueRef pointer);

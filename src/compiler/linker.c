@@ -36,6 +36,16 @@ static bool suits_interposer(const struct arguments *arguments, const struct wra
     return suits;
 }
 
+/* A harness in C may be linked with C++, which libFuzzer would have brought. */
+static void add_cxx_library(struct job *job)
+{
+    const struct arguments *arguments = &job->arguments;
+    if (arguments->has_cxx)
+        JOB_ADD(job, CXX_MODE);
+    else if (arguments->is_for_fuzzer)
+        JOB_ADD(job, "-Wl,--push-state,--as-needed", "-lstdc++", "-lm", "-Wl,--pop-state");
+}
+
 int linker_run(struct job *job)
 {
     const struct arguments *arguments = &job->arguments;
@@ -56,6 +66,8 @@ int linker_run(struct job *job)
     ARRAY_EACH(flag, wraps.flags)
         JOB_ADD(job, *flag);
     ARRAY_FREE(wraps.flags);
+    if (!is_partial)
+        add_cxx_library(job);
     if (!is_partial)
         add_runtime(job, folder, wraps.runtime);
     if (is_program && suits_interposer(arguments, &wraps))

@@ -1,5 +1,11 @@
 #include "compiler/losses.h"
+
+#include "base/demangle.h"
+#include "compiler/library.h"
+
 #include <llvm-c/DebugInfo.h>
+
+enum { LONGEST_NAME = 72 }; /* It leaves a notice room for the place. */
 
 LLVMValueRef losses_place(struct emitter *emitter, LLVMValueRef instruction, const char *what)
 {
@@ -7,10 +13,16 @@ LLVMValueRef losses_place(struct emitter *emitter, LLVMValueRef instruction, con
     const char *file = LLVMGetDebugLocFilename(instruction, &length);
     size_t source_length;
     const char *source = LLVMGetSourceFileName(emitter->module, &source_length);
-    char *text = memory_format("%s at %.*s", what, (int)(length ? length : source_length),
-                               length ? file : source);
+    if (length && library_has(ir_function_of(instruction))) {
+        length -= (uint32_t)(basename(file) - file);
+        file = basename(file);
+    }
+    char *name = demangle(what);
+    char *text = memory_format("%.*s at %.*s", LONGEST_NAME, name,
+                               (int)(length ? length : source_length), length ? file : source);
     LLVMValueRef place = emitter_string(emitter, text, strlen(text));
     free(text);
+    free(name);
     return place;
 }
 

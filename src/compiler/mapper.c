@@ -1,7 +1,9 @@
 #include "compiler/mapper.h"
 
+#include "base/demangle.h"
 #include "base/hash.h"
 #include "compiler/dictionary.h"
+#include "compiler/library.h"
 #include "compiler/origins.h"
 #include "compiler/stretch.h"
 #include "compiler/traits.h"
@@ -77,14 +79,15 @@ static uint32_t symbol_of(struct mapper *mapper, LLVMValueRef function)
 {
     uint64_t *index = map_insert(&mapper->symbol_indices, ir_key(function));
     if (!*index) {
-        const char *name = ir_name(function);
+        char *name = demangle(ir_name(function));
         const struct map_symbol symbol = {
             .name = intern(mapper, name, strlen(name)),
-            .flags = (LLVMIsDeclaration(function) ? 0u : SYMBOL_DEFINED) |
+            .flags = (LLVMIsDeclaration(function) || library_has(function) ? 0u : SYMBOL_DEFINED) |
                      (LLVMGetLinkage(function) == LLVMInternalLinkage ? SYMBOL_LOCAL : 0u) |
                      (is_address_taken(function) ? SYMBOL_ADDRESS_TAKEN : 0u),
             .signature = signature_of(LLVMGlobalGetValueType(function)),
         };
+        free(name);
         ARRAY_PUSH(mapper->symbols, symbol);
         *index = mapper->symbols.count;
     }
@@ -338,7 +341,8 @@ void mapper_run(LLVMModuleRef module, const value_array *functions, uint64_t has
     const char *name = LLVMGetSourceFileName(module, &length);
     const uint32_t source = intern(&mapper, name, length);
     ARRAY_EACH(function, *functions)
-        describe_function(&mapper, *function);
+        if (!library_has(*function))
+            describe_function(&mapper, *function);
     EACH_FUNCTION(function, module)
         if (is_address_taken(function))
             symbol_of(&mapper, function);

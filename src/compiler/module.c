@@ -8,6 +8,7 @@
 #include "compiler/fast.h"
 #include "compiler/function.h"
 #include "compiler/harness.h"
+#include "compiler/library.h"
 #include "compiler/mapper.h"
 #include "compiler/redirect.h"
 
@@ -151,6 +152,8 @@ static void instrument(LLVMModuleRef module, LLVMModuleRef twin, struct module_s
     value_array functions = functions_to_instrument(module);
     struct sites sites = {0}, fast_sites = {0};
     byte_array map = {0};
+    if (settings.is_cxx)
+        library_mark(&functions);
     mapper_run(module, &functions, settings.identity, &sites, &map);
     bodies_array all = twin ? bodies_duplicate(module, twin, &functions) : (bodies_array){0};
     ARRAY_EACH(bodies, all)
@@ -170,6 +173,7 @@ static void instrument(LLVMModuleRef module, LLVMModuleRef twin, struct module_s
     ir_run_passes(module, "function(break-crit-edges)");
     ARRAY_EACH(bodies, all)
         fast_instrument(&emitter, &fast_sites, bodies->fast);
+    harness_vary_argument_count(&emitter, &all);
     if (functions.count)
         emit_enrolment(&emitter, map.items, map.count);
     globals_register(&emitter, &globals, !settings.has_address_sanitizer);

@@ -10,6 +10,7 @@
 
 struct module_settings {
     uint64_t identity; /* For its branch map. */
+    bool is_cxx;
     bool has_fast_bodies;
     bool has_address_sanitizer; /* Which gives globals their redzones. */
     bool may_drop_data;         /* The linker may leave out the globals that nothing uses. */

@@ -13,7 +13,7 @@ static const struct model {
 } models[] = {
 #define ALIAS(name, parameters, model) MODEL(name, parameters)
 #define MODEL(name, parameters) {#name, parameters, false},
-    ACTING_MODELS(MODEL, ALIAS)
+    ACTING_MODELS(MODEL, ALIAS) SYSTEM_MODELS(MODEL, ALIAS)
 #undef MODEL
 #define MODEL(name, parameters) {#name, parameters, true},
         DESCRIBING_MODELS(MODEL, ALIAS)

@@ -3,6 +3,8 @@
  * its operands have decided it. Nor are the branches that clang makes for its own ends. */
 #include "compiler/sites.h"
 
+#include <llvm/Config/llvm-config.h>
+
 static bool is_truth_value(LLVMValueRef value)
 {
     return LLVMTypeOf(value) == LLVMInt1Type();
@@ -16,14 +18,25 @@ static bool is_undecided(LLVMValueRef value)
     return !LLVMIsAConstant(value) && !LLVMIsAPHINode(value);
 }
 
+/* By the name of the block that it leads to, or of what it tests. */
 static bool is_clangs_own(LLVMValueRef terminator)
 {
+    static const char *const blocks[] = {"vaarg.",        "complex_", "cmpxchg.", "catch",
+                                         "init",          "delete.",  "new.",     "arrayctor.",
+                                         "arraydestroy.", "cast.",    "memptr.",  "dynamic_cast.",
+                                         "typeid.",       "ehspec.",  "dtor.",    "adjust."};
+    for (size_t i = 0; i < LENGTH(blocks); i++)
+        if (ir_block_starts(LLVMGetSuccessor(terminator, 0), blocks[i]))
+            return true;
     return LLVMGetMetadata(terminator, ir_metadata_kind("nosanitize")) ||
-           ir_block_starts(LLVMGetSuccessor(terminator, 0), "vaarg.") ||
-           ir_block_starts(LLVMGetSuccessor(terminator, 0), "complex_") ||
-           ir_block_starts(LLVMGetSuccessor(terminator, 0), "cmpxchg.") ||
            ir_name_starts(LLVMGetOperand(terminator, 0), "cleanup.") ||
            ir_name_starts(LLVMGetOperand(terminator, 0), "arrayinit.");
+}
+
+/* `new T[n]` asks for all of memory if its size overflows. Such a choice has no name. */
+static bool sizes_array(LLVMValueRef select)
+{
+    return !*ir_name(select) && LLVMGetOperand(select, 1) == ir_u64(UINT64_MAX);
 }
 
 /* The phi of && or || that `jump` leads to, or NULL. */
@@ -47,7 +60,8 @@ static uint32_t examine(struct site *site)
     LLVMValueRef anchor = site->anchor;
     switch (ir_opcode(anchor)) {
     case LLVMSelect:
-        return is_truth_value(site_condition(site)) && is_undecided(site_condition(site));
+        return is_truth_value(site_condition(site)) && is_undecided(site_condition(site)) &&
+               !sizes_array(anchor);
     case LLVMSwitch:
         return is_clangs_own(anchor) ? 0 : LLVMGetNumSuccessors(anchor) - 1;
     case LLVMBr:
@@ -117,5 +131,9 @@ LLVMValueRef site_condition(const struct site *site)
 
 LLVMValueRef site_label(const struct site *site, uint32_t index)
 {
+#if LLVM_VERSION_MAJOR < 22
     return LLVMGetOperand(site->anchor, 2 + 2 * index);
+#else
+    return LLVMGetSwitchCaseValue(site->anchor, 1 + index);
+#endif
 }

@@ -45,8 +45,9 @@ static word_array find_names(struct arguments *arguments)
 /* The runtime defines these, so there is nothing of libc's for it to call. */
 static bool is_runtimes_own(const char *name)
 {
-    static const char *const patterns[] = {"__pathsmith_*", "__Crest*", "__VERIFIER_*", "klee_*",
-                                           "LLVMFuzzerMutate"};
+    static const char *const patterns[] = {"__pathsmith_*",    "__Crest*",
+                                           "__VERIFIER_*",     "klee_*",
+                                           "LLVMFuzzerMutate", "LLVMFuzzerRunDriver"};
     for (size_t i = 0; i < LENGTH(patterns); i++)
         if (flag_matches(name, patterns[i]))
             return true;

@@ -55,6 +55,8 @@ void alterer_redraw(const struct alterer *alterer, const struct layout *layout,
                     struct random *random, struct input *solution)
 {
     LAYOUT_EACH(source, layout) {
+        if (source_is_auxiliary(source))
+            continue;
         const uint64_t least = source_is_string(source);
         const size_t length = least ? source->capacity : input_length(solution, source);
         uint8_t *bytes = input_open(solution, source, length);
@@ -105,6 +107,8 @@ void alterer_resize(struct alterer *alterer, const struct layout *layout, struct
     struct input *altered = &alterer->altered;
     input_copy(altered, solution);
     LAYOUT_EACH(source, layout) {
+        if (source_is_auxiliary(source))
+            continue;
         const size_t used =
             alterations & (ALTER_SHIFT | ALTER_CUT) ? end_of_used(alterer, source) : 0;
         if (alterations & ALTER_INSERT && source->kind != SOURCE_VARIABLES)

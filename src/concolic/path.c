@@ -104,10 +104,10 @@ struct formula path_formula(const struct path *path)
         .constraint_count = path->constraints.count,
         .input_size = image_size(&path->trace.input, path->layout),
     };
-    _Static_assert(MAX_LENGTHS == SOURCE_FILE + 1, "standard input and the file have lengths");
+    _Static_assert((int)MAX_LENGTHS >= MAX_SOURCES, "any source may have a length");
     LAYOUT_EACH(source, path->layout)
         if (source->length_size)
-            formula.lengths[source->kind] =
+            formula.lengths[formula.length_count++] =
                 (struct length){source->offset + source->capacity, source->length_size,
                                 (uint32_t)input_length(&path->trace.input, source)};
     return formula;

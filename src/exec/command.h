@@ -16,19 +16,14 @@ enum { MAX_THREADS = 512, MAX_FILE_SIZE = 64 << 20, MAX_SCRATCH_SIZE = 256 << 20
 #define DEFAULT_LIMITS ((struct limits){.branches = 10000000, .seconds = 2, .memory = 1 << 30})
 
 #define ARGUMENT_PREFIX "@arg:"
+#define ARGUMENTS_PREFIX "@args:"
 #define FILE_MARK "@@"
-#define SCRATCH_FILE "pathsmith-input" /* The name of the symbolic file. */
-
-static inline bool command_is_symbolic(const char *word)
-{
-    return strncmp(word, ARGUMENT_PREFIX, strlen(ARGUMENT_PREFIX)) == 0;
-}
 
 /* It owns nothing that it points to. */
 struct command {
-    /* Ends with NULL. FILE_MARK inside an argument stands for the path of the symbolic file, and
-     * the n-th argument that starts with ARGUMENT_PREFIX for the layout's n-th symbolic argument.
-     */
+    /* Ends with NULL. Inside an argument, FILE_MARK and @NAME@ stand for the paths of symbolic
+     * files. Those that start with one of the two prefixes stand for the layout's arguments, in
+     * turn. */
     const char *const *argv;
     struct layout layout;
     struct limits limits;
@@ -46,3 +41,20 @@ struct command {
     const char *libraries;       /* Folders to add to LD_LIBRARY_PATH, or NULL. */
     struct build *build;         /* What it must stay, from its first start on; or NULL. */
 };
+
+/* A word of the command line: one of `argv`, or a symbolic argument. */
+struct word {
+    const char *text;
+    const struct source *source;
+};
+
+typedef ARRAY(struct word) command_line;
+
+/* With every argument that may be given. The caller frees the list. */
+command_line command_words(const struct command *command);
+
+/* Whether `*text` starts with the mark of a file. If so, that is given, and `*text` moves past it.
+ */
+const struct source *command_take_mark(const struct layout *layout, const char **text);
+/* `text` with each mark replaced by `folder` and the file's name. The caller frees it. */
+char *command_fill_in(const struct layout *layout, const char *text, const char *folder);

@@ -58,14 +58,17 @@ const char *confinement_gaps(void)
     return NULL;
 }
 
-/* Root keeps the right to read everything, and no other. */
+/* Root keeps the right to read everything, and no other. In a container it may have that only along
+ * with the right to write, which the other mechanisms then deny. */
 static bool drop_privileges(void)
 {
     struct __user_cap_header_struct header = {.version = _LINUX_CAPABILITY_VERSION_3};
     struct __user_cap_data_struct sets[_LINUX_CAPABILITY_U32S_3] = {0};
     if (syscall(SYS_capget, &header, sets) != 0)
         return false;
-    const uint32_t kept = geteuid() == 0 ? sets[0].permitted & 1u << CAP_DAC_READ_SEARCH : 0;
+    const uint32_t had = geteuid() == 0 ? sets[0].permitted : 0;
+    const uint32_t kept =
+        had & 1u << (had >> CAP_DAC_READ_SEARCH & 1 ? CAP_DAC_READ_SEARCH : CAP_DAC_OVERRIDE);
     /* Or exec would try to give them back, and in refusing turn address randomisation on again. */
     for (uint32_t capability = 0; capability < 64; capability++)
         if (!((uint64_t)kept >> capability & 1))

@@ -1,6 +1,7 @@
 #include "exec/environment.h"
 
 #include "base/process.h"
+#include "protocol/peer.h"
 
 #include <inttypes.h>
 #include <unistd.h>
@@ -63,18 +64,25 @@ static const char *options_for_speed(const struct command *command, bool is_trac
            "clear_shadow_mmap_threshold=262144:";
 }
 
+/* gcc's AddressSanitizer is a library, and would insist on coming first. */
+static const char *option_for_peer(const struct command *command)
+{
+    return layout_find(&command->layout, SOURCE_SOCKET) ? "verify_asan_link_order=0:" : "";
+}
+
 /* Later options win, and all of these win over the program's own defaults. So the user may choose
  * what is checked, but not what a report does. With handle_abort a report is fatal in a replay,
  * whatever handler the program has set. */
 static char *sanitizer_options(const char *name, const struct command *command, bool is_traced)
 {
-    return memory_format("%s=%sallocator_may_return_null=1:max_allocation_size_mb=%" PRIu64
+    return memory_format("%s=%s%sallocator_may_return_null=1:max_allocation_size_mb=%" PRIu64
                          ":%s:%sabort_on_error=1:halt_on_error=1:log_path=stderr:"
                          "sleep_before_dying=0:start_deactivated=0:print_summary=1:color=never:"
                          "handle_segv=1:handle_sigbus=1:handle_sigfpe=1:handle_sigill=0:"
                          "handle_sigtrap=0:%s",
-                         name, options_for_speed(command, is_traced), command->limits.memory >> 20,
-                         value_of(name), option_for_leaks(command, is_traced),
+                         name, option_for_peer(command), options_for_speed(command, is_traced),
+                         command->limits.memory >> 20, value_of(name),
+                         option_for_leaks(command, is_traced),
                          is_traced ? "handle_abort=0:symbolize=0" : "handle_abort=1");
 }
 
@@ -85,12 +93,38 @@ static void inherit(string_array *environment, const char *const *names)
             environment_set(environment, memory_format("%s=%s", *names, value_of(*names)));
 }
 
+/* Sets a list of the loader's to the user's own, and after that these two, which may be NULL. */
+static void extend_list(string_array *environment, const char *name, const char *more,
+                        const char *last)
+{
+    const char *const parts[] = {value_of(name), more, last};
+    char *entry = memory_format("%s=", name);
+    for (size_t i = 0; i < LENGTH(parts); i++) {
+        const bool is_first = strlen(entry) == strlen(name) + 1;
+        char *longer = parts[i] && *parts[i]
+                           ? memory_format("%s%s%s", entry, is_first ? "" : ":", parts[i])
+                           : memory_format("%s", entry);
+        free(entry);
+        entry = longer;
+    }
+    environment_set(environment, entry);
+}
+
+/* The peer goes by its name alone, since a list of libraries cannot have a path with a space. */
+static void set_libraries(string_array *environment, const struct command *command)
+{
+    const bool has_peer = layout_find(&command->layout, SOURCE_SOCKET);
+    char *folder = has_peer ? process_installed("lib/pathsmith") : NULL;
+    if (has_peer || (command->libraries && *command->libraries))
+        extend_list(environment, "LD_LIBRARY_PATH", command->libraries, folder);
+    if (has_peer)
+        extend_list(environment, "LD_PRELOAD", PEER_LIBRARY, NULL);
+    free(folder);
+}
+
 void environment_inherit(string_array *environment, const struct command *command, bool is_traced)
 {
-    const char *own = value_of("LD_LIBRARY_PATH");
-    if (command->libraries && *command->libraries)
-        environment_set(environment, memory_format("LD_LIBRARY_PATH=%s%s%s", own, *own ? ":" : "",
-                                                   command->libraries));
+    set_libraries(environment, command);
     for (size_t i = 0; i < LENGTH(sanitizers); i++)
         environment_set(environment, sanitizer_options(sanitizers[i], command, is_traced));
     inherit(environment, environment_inherited);

@@ -26,13 +26,25 @@ static byte_array read_program(const char *program, bool looks_behind)
     return file;
 }
 
+static bool read_header(const byte_array *file, Elf64_Ehdr *header)
+{
+    return file->count >= sizeof *header && memcmp(file->items, ELFMAG, SELFMAG) == 0 &&
+           memcpy(header, file->items, sizeof *header);
+}
+
+bool executable_is_library(const byte_array *file)
+{
+    Elf64_Ehdr header;
+    return read_header(file, &header) && header.e_type == ET_DYN &&
+           !holds(file, "__libc_start_main");
+}
+
 static uint64_t static_bytes(const byte_array *file)
 {
     Elf64_Ehdr header;
     Elf64_Phdr segment;
-    if (file->count < sizeof header || memcmp(file->items, ELFMAG, SELFMAG) != 0)
+    if (!read_header(file, &header))
         return 0;
-    memcpy(&header, file->items, sizeof header);
     uint64_t bytes = 0;
     for (uint64_t i = 0, at = header.e_phoff;
          i < header.e_phnum && at <= file->count - sizeof segment; i++, at += sizeof segment) {

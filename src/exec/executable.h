@@ -11,3 +11,6 @@ uint64_t executable_memory_limit(const char *program, uint64_t bytes);
 /* True if a run that exited with `status`, and whose errors began with the line `said`, was ended
  * by the loader, or by a wrapper that could not execute the program proper. */
 bool executable_never_started(const char *const *argv, int32_t status, const char *said);
+
+/* True of a shared library, which cannot be started. */
+bool executable_is_library(const byte_array *file);

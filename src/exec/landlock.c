@@ -7,8 +7,9 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* Debian 12's headers end at version 2, so what came later is spelled out. */
-enum { ACCESS_TRUNCATE = 1 << 14, SCOPE_ABSTRACT_SOCKET = 1 << 0, SCOPE_SIGNAL = 1 << 1 };
+/* Ubuntu 22.04's headers end at version 1, so what came later is spelled out. */
+enum { ACCESS_REFER = 1 << 13, ACCESS_TRUNCATE = 1 << 14 };
+enum { SCOPE_ABSTRACT_SOCKET = 1 << 0, SCOPE_SIGNAL = 1 << 1 };
 
 struct ruleset {
     uint64_t files, network, scopes;
@@ -30,7 +31,7 @@ static uint64_t changes_known(int32_t version)
            LANDLOCK_ACCESS_FS_REMOVE_FILE | LANDLOCK_ACCESS_FS_MAKE_DIR |
            LANDLOCK_ACCESS_FS_MAKE_REG | LANDLOCK_ACCESS_FS_MAKE_SOCK |
            LANDLOCK_ACCESS_FS_MAKE_FIFO | LANDLOCK_ACCESS_FS_MAKE_SYM | device_making |
-           (version >= 2 ? LANDLOCK_ACCESS_FS_REFER : 0) |
+           (version >= 2 ? ACCESS_REFER : 0) |
            (version >= LANDLOCK_WITH_TRUNCATION ? ACCESS_TRUNCATE : 0);
 }
 

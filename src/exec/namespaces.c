@@ -6,8 +6,17 @@
 #include <fcntl.h>
 #include <sched.h>
 #include <sys/mount.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+/* glibc has the calls for these since 2.36, and before that its header clashes with the kernel's.
+ */
+enum { TREE_CLONE = 1, TREE_RECURSIVE = 0x8000, MOVE_FROM_DESCRIPTOR = 4, ATTRIBUTE_READ_ONLY = 1 };
+
+struct mount_change {
+    uint64_t set, cleared, propagation, user_namespace;
+};
 
 static bool has_own_user;
 
@@ -41,12 +50,13 @@ bool namespaces_have_own_user(void)
 
 int32_t namespaces_copy(const char *path)
 {
-    return open_tree(AT_FDCWD, path, OPEN_TREE_CLONE | OPEN_TREE_CLOEXEC | AT_RECURSIVE);
+    return (int32_t)syscall(SYS_open_tree, AT_FDCWD, path, TREE_CLONE | O_CLOEXEC | TREE_RECURSIVE);
 }
 
 bool namespaces_attach(int32_t tree, int32_t folder, const char *path)
 {
-    return tree >= 0 && move_mount(tree, "", folder, path, MOVE_MOUNT_F_EMPTY_PATH) == 0 &&
+    return tree >= 0 &&
+           syscall(SYS_move_mount, tree, "", folder, path, MOVE_FROM_DESCRIPTOR) == 0 &&
            close(tree) == 0;
 }
 
@@ -57,8 +67,8 @@ bool namespaces_unshare_mounts(void)
 
 bool namespaces_make_read_only(void)
 {
-    struct mount_attr change = {.attr_set = MOUNT_ATTR_RDONLY};
-    return mount_setattr(AT_FDCWD, "/", AT_RECURSIVE, &change, sizeof change) == 0;
+    const struct mount_change change = {.set = ATTRIBUTE_READ_ONLY};
+    return syscall(SYS_mount_setattr, AT_FDCWD, "/", TREE_RECURSIVE, &change, sizeof change) == 0;
 }
 
 bool namespaces_available(void)

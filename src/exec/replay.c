@@ -84,14 +84,27 @@ static bool connect_output(struct replay_process *run, struct replay_setting set
     return true;
 }
 
+/* The runtime and the peer find these as they would in a test's folder. */
+static bool write_unseen_sources(const struct scratch *scratch, const struct input *input,
+                                 struct error *err)
+{
+    bool ok = true;
+    LAYOUT_EACH(source, scratch->layout) {
+        char *path = memory_format("%s/%s", scratch->root, source->name);
+        if (source->kind == SOURCE_SOCKET || source->kind >= SOURCE_MESSAGES)
+            ok = ok &&
+                 file_write(path, input_bytes(input, source), input_length(input, source), err);
+        free(path);
+    }
+    return ok;
+}
+
 static bool set_sandbox(struct sandbox *sandbox, const struct command *command,
                         const struct input *input, struct error *err)
 {
-    const struct source *variables = layout_find(&command->layout, SOURCE_VARIABLES);
     const bool ok = sandbox_open(sandbox, command, input, err) &&
                     sandbox_prepare(sandbox, input, err) &&
-                    file_write(sandbox->scratch.variables_path, input_bytes(input, variables),
-                               input_length(input, variables), err);
+                    write_unseen_sources(&sandbox->scratch, input, err);
     sandbox->launch.memory_limit =
         executable_memory_limit(command->argv[0], command->limits.memory);
     return ok;

@@ -14,8 +14,8 @@ struct layers {
     int32_t lower, upper, merged;
 };
 
-static bool revert_entries(struct layers layers, const struct overlay *top, const char *kept,
-                           struct reversion *reversion);
+static bool revert_entries(struct layers layers, const struct overlay *top,
+                           const struct layout *kept, struct reversion *reversion);
 
 static void close_all(struct layers layers)
 {
@@ -91,8 +91,8 @@ static bool revert_entry(struct layers parent, const char *name, struct reversio
 }
 
 /* The names are listed first, since restoring a file may add its name anew. */
-static bool revert_entries(struct layers layers, const struct overlay *top, const char *kept,
-                           struct reversion *reversion)
+static bool revert_entries(struct layers layers, const struct overlay *top,
+                           const struct layout *kept, struct reversion *reversion)
 {
     string_array names = {0};
     DIR *folder = file_open_folder(layers.upper, ".");
@@ -100,7 +100,7 @@ static bool revert_entries(struct layers layers, const struct overlay *top, cons
         return false;
     for (const struct dirent *entry; (entry = readdir(folder));)
         if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0 &&
-            !(kept && strcmp(entry->d_name, kept) == 0))
+            !(kept && layout_has_file(kept, entry->d_name)))
             ARRAY_PUSH(names, memory_format("%s", entry->d_name));
     closedir(folder);
     bool ok = true;
@@ -113,7 +113,8 @@ static bool revert_entries(struct layers layers, const struct overlay *top, cons
     return ok;
 }
 
-bool revert_overlay(const struct overlay *overlay, const char *kept, struct reversion *reversion)
+bool revert_overlay(const struct overlay *overlay, const struct layout *kept,
+                    struct reversion *reversion)
 {
     return fchmod(overlay->merged, overlay->mode) == 0 &&
            revert_entries((struct layers){overlay->lower, overlay->upper, overlay->merged}, overlay,

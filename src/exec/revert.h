@@ -7,6 +7,7 @@
 #pragma once
 
 #include "exec/overlay.h"
+#include "input/layout.h"
 
 enum { NAME_COST = 4096 }; /* In bytes: a name counts as a page. */
 
@@ -15,6 +16,7 @@ struct reversion {
     bool has_copies;
 };
 
-/* Leaves the name `kept` alone, unless that is NULL. False if the budget has run out, or a change
- * cannot be undone in this way. No process may be using the overlay. */
-bool revert_overlay(const struct overlay *overlay, const char *kept, struct reversion *reversion);
+/* Leaves the files of `kept` alone, unless that is NULL. False if the budget has run out, or a
+ * change cannot be undone in this way. No process may be using the overlay. */
+bool revert_overlay(const struct overlay *overlay, const struct layout *kept,
+                    struct reversion *reversion);

@@ -1,6 +1,7 @@
 #include "exec/sandbox.h"
 
 #include "exec/environment.h"
+#include "protocol/peer.h"
 
 #include <assert.h>
 #include <errno.h>
@@ -14,37 +15,30 @@ static char *text_of(const struct input *input, const struct source *source)
 }
 
 /* Where the view does not lie over the real folder, a path that leads out of it would go astray. */
-static char *plain_argument(const struct scratch *scratch, const char *word, bool is_moved)
+static char *plain_argument(const struct scratch *scratch, const char *word)
 {
-    const char *mark = layout_find(scratch->layout, SOURCE_FILE) ? strstr(word, FILE_MARK) : NULL;
-    if (!mark)
-        return is_moved && strncmp(word, "../", 3) == 0 && access(word, F_OK) == 0
-                   ? memory_format("%s/%s", scratch->view.origin, word)
-                   : memory_format("%s", word);
-    char *rest = plain_argument(scratch, mark + 2, false);
-    char *whole = memory_format("%.*s%s%s", (int)(mark - word), word, scratch->file_path, rest);
-    free(rest);
-    return whole;
+    if (scratch->view.kind == VIEW_LINKS && strncmp(word, "../", 3) == 0 && access(word, F_OK) == 0)
+        return memory_format("%s/%s", scratch->view.origin, word);
+    char *folder = memory_format("%s/", scratch->temporary);
+    char *filled = command_fill_in(scratch->layout, word, folder);
+    free(folder);
+    return filled;
 }
 
 static void make_arguments(struct sandbox *sandbox, const struct command *command,
                            const struct input *input)
 {
-    const struct layout *layout = &command->layout;
-    const bool is_moved = sandbox->scratch.view.kind == VIEW_LINKS;
-    const struct source *next = layout->sources, *end = layout->sources + layout->count;
-    for (const char *const *word = command->argv; *word; word++) {
-        while (next < end && next->kind != SOURCE_ARG)
-            next++;
-        if (next == end || !command_is_symbolic(*word)) {
-            ARRAY_PUSH(sandbox->argv, plain_argument(&sandbox->scratch, *word, is_moved));
-            continue;
-        }
-        ARRAY_PUSH(sandbox->argv,
-                   input ? text_of(input, next) : memory_format(ARGUMENT_MARK "%s", next->name));
-        next++;
+    command_line words = command_words(command);
+    ARRAY_EACH(word, words) {
+        if (word->text)
+            ARRAY_PUSH(sandbox->argv, plain_argument(&sandbox->scratch, word->text));
+        else if (!input)
+            ARRAY_PUSH(sandbox->argv, memory_format(ARGUMENT_MARK "%s", word->source->name));
+        else if (input_gives(input, word->source))
+            ARRAY_PUSH(sandbox->argv, text_of(input, word->source));
     }
     ARRAY_PUSH(sandbox->argv, NULL);
+    ARRAY_FREE(words);
 }
 
 static void make_environment(struct sandbox *sandbox, const struct command *command,
@@ -62,9 +56,11 @@ static void make_environment(struct sandbox *sandbox, const struct command *comm
     }
     environment_set(environment, memory_format("TMPDIR=%s", sandbox->scratch.temporary));
     environment_set(environment, memory_format("PWD=%s", sandbox->scratch.current));
+    if (input && layout_find(&command->layout, SOURCE_SOCKET))
+        environment_set(environment, memory_format(PEER_VARIABLE "=%s", sandbox->scratch.root));
     if (input)
         environment_set(environment,
-                        memory_format(VARIABLES_VARIABLE "=%s", sandbox->scratch.variables_path));
+                        memory_format(VARIABLES_VARIABLE "=%s/variables", sandbox->scratch.root));
     else /* Or every run would look its symbols up again. */
         environment_set(environment, memory_format("LD_BIND_NOW=1"));
     environment_inherit(environment, command, !input);

@@ -39,19 +39,27 @@ static void add_stand_in(const struct scratch *scratch, const char *name)
     free(original);
 }
 
-static bool open_source(struct scratch *scratch, enum source_kind kind, int32_t folder,
+static bool open_source(struct scratch *scratch, const struct source *source, int32_t folder,
                         const char *name)
 {
-    if (!layout_find(scratch->layout, kind))
-        return true;
-    if (scratch->writers[kind] >= 0)
-        close(scratch->writers[kind]);
-    scratch->writers[kind] =
+    int32_t *writer = &scratch->writers[source->index];
+    if (*writer >= 0)
+        close(*writer);
+    *writer =
         openat(folder, name, O_WRONLY | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, FILE_MODE);
     struct stat status;
-    if (scratch->writers[kind] < 0 || fstat(scratch->writers[kind], &status) != 0)
+    if (*writer < 0 || fstat(*writer, &status) != 0)
         return false;
-    scratch->files[kind] = (struct file_identity){status.st_dev, status.st_ino};
+    scratch->files[source->index] = (struct file_identity){status.st_dev, status.st_ino};
+    return true;
+}
+
+static bool open_files(struct scratch *scratch, int32_t folder)
+{
+    LAYOUT_EACH(source, scratch->layout)
+        if (source->kind == SOURCE_FILE &&
+            !open_source(scratch, source, folder, source_file_name(source)))
+            return false;
     return true;
 }
 
@@ -85,8 +93,7 @@ static bool clean_work(struct scratch *scratch)
     closedir(folder);
     for (size_t i = 0; kept < scratch->view.entries.count && i < scratch->view.entries.count; i++)
         add_stand_in(scratch, scratch->view.entries.items[i]);
-    return open_source(scratch, SOURCE_FILE, scratch->work_fd, SCRATCH_FILE) &&
-           futimens(scratch->work_fd, clean_times) == 0;
+    return open_files(scratch, scratch->work_fd) && futimens(scratch->work_fd, clean_times) == 0;
 }
 
 /* The overlay that the program works in, or NULL if it has none or is not running. */
@@ -98,16 +105,16 @@ static const struct overlay *working_overlay(const struct scratch *scratch)
                : NULL;
 }
 
-/* Makes sure that the symbolic file's name is its own, and has no other. */
-static bool reclaim_file(struct scratch *scratch, int32_t folder)
+/* Makes sure that a symbolic file's name is its own, and that it has no other. */
+static bool reclaim_file(struct scratch *scratch, const struct source *source, int32_t folder)
 {
-    const struct file_identity *file = &scratch->files[SOURCE_FILE];
+    const struct file_identity *file = &scratch->files[source->index];
+    const char *name = source_file_name(source);
     struct stat status;
-    if (fstatat(folder, SCRATCH_FILE, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
-        status.st_ino == file->inode && status.st_dev == file->device && status.st_nlink == 1)
+    if (fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW) == 0 && status.st_ino == file->inode &&
+        status.st_dev == file->device && status.st_nlink == 1)
         return true;
-    return file_remove_tree(folder, SCRATCH_FILE) &&
-           open_source(scratch, SOURCE_FILE, folder, SCRATCH_FILE);
+    return file_remove_tree(folder, name) && open_source(scratch, source, folder, name);
 }
 
 static bool mark_overlays_clean(struct scratch *scratch)
@@ -120,15 +127,18 @@ static bool mark_overlays_clean(struct scratch *scratch)
 static bool revert_overlays(struct scratch *scratch)
 {
     const struct overlays *overlays = &scratch->view.overlays;
-    const struct overlay *with_file =
-        scratch->writers[SOURCE_FILE] >= 0 ? working_overlay(scratch) : NULL;
+    const struct overlay *working = working_overlay(scratch);
     for (const struct overlay *overlay = overlays->items;
          overlay < overlays->items + overlays->count; overlay++)
         if (overlay->is_mounted &&
-            !revert_overlay(overlay, overlay == with_file ? SCRATCH_FILE : NULL,
+            !revert_overlay(overlay, overlay == working ? scratch->layout : NULL,
                             &scratch->reversion))
             return false;
-    return (!with_file || reclaim_file(scratch, with_file->merged)) && mark_overlays_clean(scratch);
+    LAYOUT_EACH(source, scratch->layout)
+        if (working && source->kind == SOURCE_FILE &&
+            !reclaim_file(scratch, source, working->merged))
+            return false;
+    return mark_overlays_clean(scratch);
 }
 
 static bool clean(struct scratch *scratch)
@@ -140,7 +150,7 @@ static bool clean(struct scratch *scratch)
     return working_overlay(scratch) || clean_work(scratch);
 }
 
-/* Opening the symbolic file to write copies it from `work` into the overlay. */
+/* Opening a symbolic file to write copies it from `work` into the overlay. */
 bool scratch_attach(struct scratch *scratch, struct error *err)
 {
     enum { COPIES_SHARE = 8 };
@@ -148,8 +158,7 @@ bool scratch_attach(struct scratch *scratch, struct error *err)
     scratch->needs_restart = false;
     scratch->reversion = (struct reversion){.budget = (int64_t)scratch->room / COPIES_SHARE};
     return ((!scratch->view.overlays.count || scratch->view.overlays.is_open) &&
-            (!working || open_source(scratch, SOURCE_FILE, working->merged, SCRATCH_FILE)) &&
-            mark_overlays_clean(scratch)) ||
+            (!working || open_files(scratch, working->merged)) && mark_overlays_clean(scratch)) ||
            FAIL(err, "cannot reach the program's files: %s", strerror(errno));
 }
 
@@ -159,12 +168,12 @@ void scratch_detach(struct scratch *scratch)
     overlays_close(&scratch->view.overlays);
 }
 
-/* In memory, if that has room: a run then costs no disk. */
+/* In memory, if a run's files cannot fill that: a run then costs no disk. */
 static const char *temporary_folder(void)
 {
     struct statvfs memory;
     if (access("/dev/shm", W_OK) == 0 && statvfs("/dev/shm", &memory) == 0 &&
-        memory.f_bavail * memory.f_bsize > 2 * (uint64_t)MAX_INPUT_SIZE)
+        memory.f_bavail * memory.f_bsize > MAX_SCRATCH_SIZE + 2 * (uint64_t)MAX_INPUT_SIZE)
         return "/dev/shm";
     const char *chosen = getenv("TMPDIR");
     return chosen && *chosen == '/' ? chosen : "/tmp";
@@ -215,8 +224,9 @@ static bool make_root(struct scratch *scratch, struct error *err)
 bool scratch_open(struct scratch *scratch, const struct command *command,
                   struct kernel_support support, struct error *err)
 {
-    *scratch = (struct scratch){
-        .layout = &command->layout, .root_fd = -1, .work_fd = -1, .writers = {-1, -1}};
+    *scratch = (struct scratch){.layout = &command->layout, .root_fd = -1, .work_fd = -1};
+    for (size_t i = 0; i < LENGTH(scratch->writers); i++)
+        scratch->writers[i] = -1;
     /* The folder usually lies in memory, so it gets no more than the program does. */
     scratch->room = MIN(MAX_SCRATCH_SIZE, command->limits.memory);
     if (!make_root(scratch, err))
@@ -225,7 +235,6 @@ bool scratch_open(struct scratch *scratch, const struct command *command,
     scratch->work = memory_format("%s/work", root);
     scratch->store = memory_format("%s/store", root);
     scratch->stdin_path = memory_format("%s/stdin", root);
-    scratch->variables_path = memory_format("%s/variables", root);
     if (mkdir(scratch->work, WORK_MODE) == 0 && mkdir(scratch->store, WORK_MODE) == 0)
         scratch->work_fd = open(scratch->work, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     const struct view *view = &scratch->view;
@@ -233,20 +242,23 @@ bool scratch_open(struct scratch *scratch, const struct command *command,
         return false;
     scratch->temporary = view_covers_origin(view) ? view->origin : scratch->work;
     scratch->current = view->kind == VIEW_LINKS ? scratch->work : view->origin;
-    scratch->file_path = memory_format("%s/%s", scratch->temporary, SCRATCH_FILE);
-    scratch->is_clean = scratch->work_fd >= 0 &&
-                        open_source(scratch, SOURCE_STDIN, AT_FDCWD, scratch->stdin_path) &&
-                        clean_work(scratch);
+    const struct source *standard = layout_find(scratch->layout, SOURCE_STDIN);
+    scratch->is_clean =
+        scratch->work_fd >= 0 &&
+        (!standard || open_source(scratch, standard, AT_FDCWD, scratch->stdin_path)) &&
+        clean_work(scratch);
     return scratch->is_clean || FAIL(err, "cannot fill %s: %s", root, strerror(errno));
 }
 
 void scratch_close(struct scratch *scratch)
 {
-    const int32_t descriptors[] = {scratch->root_fd, scratch->work_fd, scratch->writers[0],
-                                   scratch->writers[1]};
-    for (size_t i = 0; i < LENGTH(descriptors); i++)
-        if (descriptors[i] >= 0)
-            close(descriptors[i]);
+    const int32_t folders[] = {scratch->root_fd, scratch->work_fd};
+    for (size_t i = 0; i < LENGTH(folders); i++)
+        if (folders[i] >= 0)
+            close(folders[i]);
+    for (size_t i = 0; i < LENGTH(scratch->writers); i++)
+        if (scratch->writers[i] >= 0)
+            close(scratch->writers[i]);
     if (scratch->root)
         file_remove_tree(AT_FDCWD, scratch->root);
     view_free(&scratch->view);
@@ -254,17 +266,14 @@ void scratch_close(struct scratch *scratch)
     free(scratch->work);
     free(scratch->store);
     free(scratch->stdin_path);
-    free(scratch->variables_path);
-    free(scratch->file_path);
 }
 
-static bool write_source(const struct scratch *scratch, enum source_kind kind,
+static bool write_source(const struct scratch *scratch, const struct source *source,
                          const struct input *input)
 {
-    const int32_t fd = scratch->writers[kind];
+    const int32_t fd = scratch->writers[source->index];
     if (fd < 0)
         return true;
-    const struct source *source = layout_find(scratch->layout, kind);
     const ssize_t length = (ssize_t)input_length(input, source);
     struct stat status;
     return pwrite(fd, input_bytes(input, source), (size_t)length, 0) == length &&
@@ -276,9 +285,10 @@ bool scratch_prepare(struct scratch *scratch, const struct input *input, struct 
 {
     const bool is_clean = scratch->is_clean;
     scratch->is_clean = false;
-    return ((is_clean || clean(scratch)) && write_source(scratch, SOURCE_STDIN, input) &&
-            write_source(scratch, SOURCE_FILE, input)) ||
-           FAIL(err, "cannot write the input in %s: %s", scratch->root, strerror(errno));
+    bool ok = is_clean || clean(scratch);
+    LAYOUT_EACH(source, scratch->layout)
+        ok = ok && write_source(scratch, source, input);
+    return ok || FAIL(err, "cannot write the input in %s: %s", scratch->root, strerror(errno));
 }
 
 /* Takes what is below `name` from `room`. False once that has run out. */

@@ -10,21 +10,20 @@
 
 struct scratch {
     char *root;  /* Removing this removes all. */
-    char *work;  /* It holds the symbolic file, and without an overlay what the program creates. */
+    char *work;  /* It holds the symbolic files, and without an overlay what the program creates. */
     char *store; /* Where the overlays' store is mounted. */
     struct view view;
     const char *temporary; /* Where the program finds `work`... */
     const char *current;   /* ...and where it starts. */
-    char *stdin_path, *variables_path;
-    char *file_path;    /* The symbolic file, as the program finds it. */
+    char *stdin_path;
     bool is_clean;      /* As scratch_inspect found it, with no run since. */
     bool needs_restart; /* The last run is undone only once the program has been stopped. */
     uint64_t room;      /* In bytes, for the files of a run. */
     const struct layout *layout;
     int32_t root_fd; /* Locked, to show that the folder is in use. */
     int32_t work_fd;
-    int32_t writers[SOURCE_FILE + 1]; /* -1 where there is no such source. */
-    struct file_identity files[SOURCE_FILE + 1];
+    int32_t writers[MAX_SOURCES]; /* -1 for a source that is no file. */
+    struct file_identity files[MAX_SOURCES];
     struct reversion reversion; /* Of the overlays, since they were mounted. */
     uint64_t clean_names;       /* In their store. */
 };
@@ -39,7 +38,7 @@ bool scratch_attach(struct scratch *scratch, struct error *err);
 /* Lets go of the overlays, which end with the program. */
 void scratch_detach(struct scratch *scratch);
 
-/* Undoes what the last run did, and writes the next one's standard input and file. */
+/* Undoes what the last run did, and writes the next one's standard input and files. */
 bool scratch_prepare(struct scratch *scratch, const struct input *input, struct error *err);
 /* For after a run. False if what that left does not fit. */
 bool scratch_inspect(struct scratch *scratch);

@@ -52,6 +52,7 @@ static void write_setup(struct server *server)
     const struct command *command = server->command;
     struct channel *channel = server->channel;
     channel->setup = (struct channel_setup){
+        .version = CHANNEL_VERSION,
         .source_count = command->layout.count,
         .gathers_maps = server->is_probe,
         .has_tty = command->tty,
@@ -187,14 +188,15 @@ static bool start(struct server *server, struct error *err)
     return ok;
 }
 
-/* Sealed, so that the program cannot shrink it under us. */
+/* Sealed, so that the program cannot shrink it under us. Its descriptor stands at the end, where
+ * nothing can be written. */
 static bool open_channel(struct server *server, struct error *err)
 {
     const int32_t fd = server->channel_fd =
         memfd_create("pathsmith-channel", MFD_CLOEXEC | MFD_ALLOW_SEALING);
     void *memory = MAP_FAILED;
     if (fd >= 0 && ftruncate(fd, sizeof(struct channel)) == 0 &&
-        fcntl(fd, F_ADD_SEALS, F_SEAL_SHRINK) == 0)
+        fcntl(fd, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW) == 0 && lseek(fd, 0, SEEK_END) > 0)
         memory = mmap(NULL, sizeof(struct channel), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
     if (memory == MAP_FAILED)
         return FAIL(err, "cannot share memory with the program: %s", strerror(errno));
@@ -248,8 +250,11 @@ bool server_prepare(struct server *server, const struct input *input, struct cha
 void server_give_order(struct server *server, struct channel_order order)
 {
     struct channel *channel = server->channel;
-    if (server->speed == SPEED_TRACED)
-        memcpy(order.files, server->sandbox.scratch.files, sizeof order.files);
+    const struct layout *layout = &server->command->layout;
+    LAYOUT_EACH(source, layout) {
+        order.has_files |= server->speed == SPEED_TRACED && source->length_size;
+        channel->files[source->index] = server->sandbox.scratch.files[source->index];
+    }
     channel->order = order;
     channel->seal = CHANNEL_SEAL;
     channel->tally = (struct channel_tally){.seal = CHANNEL_SEAL, .node_count = 1};

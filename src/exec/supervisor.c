@@ -8,6 +8,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/close_range.h>
 #include <math.h>
 #include <poll.h>
 #include <signal.h>
@@ -175,6 +176,12 @@ static _Noreturn void become_supervisor(const struct launch *launch, int32_t soc
 
 bool supervisor_start(struct supervisor *supervisor, const struct launch *launch, struct error *err)
 {
+    /* Of the calls that there is no doing without, this is the newest. */
+    if (close_range(UINT32_MAX, UINT32_MAX, CLOSE_RANGE_CLOEXEC) != 0)
+        return FAIL(err,
+                    "Pathsmith needs Linux 5.11 or later, and here close_range fails (%s); use a "
+                    "newer kernel, or a container that allows that call",
+                    strerror(errno));
     process_allow_files(LEAST_FILES);
     if (sysconf(_SC_OPEN_MAX) < LEAST_FILES)
         return FAIL(err, "the limit on open files is under %d; raise it with ulimit -n",

@@ -69,6 +69,7 @@ static void order_examination(struct channel *channel, const struct examination 
 {
     channel->order.is_examined = true;
     channel->order.notes_refusals = examination->notes_refusals;
+    channel->order.is_patient = examination->is_patient;
     channel->order.suspected = examination->suspected;
     channel->order.stays_symbolic = examination->stays_symbolic;
     channel->order.garbage = examination->garbage;

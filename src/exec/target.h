@@ -18,6 +18,7 @@ struct examination {
     struct limits limits; /* Its memory is not above the command's. */
     uint8_t garbage;      /* What the unused stack and heap hold; ordinary runs have 0. */
     bool notes_refusals; /* Fill the crash context's `refusal`. That may change how the run ends. */
+    bool is_patient;     /* Threads sleep in real time, for a part of the limit. */
     enum speed speed;
     suspicion suspected; /* The violation to end at, or 0. */
     bool stays_symbolic;

@@ -120,6 +120,8 @@ static void take_notices(const struct channel *channel, const struct channel_tal
     for (uint32_t i = 0; i < MIN(tally->notice_count, MAX_NOTICES); i++) {
         struct notice notice = channel->notices[i];
         notice.site[sizeof notice.site - 1] = 0;
+        if (!notice.count) /* It was taken back. */
+            continue;
         if (notice.kind == NOTICE_loss)
             ARRAY_PUSH(trace->losses, notice);
         else if (notice.kind < NOTICE_KIND_COUNT)

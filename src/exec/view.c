@@ -49,13 +49,13 @@ static int compare_names(const void *a, const void *b)
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-static void list_entries(struct view *view, const char *hidden)
+static void list_entries(struct view *view, const struct command *command)
 {
-    char *output = name_of_output(view, hidden);
+    char *output = name_of_output(view, command->hidden);
     const char *const left_out[] = {".", "..", SCRATCH_FILE, output ? output : "."};
     DIR *folder = opendir(".");
     for (const struct dirent *entry; folder && (entry = readdir(folder));) {
-        bool is_listed = true;
+        bool is_listed = !layout_has_file(&command->layout, entry->d_name);
         for (size_t i = 0; i < LENGTH(left_out); i++)
             is_listed &= strcmp(entry->d_name, left_out[i]) != 0;
         if (is_listed)
@@ -123,7 +123,7 @@ static enum view_kind choose_kind(struct view *view, const struct command *comma
         return VIEW_REAL;
     if (support.overlays && can_overlay(view->origin, work, store))
         return VIEW_OVERLAY;
-    list_entries(view, command->hidden);
+    list_entries(view, command);
     return support.mounts && view->entries.count <= MAX_MOUNTS && strcmp(view->origin, "/") != 0
                ? VIEW_MOUNTS
                : VIEW_LINKS;

@@ -29,6 +29,22 @@ const uint8_t *input_bytes(const struct input *input, const struct source *sourc
     return input->items + header_of(input, source) + HEADER;
 }
 
+uint32_t input_count(const struct input *input, const struct source *count)
+{
+    return input_length(input, count) ? source_count_of(count, *input_bytes(input, count)) : 0;
+}
+
+void input_set_count(struct input *input, const struct source *count, uint32_t value)
+{
+    input_set(input, count, &(uint8_t){(uint8_t)value}, 1);
+}
+
+bool input_gives(const struct input *input, const struct source *source)
+{
+    return source->kind != SOURCE_ARG || !source->rank ||
+           source->rank <= input_count(input, source - source->rank);
+}
+
 bool input_equals(const struct input *a, const struct input *b)
 {
     return a->count == b->count && memcmp(a->items, b->items, a->count) == 0;
@@ -64,6 +80,8 @@ void input_draw(struct input *input, const struct layout *layout, struct random 
         uint8_t *bytes = resize(input, header_of(input, source), 0, 0, length);
         for (uint32_t i = 0; i < length; i++)
             bytes[i] = (uint8_t)(least + random_below(random, 256 - least));
+        if (left_out && source->kind == SOURCE_COUNT)
+            input_set_count(input, source, left_out == source + 1);
     }
 }
 

@@ -16,8 +16,8 @@ struct input {
 void input_clear(struct input *input, const struct layout *layout);
 
 /* Gives each source random bytes, as many as its `random_size`. Marked variables get theirs when a
- * run asks for them. `left_out` may name one that stays empty; the others get the same either way.
- */
+ * run asks for them. `left_out` may name one that stays empty, for a seed; the others get the same
+ * either way, but no argument is then given that need not be. */
 void input_draw(struct input *input, const struct layout *layout, struct random *random,
                 const struct source *left_out);
 
@@ -37,6 +37,12 @@ bool input_equals(const struct input *a, const struct input *b);
 /* The bytes last until the input changes. */
 size_t input_length(const struct input *input, const struct source *source);
 const uint8_t *input_bytes(const struct input *input, const struct source *source);
+
+/* False of an argument that the input leaves out. */
+bool input_gives(const struct input *input, const struct source *source);
+/* Of a SOURCE_COUNT. */
+uint32_t input_count(const struct input *input, const struct source *count);
+void input_set_count(struct input *input, const struct source *count, uint32_t value);
 
 /* Replaces up to `removed` bytes of `source`, from `start` on, with `size` others, and moves the
  * rest along. `start` is at most the length, and `bytes` lie

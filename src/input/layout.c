@@ -1,6 +1,7 @@
 #include "input/layout.h"
 
 #include "protocol/channel.h"
+#include "protocol/peer.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -16,40 +17,60 @@ void layout_init(struct layout *layout)
     *layout = (struct layout){.sources = {variables_at(0, 0)}, .count = 1};
 }
 
-static bool name_source(const struct layout *layout, struct source *source, const char *variable,
-                        struct error *err)
+static bool check_name(enum source_kind kind, const char *name, struct error *err)
 {
-    uint32_t number = 1;
-    for (uint32_t i = 0; i < layout->count; i++)
-        number += layout->sources[i].kind == SOURCE_ARG;
-    if (source->kind == SOURCE_ARG)
-        snprintf(source->name, sizeof source->name, "arg%u", number);
-    else if (source->kind != SOURCE_ENV)
-        snprintf(source->name, sizeof source->name, source->kind == SOURCE_FILE ? "file" : "stdin");
-    else if (!*variable || strpbrk(variable, "=/") ||
-             strlen(ENV_PREFIX) + strlen(variable) >= sizeof source->name)
-        return FAIL(err,
-                    "'%s' cannot name a variable of the environment; use at most 100 characters, "
+    enum { LONGEST = 100 };
+    const bool fits = *name && strlen(name) <= LONGEST;
+    if (kind == SOURCE_ENV)
+        return (fits && !strpbrk(name, "=/")) ||
+               FAIL(err,
+                    "'%s' cannot name a variable of the environment; use at most %d characters, "
                     "without = or /",
-                    variable);
-    else
-        snprintf(source->name, sizeof source->name, ENV_PREFIX "%s", variable);
-    for (uint32_t i = 0; i < layout->count; i++)
-        if (strcmp(layout->sources[i].name, source->name) == 0)
-            return FAIL(err, "%s is made symbolic twice; give it once", source->name);
-    return true;
+                    name, LONGEST);
+    return (fits && !strpbrk(name, "@/ ") && *name != '-' && name[strspn(name, ".")] &&
+            strcmp(name, SCRATCH_FILE) != 0) ||
+           FAIL(err,
+                "'%s' cannot name a symbolic file; give a name such as old.img, of at most %d "
+                "characters, without a folder, a space, an @ or a leading -",
+                name, LONGEST);
 }
 
-bool layout_add(struct layout *layout, enum source_kind kind, const char *variable,
-                uint32_t capacity, struct error *err)
+static bool name_source(const struct layout *layout, struct source *source, const char *name,
+                        struct error *err)
+{
+    static const char *const stems[] = {
+        [SOURCE_STDIN] = "stdin",
+        [SOURCE_FILE] = "file",
+        [SOURCE_SOCKET] = SOCKET_NAME,
+        [SOURCE_ARG] = "arg",
+        [SOURCE_ENV] = "env",
+        [SOURCE_COUNT] = "argc",
+        [SOURCE_MESSAGES] = MESSAGES_NAME,
+    };
+    uint32_t number = 1;
+    LAYOUT_EACH(other, layout)
+        number += other->kind == SOURCE_ARG;
+    if (name && !check_name(source->kind, name, err))
+        return false;
+    if (source->kind == SOURCE_ARG || source->kind == SOURCE_COUNT)
+        snprintf(source->name, sizeof source->name, "%s%u", stems[source->kind], number);
+    else
+        snprintf(source->name, sizeof source->name, "%s%s%s", stems[source->kind], name ? "." : "",
+                 name ? name : "");
+    return !layout_named(layout, source->name) ||
+           FAIL(err, "%s is made symbolic twice; give it once", source->name);
+}
+
+bool layout_add(struct layout *layout, enum source_kind kind, const char *name, uint32_t capacity,
+                struct error *err)
 {
     enum { MAX_STRING = 128 * 1024 - 128 }; /* What execve takes. */
     struct source source = {.kind = kind,
                             .index = layout->count - 1,
                             .offset = layout_variables(layout)->offset,
                             .capacity = capacity,
-                            .random_size = capacity};
-    if (kind <= SOURCE_FILE)
+                            .random_size = kind == SOURCE_MESSAGES ? 0 : capacity};
+    if (kind <= SOURCE_SOCKET)
         source.length_size = capacity <= UINT8_MAX ? 1 : capacity <= UINT16_MAX ? 2 : 4;
     const uint64_t end = (uint64_t)source.offset + capacity + source.length_size;
     if (layout->count == MAX_SOURCES)
@@ -57,14 +78,27 @@ bool layout_add(struct layout *layout, enum source_kind kind, const char *variab
     if (end > MAX_INPUT_SIZE)
         return FAIL(err, "the symbolic input must be under %d bytes in all; ask for fewer",
                     MAX_INPUT_SIZE);
-    if (kind > SOURCE_FILE && capacity > MAX_STRING)
+    if (kind == SOURCE_SOCKET && capacity > MAX_SOCKET_SIZE)
+        return FAIL(err, "a socket takes at most %d bytes; ask for fewer", MAX_SOCKET_SIZE);
+    if (kind > SOURCE_SOCKET && capacity > MAX_STRING)
         return FAIL(err, "an argument or a variable holds at most %d bytes; ask for fewer",
                     MAX_STRING);
-    if (!name_source(layout, &source, variable, err))
+    if (!name_source(layout, &source, name, err))
         return false;
     layout->sources[layout->count - 1] = source;
     layout->sources[layout->count] = variables_at(layout->count, (uint32_t)end);
     layout->count++;
+    return kind != SOURCE_SOCKET || layout_add(layout, SOURCE_MESSAGES, NULL, MAX_CUTS, err);
+}
+
+bool layout_add_arguments(struct layout *layout, uint32_t most, uint32_t capacity,
+                          struct error *err)
+{
+    for (uint32_t rank = 0; rank <= most; rank++) {
+        if (!layout_add(layout, rank ? SOURCE_ARG : SOURCE_COUNT, NULL, rank ? capacity : 1, err))
+            return false;
+        layout->sources[layout->count - 2].rank = rank ? rank : most;
+    }
     return true;
 }
 
@@ -76,9 +110,33 @@ const struct source *layout_find(const struct layout *layout, enum source_kind k
     return NULL;
 }
 
+const struct source *layout_named(const struct layout *layout, const char *name)
+{
+    LAYOUT_EACH(source, layout)
+        if (strcmp(source->name, name) == 0)
+            return source;
+    return NULL;
+}
+
 /* Standard input, if it is symbolic, is the first source. */
 const struct source *layout_main(const struct layout *layout)
 {
+    const struct source *socket = layout_find(layout, SOURCE_SOCKET);
     const struct source *file = layout_find(layout, SOURCE_FILE);
-    return file ? file : &layout->sources[0];
+    return socket ? socket
+           : file ? file
+                  : &layout->sources[layout->sources[0].kind == SOURCE_COUNT];
+}
+
+const char *source_file_name(const struct source *source)
+{
+    return strchr(source->name, '.') ? source->name + strlen(FILE_PREFIX) : SCRATCH_FILE;
+}
+
+bool layout_has_file(const struct layout *layout, const char *name)
+{
+    LAYOUT_EACH(source, layout)
+        if (source->kind == SOURCE_FILE && strcmp(source_file_name(source), name) == 0)
+            return true;
+    return false;
 }

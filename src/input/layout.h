@@ -4,6 +4,8 @@
 #include "base/error.h"
 #include "protocol/source.h"
 
+#define SCRATCH_FILE "pathsmith-input" /* The name of a symbolic file that was given none. */
+
 /* Start with layout_init; it needs no teardown. */
 struct layout {
     struct source sources[MAX_SOURCES]; /* The marked variables are always there, and last. */
@@ -16,15 +18,25 @@ struct layout {
 
 void layout_init(struct layout *layout);
 
-/* Adds a source of up to `capacity` bytes. `variable` names a SOURCE_ENV, and is NULL otherwise.
- * Arguments are named arg1, arg2... in the order in which they are added. */
-bool layout_add(struct layout *layout, enum source_kind kind, const char *variable,
-                uint32_t capacity, struct error *err);
+/* Adds a source of up to `capacity` bytes. `name` is that of a SOURCE_ENV or of a SOURCE_FILE that
+ * has one, and NULL otherwise. Arguments are named arg1, arg2... in the order in which they are
+ * added. The socket brings its messages. */
+bool layout_add(struct layout *layout, enum source_kind kind, const char *name, uint32_t capacity,
+                struct error *err);
+/* Adds from none to `most` arguments, and their count. */
+bool layout_add_arguments(struct layout *layout, uint32_t most, uint32_t capacity,
+                          struct error *err);
 
 /* The first source of a kind, or NULL. */
 const struct source *layout_find(const struct layout *layout, enum source_kind kind);
 
-/* The source that a lone raw file stands for: the file, else standard input, else the first. */
+/* NULL if there is none. */
+const struct source *layout_named(const struct layout *layout, const char *name);
+
+/* True if a symbolic file has this name in the program's folder. */
+bool layout_has_file(const struct layout *layout, const char *name);
+
+/* The source that a lone raw file stands for: the socket, else the first file, else the first. */
 const struct source *layout_main(const struct layout *layout);
 
 static inline const struct source *layout_variables(const struct layout *layout)
@@ -35,5 +47,14 @@ static inline const struct source *layout_variables(const struct layout *layout)
 /* True of the sources that end at their first NUL. */
 static inline bool source_is_string(const struct source *source)
 {
-    return source->kind == SOURCE_ARG || source->kind == SOURCE_ENV;
+    return source->kind >= SOURCE_ARG && source->kind < SOURCE_VARIABLES;
 }
+
+/* True of those that only say how others are given. */
+static inline bool source_is_auxiliary(const struct source *source)
+{
+    return source->kind == SOURCE_COUNT || source->kind == SOURCE_MESSAGES;
+}
+
+/* Of a SOURCE_FILE: its name in the program's folder. */
+const char *source_file_name(const struct source *source);

@@ -23,6 +23,7 @@ struct learned_token {
 struct experience {
     struct yield yields[1 << YIELD_BITS], all; /* Work counts usual mutants. */
     struct learned_token tokens[MOST_TOKENS];
+    size_t inherited;     /* So many of the first are from another campaign. */
     uint64_t tokens_seen; /* Once there are too many, a new one replaces another at random. */
 };
 

@@ -57,15 +57,15 @@ static void take_promising_piece(struct edit *edit)
     traits_add(&mutator->traits, best);
 }
 
-/* Makes an edit that has gained elsewhere, after the same bytes. False if it finds no place. */
-static bool replay(struct edit *edit)
+/* Makes one of the first `count` edits that have gained elsewhere, after the same bytes. False if
+ * it finds no place. */
+static bool replay(struct edit *edit, size_t count)
 {
     const struct experience *experience = edit->mutator->experience;
     const uint8_t *bytes = input_bytes(edit->input, edit->source);
     const size_t length = length_of(edit);
     for (uint32_t i = 0; i < REPLAY_TRIES; i++) {
-        const struct token token =
-            experience_token(experience, below(edit, experience_token_count(experience)));
+        const struct token token = experience_token(experience, below(edit, count));
         const size_t from = below(edit, 2) * below(edit, length);
         const size_t context = MIN(token.size, i < REPLAY_TRIES / 2 ? TOKEN_CONTEXT : 2);
         const uint8_t *found = memmem(bytes + from, length - from, token.bytes, context);
@@ -80,6 +80,21 @@ static bool replay(struct edit *edit)
         return true;
     }
     return false;
+}
+
+/* True if the mutant is complete. What gained in this campaign has mostly nothing more to give, but
+ * what gained in another has. So the two have odds of their own. */
+static bool begin_with_replay(struct edit *edit)
+{
+    const struct experience *experience = edit->mutator->experience;
+    if (!experience_token_count(experience) || !length_of(edit))
+        return false;
+    if (experience->inherited && edit->mutator->edits_in_place &&
+        choose(edit, CHOOSE_heritage_unused) == CHOOSE_heritage_replayed)
+        return replay(edit, experience->inherited);
+    const enum mutation_option option = choose(edit, CHOOSE_replay_none);
+    return option != CHOOSE_replay_none && replay(edit, experience_token_count(experience)) &&
+           option == CHOOSE_replay_alone;
 }
 
 /* Edits that shift */
@@ -157,16 +172,30 @@ static size_t draw_count(struct edit *edit, enum mutation_option first)
     return least[option] + below(edit, spread[option]);
 }
 
-/* The marked variables come last, and count only if the input has some. They do not grow. */
+/* The marked variables come last, and count only if the input has some. Where sources may be left
+ * out, or only shape another, the main one gets half of the edits. */
+static const struct source *draw_source(const struct mutator *mutator, const struct input *input)
+{
+    const struct layout *layout = mutator->layout;
+    const uint32_t count = layout->count - !input_length(input, layout_variables(layout));
+    const struct source *source = &layout->sources[random_below(mutator->random, count)];
+    const bool is_uneven =
+        layout_find(layout, SOURCE_COUNT) || layout_find(layout, SOURCE_MESSAGES);
+    if (is_uneven && layout_main(layout)->length_size && random_below(mutator->random, 2))
+        return layout_main(layout);
+    while (!input_gives(input, source))
+        source--;
+    return source;
+}
+
+/* The marked variables do not grow. */
 recipe_set mutator_apply(struct mutator *mutator, struct anchored_input original,
                          struct input *mutant)
 {
     const struct layout *layout = mutator->layout;
     const size_t variables = input_length(original.input, layout_variables(layout));
     const struct source *source =
-        mutator->fields
-            ? mutator->fields->source
-            : &layout->sources[random_below(mutator->random, layout->count - !variables)];
+        mutator->fields ? mutator->fields->source : draw_source(mutator, original.input);
     struct edit edit = {
         .mutator = mutator,
         .input = mutant,
@@ -177,11 +206,8 @@ recipe_set mutator_apply(struct mutator *mutator, struct anchored_input original
     };
     input_copy(mutant, original.input);
     mutator->traits.count = 0;
-    if (experience_token_count(mutator->experience) && length_of(&edit)) {
-        const enum mutation_option option = choose(&edit, CHOOSE_replay_none);
-        if (option != CHOOSE_replay_none && replay(&edit) && option == CHOOSE_replay_alone)
-            return edit.recipe;
-    }
+    if (begin_with_replay(&edit))
+        return edit.recipe;
     const bool is_in_place = mutator->edits_in_place && length_of(&edit) &&
                              choose(&edit, CHOOSE_style_shifting) == CHOOSE_style_in_place;
     for (size_t left = draw_count(&edit, is_in_place ? CHOOSE_overwrites_one : CHOOSE_edits_one);

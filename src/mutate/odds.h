@@ -20,7 +20,8 @@
     X(value, small, 2)          X(value, token, 1)      X(value, own, 2)    X(value, other, 1)     \
     X(value, aligned, 1)                                                                           \
     X(spot, anchor, 1)          X(spot, any, 2)         X(spot, early, 1)                          \
-    X(replay, none, 8)          X(replay, alone, 1)     X(replay, first, 0.5)
+    X(replay, none, 8)          X(replay, alone, 1)     X(replay, first, 0.5)            \
+    X(heritage, unused, 9.5)    X(heritage, replayed, 4)
 // clang-format on
 
 enum mutation_option {

@@ -114,3 +114,17 @@ bool module_parse(struct module *module, const uint8_t *bytes, size_t size, stru
         return FAIL(err, "the program's branch map is damaged; rebuild it with pathsmith-cc");
     return true;
 }
+
+void module_find_maps(const byte_array *file, byte_array *maps)
+{
+    struct module module;
+    for (size_t at = 0, step; at + sizeof(struct map_header) <= file->count; at += step) {
+        const struct map_header *header = (const struct map_header *)(file->items + at);
+        const bool is_map =
+            header->magic == MAP_MAGIC &&
+            module_parse(&module, file->items + at, file->count - at, &(struct error){0});
+        step = is_map ? header->size : _Alignof(struct map_header);
+        for (size_t i = 0; is_map && i < step; i++)
+            ARRAY_PUSH(*maps, file->items[at + i]);
+    }
+}

@@ -1,7 +1,7 @@
 /* One object file's branch map, checked and split into its parts. */
 #pragma once
 
-#include "base/error.h"
+#include "base/file.h"
 #include "protocol/branch_map.h"
 
 #include <stddef.h>
@@ -30,3 +30,6 @@ static inline uint32_t module_link_payload(uint32_t link)
 
 /* Reads the map that starts at `bytes`, which is aligned to 8 and may hold anything. */
 bool module_parse(struct module *module, const uint8_t *bytes, size_t size, struct error *err);
+
+/* Appends the maps that lie in the file of a library, which cannot be started to hand them over. */
+void module_find_maps(const byte_array *file, byte_array *maps);

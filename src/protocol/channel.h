@@ -3,7 +3,9 @@
  * The program starts with three descriptors and CHANNEL_VARIABLE in its environment. Its runtime
  * maps the channel and sends a reply to say that it is ready. From then on, each byte of request is
  * answered by one run and one reply. The engine owns the channel, so a trace outlives a crash; and
- * since the program can write all over it, the engine believes nothing in it. */
+ * since the program can write all over it, the engine believes nothing in it.
+ *
+ * All processes of a run write to one trace. CHANNEL_FD stays open, for those that exec starts. */
 #pragma once
 
 #include "protocol/checksum.h"
@@ -21,7 +23,7 @@
 /* The name of a marked variable that forms one 128-bit number with the one before it. */
 #define UPPER_HALF "(upper half)"
 
-enum { CHANNEL_VERSION = 8 };
+enum { CHANNEL_VERSION = 9 };
 enum { CHANNEL_FD = 250, REQUEST_FD, REPLY_FD };
 
 /* The engine puts this before the tally and the hits, where a run of stray writes would break it.
@@ -41,6 +43,8 @@ enum {
     MAX_NOTICES_OF_A_KIND = 32,
     MAX_NOTICES = MAX_NOTICES_OF_A_KIND * NOTICE_KIND_COUNT,
     MAX_FORKS = 256, /* Of one run. */
+    MAX_CONDUITS = 32,
+    CONDUIT_SIZE = 1 << 18,
     TAIL_LENGTH = 1 << 12,
     MAX_BATCH = 1 << 10,
     ENOUGH_HITS = 1 << 16, /* A batch pauses once it has listed so many. */
@@ -84,6 +88,7 @@ struct file_identity {
 
 /* Written by the engine before the program starts. */
 struct channel_setup {
+    uint32_t version;
     struct source sources[MAX_SOURCES];
     uint32_t source_count;
     uint32_t gathers_maps; /* Modules that are not in `maps` add themselves. */
@@ -108,9 +113,9 @@ struct channel_order {
     /* If not 0, the batch is not run, but given to the harness's own mutator. Every other input
      * then has so much room, and the next is its partner for a crossover. */
     uint32_t mutant_room;
-    uint32_t abandons;                           /* A bit for each abandonment that is allowed. */
-    uint32_t batch_size;                         /* 0 unless a batch is requested. */
-    struct file_identity files[SOURCE_FILE + 1]; /* Behind standard input, and the symbolic file. */
+    uint32_t abandons;   /* A bit for each abandonment that is allowed. */
+    uint32_t batch_size; /* 0 unless a batch is requested. */
+    uint32_t has_files;  /* A traced run is told of them. */
 
     /* An examined run is forked, has nothing symbolic, and fills `crash`. It alone reads the rest.
      */
@@ -118,6 +123,7 @@ struct channel_order {
     suspicion suspected;    /* It ends there, if it comes to that. */
     uint8_t stays_symbolic; /* For a violation that only shadows show. */
     uint8_t notes_refusals;
+    uint8_t is_patient;    /* Its threads sleep in real time, for a while. */
     uint8_t garbage;       /* What its unused stack and heap hold. */
     uint64_t time_limit;   /* In nanoseconds. */
     uint64_t memory_limit; /* No more than the setup's. */
@@ -131,6 +137,12 @@ struct channel_tally {
     uint32_t input_size;
     uint32_t node_count, condition_count, tables_size, notice_count, variable_count;
     uint32_t stop, forks;
+    uint32_t
+        faulty_child;  /* The process id of one that has a fault. That stands, until it recovers. */
+    uint32_t unjoined; /* The loss, from 1, of a program that was started and has not joined. */
+    uint32_t conduit_count;
+    uint32_t copied_source;    /* From 1: one of which the program has made a whole copy... */
+    struct file_identity copy; /* ...in this file. */
     uint32_t fault_site; /* The same for the same fault of one instruction, or call that failed. */
     uint32_t fault_signal;  /* Of a fault that the run has not recovered from, however it ends. */
     uint32_t wants_no_test; /* A libFuzzer harness returned -1. */
@@ -155,6 +167,17 @@ struct batch_run {
     uint64_t steps;
 };
 
+/* A pipe or a file that the program has written input to. Only the runtime reads this. */
+struct conduit {
+    struct file_identity identity;
+    uint32_t size; /* Of a pipe: all that has gone into it. */
+    bool is_pipe;
+    char loss[120]; /* The place of a write that is not followed, and its line; or empty. */
+    uint32_t loss_line;
+    uint8_t bytes[CONDUIT_SIZE];
+    uint32_t cells[CONDUIT_SIZE]; /* Their shadows. */
+};
+
 struct mutation {
     uint32_t size, room;
     uint8_t bytes[MAX_INPUT_SIZE];
@@ -165,8 +188,10 @@ struct channel {
     struct channel_setup setup;
     struct channel_order order;
     struct channel_tally tally;
+    struct file_identity files[MAX_SOURCES]; /* Behind the sources that are files. */
     uint32_t maps_size;
-    uint32_t sanitizer; /* An enum sanitizer, from when the program starts. */
+    uint32_t server_id, server_pid; /* As /proc has it, and as the program does. */
+    uint32_t sanitizer;             /* An enum sanitizer, from when the program starts. */
     struct notice notices[MAX_NOTICES];
     uint32_t tail[TAIL_LENGTH]; /* A ring of the latest branches, once `path` is full. */
     uint64_t seal;
@@ -179,6 +204,8 @@ struct channel {
     uint8_t input[MAX_INPUT_SIZE + MAX_VARIABLES_SIZE];
     int64_t numbers[MAX_NUMBERS];
     struct node nodes[MAX_NODES];
+    struct note notes[MAX_NODES];
+    struct conduit conduits[MAX_CONDUITS];
     struct condition conditions[MAX_CONDITIONS];
     uint32_t path[MAX_PATH_LENGTH];
     uint8_t tables[MAX_TABLES_SIZE];

@@ -35,7 +35,8 @@ struct crash_context {
     uint64_t refused_size; /* Of CRASH_ALLOCATION; or of a request that no machine could meet. */
     uint64_t memory_limit;
     uint32_t breach;
-    uint32_t has_slept;    /* For a child or a timer, which a run of a trial does not wait for. */
+    uint32_t has_slept; /* For a child or a timer, which a run of a trial does not wait for. */
+    uint32_t is_in_child;
     char message[1 << 10]; /* Why it aborted, such as a failed assertion. */
     struct refusal refusal;
     struct violation violation;

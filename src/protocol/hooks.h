@@ -31,6 +31,8 @@ struct global_record {
     /* And then, if the fast bodies are to run for an engine, points them at its counters. */       \
     PLAIN(place_counters, void,                                                                     \
           (const struct map_header *map, uint32_t first_branch, uint32_t **counters), "vqwq")       \
+    /* On entry to main: what argc is in this run. */                                               \
+    PLAIN(argument_count, uint32_t, (uint32_t given), "ww")                                         \
     /* Before a branch. `step` counts it; `branch` first records its condition. */                  \
     PLAIN(step, void, (uint32_t branch), "vw")                                                      \
     GUARDED(branch, void, (uint32_t branch, expr_id expr, uint64_t value), "-s-")                   \
@@ -92,14 +94,25 @@ struct global_record {
     PLAIN(variadic, void, (uint64_t list, uint32_t named), "vqw")                                   \
     /* After a call that nobody claimed from the call record, which so ran uninstrumented code.     \
      * `place` is "FUNCTION at FILE". `pointer` and `other` are arguments, or 0. `arguments` has a  \
-     * bit for each that may be symbolic, and perhaps CALLEE_IS_KNOWN. */                           \
+     * bit for each that may be symbolic, and the flags CALLEE_IS_*. */                             \
     GUARDED(escaped, void,                                                                          \
             (uint32_t unclaimed, const char *place, uint32_t line, uint32_t arguments,              \
              uint64_t pointer, uint64_t other), "s-----")                                           \
     /* In a loop that has no decision and no effect. */                                             \
     PLAIN(spin, void, (void), "v")                                                                  \
+    EXIT_HOOKS(PLAIN)                                                                               \
     OBJECT_HOOKS(PLAIN, GUARDED)                                                                    \
     COMPLETENESS_HOOKS(GUARDED)
+
+/* Before bytes leave the process. The call record has the place of the call. */
+#define EXIT_HOOKS(PLAIN)                                                                           \
+    /* `data` and `size` are as `form` says. `position` is that of pwrite, or else negative. */     \
+    PLAIN(written, void,                                                                            \
+          (uint32_t form, uint64_t data, uint64_t size, uint64_t destination, int64_t position),    \
+          "vwqqqq")                                                                                 \
+    /* Another program is started, with this string, or with this list of them. */                  \
+    PLAIN(starts_program, void, (void), "v")                                                        \
+    PLAIN(passes_words, void, (const void *words, uint32_t is_list), "vqw")
 
 #define OBJECT_HOOKS(PLAIN, GUARDED)                                                                \
     /* Before main. */                                                                              \
@@ -201,6 +214,17 @@ union vector_operation {
     uint64_t code;
 };
 
+/* The `form` of the hook `written`. */
+enum written_form {
+    WRITTEN_BYTES,
+    WRITTEN_TEXT,
+    WRITTEN_LINE,      /* A text, and a newline. */
+    WRITTEN_CHARACTER, /* The size is its shadow. */
+    WRITTEN_VECTOR,
+    WRITTEN_FORMATTED,
+    WRITTEN_TO_STREAM = 8, /* A flag: the destination is a FILE, or null for stdout. */
+};
+
 /* The `code` of the hook `outside`. */
 union array_access {
     struct {
@@ -215,7 +239,8 @@ union array_access {
  * poison. This is the test that is inlined. */
 enum { FILTER_SIZE = 1 << 19, GRANULE_BITS = 3 };
 
-enum { MAX_HOOK_PARAMETERS = 6, MAX_ARGUMENTS = 24, CALLEE_IS_KNOWN = 1 << MAX_ARGUMENTS };
+enum { MAX_HOOK_PARAMETERS = 6, MAX_ARGUMENTS = 24 };
+enum { CALLEE_IS_KNOWN = 1 << MAX_ARGUMENTS, CALLEE_IS_CXX = 2 << MAX_ARGUMENTS };
 
 /* How an argument of a variadic call travels. One in memory has its size in bytes above these. */
 enum passing { PASSED_INTEGER, PASSED_FLOAT, PASSED_LONG_DOUBLE, PASSED_MEMORY, PASSING_BITS = 2 };

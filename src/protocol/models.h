@@ -6,9 +6,19 @@
 
 #define MODEL_PREFIX "__pathsmith_libc_"
 
-#define LIBC_MODELS(MODEL, ALIAS) ACTING_MODELS(MODEL, ALIAS) DESCRIBING_MODELS(MODEL, ALIAS)
+#define LIBC_MODELS(MODEL, ALIAS) \
+    ACTING_MODELS(MODEL, ALIAS) SYSTEM_MODELS(MODEL, ALIAS) DESCRIBING_MODELS(MODEL, ALIAS)
 
 // clang-format off
+/* These act too, but need more around them than libc: a peer, or the library of C++. */
+#define SYSTEM_MODELS(MODEL, ALIAS)                                                                \
+    /* descriptors.c */                                                                            \
+    MODEL(socket, 3)    MODEL(recv, 4)      MODEL(__recv_chk, 5)    MODEL(recvmsg, 3)              \
+    MODEL(recvfrom, 6)  MODEL(__recvfrom_chk, 7)                    MODEL(recvmmsg, 5)             \
+    /* heap.c: new, new[], and delete and delete[] without and with a size */                      \
+    MODEL(_Znwm, 1)     MODEL(_Znam, 1)     MODEL(_ZdlPv, 1)    MODEL(_ZdaPv, 1)                   \
+    MODEL(_ZdlPvm, 2)   MODEL(_ZdaPvm, 2)
+
 /* These keep a limit, or make runs repeat. */
 #define ACTING_MODELS(MODEL, ALIAS)                                                                \
     /* descriptors.c */                                                                            \

@@ -47,6 +47,7 @@ static inline bool condition_has_branch(const struct condition *condition)
     X(loss, "losses")           /* Symbolic data went on as concrete. */                   \
     X(unfollowed, "unfollowed") /* The run's first step that its path may not describe. */ \
     X(rejection, "rejections")  /* The input broke an assumption. */                       \
+    X(refusal, "refusals")      /* The confinement gave it no socket. */                   \
     X(withheld, "withheld")     /* It asked for this variable, which it is not given. */
 
 enum notice_kind {
@@ -68,6 +69,14 @@ static inline const char *notice_kind_key(enum notice_kind kind)
     return (const char *const[]){NOTICE_KINDS(X)}[kind];
 #undef X
 }
+
+/* What the runtime knows of a node, beyond what the engine is told. */
+struct note {
+    uint32_t first, last; /* The input bytes that it depends on lie between these. */
+    bool has_lookup;
+    bool is_concretised;
+    bool is_settled; /* The path so far allows it no other value, so it goes on as concrete. */
+};
 
 /* A variable that the program marked as input. */
 struct mark {

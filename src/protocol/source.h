@@ -7,15 +7,18 @@
 enum { MAX_SOURCES = 32, MAX_INPUT_SIZE = 1 << 24 };
 
 enum source_kind {
-    SOURCE_STDIN, /* These two have a length of their own, which is input too. */
+    SOURCE_STDIN, /* These three have a length of their own, which is input too. */
     SOURCE_FILE,
-    SOURCE_ARG, /* These two end at their first NUL. */
+    SOURCE_SOCKET,
+    SOURCE_ARG, /* These four end at their first NUL. */
     SOURCE_ENV,
+    SOURCE_COUNT,     /* One byte, which says how many of the arguments that follow are given. */
+    SOURCE_MESSAGES,  /* Where the socket's bytes are cut: see protocol/peer.h. */
     SOURCE_VARIABLES, /* Marked variables take these bytes in turn; they end with the input. */
 };
 
 struct source {
-    char name[108]; /* Of its file in a test: stdin, file, arg1, env.NAME or variables. */
+    char name[108]; /* Of its file in a test, such as stdin, file.NAME, arg1 or env.NAME. */
     enum source_kind kind;
     uint32_t index;            /* Among the sources. */
     uint32_t offset, capacity; /* Its bytes in the input's image. */
@@ -23,7 +26,16 @@ struct source {
      * condition on the length of a small input depends on one byte. 0 if there is none. */
     uint32_t length_size;
     uint32_t random_size; /* Of a random input. Less than the capacity, if the user gave no size. */
+    /* Of an argument that may be left out: how many sources after its count it comes. Of a count:
+     * the most that it can be. Otherwise 0. */
+    uint32_t rank;
 };
+
+/* What the byte of a count stands for. */
+static inline uint32_t source_count_of(const struct source *count, uint8_t byte)
+{
+    return byte % (count->rank + 1);
+}
 
 /* The offsets of an input's image that are symbolic in a run: from `start` to before `end`. */
 struct window {
@@ -41,3 +53,4 @@ static inline bool window_is_whole(struct window window)
 /* In the command line, this and a source's name stand for a symbolic argument. */
 #define ARGUMENT_MARK "@pathsmith:"
 #define ENV_PREFIX "env."
+#define FILE_PREFIX "file."

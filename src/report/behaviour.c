@@ -43,10 +43,8 @@ void portable_command_init(struct portable_command *portable, const struct comma
 {
     *portable = (struct portable_command){.command = *command};
     ARRAY_PUSH(portable->argv, find_program(command->argv[0], folder));
-    for (const char *const *word = command->argv + 1; *word; word++) {
-        size_t size = strlen(*word);
-        ARRAY_PUSH(portable->argv, replace_all(*word, &size, FILE_MARK, SCRATCH_FILE));
-    }
+    for (const char *const *word = command->argv + 1; *word; word++)
+        ARRAY_PUSH(portable->argv, command_fill_in(&command->layout, *word, ""));
     ARRAY_PUSH(portable->argv, NULL);
     portable->command.needs_view = layout_find(&command->layout, SOURCE_FILE) != NULL;
     portable->command.argv = (const char *const *)portable->argv.items;

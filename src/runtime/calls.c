@@ -1,4 +1,5 @@
 /* The hooks for calls, and for other ways out of sight. */
+#include "runtime/kernel.h"
 #include "runtime/notices.h"
 #include "runtime/path.h"
 #include "runtime/shadow.h"
@@ -55,6 +56,14 @@ void __pathsmith_lose_memory(uint64_t address, uint64_t size, const char *place,
         notices_lose(place, line);
 }
 
+/* A string or a vector of C++ starts with a pointer to what it holds. */
+static bool leads_to_input(uint64_t pointer, bool is_cxx)
+{
+    return !shadow_concrete_span(pointer, 1) ||
+           (is_cxx && pointer % sizeof pointer == 0 && kernel_can_read(pointer) &&
+            !shadow_concrete_span(*(const uint64_t *)pointer, 1));
+}
+
 void __pathsmith_escaped(uint32_t unclaimed, const char *place, uint32_t line, uint32_t arguments,
                          uint64_t pointer, uint64_t other)
 {
@@ -66,9 +75,9 @@ void __pathsmith_escaped(uint32_t unclaimed, const char *place, uint32_t line, u
     __pathsmith_call.last_call = line;
     if (!(arguments & CALLEE_IS_KNOWN))
         notices_unfollowed(place, line);
-    arguments &= CALLEE_IS_KNOWN - 1;
-    bool is_lost = !shadow_concrete_span(pointer, 1) || !shadow_concrete_span(other, 1);
-    for (; arguments; arguments &= arguments - 1) {
+    const bool is_cxx = arguments & CALLEE_IS_CXX;
+    bool is_lost = leads_to_input(pointer, is_cxx) || leads_to_input(other, is_cxx);
+    for (arguments &= CALLEE_IS_KNOWN - 1; arguments; arguments &= arguments - 1) {
         const struct term argument = term_of_argument((uint32_t)__builtin_ctz(arguments));
         is_lost |= argument.expr != 0;
         path_prefer(argument);

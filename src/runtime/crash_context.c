@@ -33,6 +33,7 @@ static void finish(struct crash_context *crash, enum crash_kind kind)
     copy_stack(crash);
     crash->memory_limit = runtime.setup.memory_limit;
     crash->mappings_size = (uint32_t)kernel_list_mappings(crash->mappings, sizeof crash->mappings);
+    crash->is_in_child = runtime.is_child;
     crash->kind = kind;
 }
 

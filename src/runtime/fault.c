@@ -74,19 +74,33 @@ static uint32_t site_of(const siginfo_t *info, const ucontext_t *context)
     return (uint32_t)__pathsmith_call.last_call << 13 | (uint32_t)is_null << 12 | instruction;
 }
 
+/* What a process does about its child's crash is no fault of its own. */
+static bool may_note_fault(void)
+{
+    const uint32_t child = runtime.tracing ? runtime.channel->tally.faulty_child : 0;
+    return runtime.tracing && (!child || child == KERNEL(getpid, 0));
+}
+
+static void set_fault(int32_t signal)
+{
+    runtime.channel->tally.fault_signal = (uint32_t)signal;
+    runtime.channel->tally.faulty_child =
+        signal && runtime.is_child ? (uint32_t)KERNEL(getpid, 0) : 0;
+}
+
 /* A handler that aborts, or raises its signal again, hides nothing: the first fault stands. An
  * allocation that failed inside libc shows only in errno. */
 static void note(const siginfo_t *info, const ucontext_t *context)
 {
     struct channel_tally *tally = &runtime.channel->tally;
-    if (!runtime.tracing || tally->out_of_memory || is_placed ||
+    if (!may_note_fault() || tally->out_of_memory || is_placed ||
         is_in_handler((uintptr_t)context->uc_mcontext.gregs[REG_RSP]))
         return;
     completeness_note_fault(info->si_signo);
     is_placed = is_final;
     if (!is_final) {
         tally->out_of_memory = errno == ENOMEM && !has_asked_too_much;
-        tally->fault_signal = (uint32_t)info->si_signo;
+        set_fault(info->si_signo);
     }
     tally->fault_site = site_of(info, context);
     if (info->si_signo == SIGABRT && &__abort_msg && __abort_msg)
@@ -98,8 +112,8 @@ static void note(const siginfo_t *info, const ucontext_t *context)
 static void leave_handler(void *outer)
 {
     handler_frame = (uintptr_t)outer;
-    if (!outer && runtime.tracing && !is_final)
-        runtime.channel->tally.fault_signal = 0;
+    if (!outer && may_note_fault() && !is_final)
+        set_fault(0);
 }
 
 /* For a handler that was left in some other way, as by setcontext. */
@@ -207,10 +221,10 @@ static bool is_handling_fault(void)
 
 void fault_note_breach(enum breach breach)
 {
-    if (!runtime.tracing || is_final || is_handling_fault())
+    if (!may_note_fault() || is_final || is_handling_fault())
         return;
     is_final = true;
-    runtime.channel->tally.fault_signal = SIGABRT;
+    set_fault(SIGABRT);
     if (runtime.order.is_examined)
         runtime.channel->crash.breach = breach;
 }
@@ -223,13 +237,13 @@ void __sanitizer_on_print(const char *text)
     static uint32_t site;
     static bool is_own_fault;
     crash_context_add_report(text);
-    if (!runtime.tracing || !sanitizers_hear(text, &site))
+    if (!may_note_fault() || !sanitizers_hear(text, &site))
         return;
     struct channel_tally *tally = &runtime.channel->tally;
     if (!is_final && !tally->out_of_memory && !is_handling_fault()) {
         is_own_fault = true;
         completeness_note_fault(SIGABRT);
-        tally->fault_signal = SIGABRT;
+        set_fault(SIGABRT);
         crash_context_capture(CRASH_REPORT);
     }
     is_final = is_placed = true;

@@ -55,6 +55,15 @@ static inline void bytes_fill(void *to, uint8_t byte, size_t size)
     __asm__ volatile("rep stosb" : "+D"(to), "+c"(size) : "a"(byte) : "memory");
 }
 
+/* What follows `prefix` in `text`; NULL if that does not start with it. */
+static inline const char *text_after(const char *text, const char *prefix)
+{
+    for (; *prefix; text++, prefix++)
+        if (*text != *prefix)
+            return NULL;
+    return text;
+}
+
 static inline void bytes_clear(void *to, size_t size)
 {
     bytes_fill(to, 0, size);

@@ -44,23 +44,23 @@ static bool is_at(uint32_t index, enum notice_kind kind, const char *place, uint
     return place[i] == notice->site[i];
 }
 
-void notices_add(enum notice_kind kind, const char *place, uint32_t line)
+uint32_t notices_add(enum notice_kind kind, const char *place, uint32_t line)
 {
     if (!runtime.tracing)
-        return;
+        return 0;
     struct channel *channel = runtime.channel;
     const uint32_t count = MIN(channel->tally.notice_count, MAX_NOTICES);
     for (uint32_t i = 0; i < count; i++) {
         if (is_at(i, kind, place, line)) {
             channel->notices[i].count++;
-            return;
+            return i + 1;
         }
     }
     if (counts[kind] == MAX_NOTICES_OF_A_KIND || count == MAX_NOTICES)
-        return;
+        return 0;
     counts[kind]++;
     places[count].place = place;
     places[count].line = line;
     describe(&channel->notices[count], kind, place, line);
-    channel->tally.notice_count = count + 1;
+    return channel->tally.notice_count = count + 1;
 }

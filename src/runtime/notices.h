@@ -5,8 +5,9 @@
 
 #pragma GCC visibility push(hidden)
 
-/* Counts a place, if a run is being traced. `line` is 0 if it is not known. */
-void notices_add(enum notice_kind kind, const char *place, uint32_t line);
+/* Counts a place, if a run is being traced. `line` is 0 if it is not known. Gives the notice's
+ * number, from 1, or 0 if there is none. */
+uint32_t notices_add(enum notice_kind kind, const char *place, uint32_t line);
 
 /* Whether the run is checked for completeness, and has passed so far. */
 static inline bool notices_all_followed(void)

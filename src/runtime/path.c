@@ -23,7 +23,9 @@ void path_begin_run(void)
     const uint64_t limit = MIN(runtime.order.branch_limit,
                                runtime.order.window.start ? LONGEST_PRELUDE : MAX_PATH_LENGTH);
     watched_steps = crash_context_watch_start();
-    easy_steps = runtime.tracing && !runtime.setup.is_fast ? MIN(limit, watched_steps) : 0;
+    easy_steps = runtime.tracing && !runtime.setup.is_fast && !runtime.has_relatives
+                     ? MIN(limit, watched_steps)
+                     : 0;
 }
 
 static void record(enum condition_kind kind, uint32_t branch, expr_id expr, uint64_t position)
@@ -49,8 +51,8 @@ static inline void note_branch(struct channel *channel, uint32_t branch)
  */
 static void end_prelude(struct channel_tally *tally)
 {
-    if (tally->condition_count || !__libc_single_threaded) {
-        easy_steps = MIN(runtime.order.branch_limit, MAX_PATH_LENGTH);
+    if (tally->condition_count || !runtime_is_alone()) {
+        easy_steps = runtime.has_relatives ? 0 : MIN(runtime.order.branch_limit, MAX_PATH_LENGTH);
         return;
     }
     tally->skipped_steps += LONGEST_PRELUDE;
@@ -66,15 +68,12 @@ __attribute__((noinline)) static void take_hard_step(uint32_t branch)
         channel->counters[branch % MAX_BRANCHES]++;
         return;
     }
-    if (!runtime.tracing) { /* What a child of the program covers still counts. */
-        if (channel && runtime.order.branch_limit)
-            channel->hits[branch % MAX_BRANCHES] = 1;
+    if (!runtime.tracing)
         return;
-    }
     if (runtime.order.window.start && channel->tally.steps == LONGEST_PRELUDE &&
         runtime.order.branch_limit > 2 * LONGEST_PRELUDE)
         end_prelude(&channel->tally);
-    const uint64_t step = __libc_single_threaded
+    const uint64_t step = runtime_is_alone()
                               ? channel->tally.steps++
                               : __atomic_fetch_add(&channel->tally.steps, 1, __ATOMIC_RELAXED);
     if (step < MAX_PATH_LENGTH)

@@ -60,8 +60,9 @@ static _Noreturn void leave(void)
 
 static bool note(enum abandonment abandonment, int32_t signal, uint32_t site)
 {
-    if (!is_allowed(abandonment) || !runtime.tracing || !__libc_single_threaded ||
-        runtime.channel->tally.out_of_memory || held_bytes() > MOST_HELD_BYTES)
+    if (!is_allowed(abandonment) || !runtime.tracing || runtime.is_child ||
+        !__libc_single_threaded || runtime.channel->tally.out_of_memory ||
+        held_bytes() > MOST_HELD_BYTES)
         return false;
     current->abandonment = abandonment;
     current->fault_signal = (uint32_t)signal;

@@ -41,16 +41,27 @@ struct runtime {
     struct channel_setup setup; /* Copies that the program is less likely to hit. */
     struct channel_order order;
     uint32_t branch_count; /* The program's own; hidden branches follow. */
-    bool tracing;          /* In a run, and not in a child that the program made. */
+    bool tracing;          /* In a run. */
+    bool has_relatives;    /* Other processes may be writing to the trace... */
+    bool is_child;         /* ...and this is not the run's first. */
 };
 
 extern struct runtime runtime;
 extern uint64_t gate_caller;
 
+#define EACH_SOURCE(each)                                     \
+    for (const struct source *(each) = runtime.setup.sources; \
+         (each) < runtime.setup.sources + runtime.setup.source_count; (each)++)
+
+static inline bool runtime_is_alone(void)
+{
+    return __libc_single_threaded && !runtime.has_relatives;
+}
+
 /* Takes `count` from a counter that all threads share, and returns its old value. */
 static inline uint32_t runtime_reserve(uint32_t *counter, uint32_t count)
 {
-    if (!__libc_single_threaded)
+    if (!runtime_is_alone())
         return __atomic_fetch_add(counter, count, __ATOMIC_RELAXED);
     /* One instruction needs no lock, and a signal handler cannot come between its halves. */
     __asm__ volatile("xadd %0, %1" : "+r"(count), "+m"(*counter));

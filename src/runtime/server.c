@@ -5,7 +5,9 @@
 
 #include "runtime/fast.h"
 #include "runtime/kernel.h"
+#include "runtime/relatives.h"
 #include "runtime/snapshot.h"
+#include "runtime/tasks.h"
 
 #include <errno.h>
 #include <sys/mman.h>
@@ -40,13 +42,21 @@ static enum request await_request(void)
     return request;
 }
 
-/* Orphans fall to the server, so any child that it has after a run was left behind by that run. */
-static bool has_orphans(void)
+static bool has_children(void)
 {
     int64_t pid;
     while ((pid = KERNEL(wait4, -1, 0, WNOHANG | __WALL, 0)) > 0)
         continue;
     return pid == 0;
+}
+
+/* Orphans fall to the server. They may yet have something to do with what they were last given. */
+static bool has_orphans(void)
+{
+    if (!has_children())
+        return false;
+    relatives_give_way(USUAL_PATIENCE);
+    return has_children();
 }
 
 static void serve_persistently(void)
@@ -89,6 +99,8 @@ void server_serve(void)
     if (shared < 0)
         kernel_exit(127);
     is_reply_due = (volatile bool *)shared;
+    runtime.channel->server_id = tasks_own_process();
+    runtime.channel->server_pid = (uint32_t)KERNEL(getpid, 0);
     KERNEL(prctl, PR_SET_CHILD_SUBREAPER, 1);
     /* A run may signal its whole group, and an orphan its parent: neither means the server. */
     uint64_t blocked = 0;

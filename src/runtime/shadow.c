@@ -254,6 +254,36 @@ uint64_t shadow_concrete_span(uint64_t address, uint64_t size)
     return span;
 }
 
+bool shadow_is_concrete(uint64_t address, uint64_t size)
+{
+    return concrete_span(address, size) == size;
+}
+
+bool shadow_is_empty(void)
+{
+    return chunk_count == 1;
+}
+
+void shadow_export(uint32_t *cells, uint64_t address, uint64_t size)
+{
+    for (uint64_t done = 0, part; done < size; done += part) {
+        part = in_chunk(address + done, size - done);
+        const uint32_t *own = find_cell(address + done);
+        for (uint32_t i = 0; i < part; i++)
+            cells[done + i] = own ? own[i] : 0;
+    }
+}
+
+void shadow_import(uint64_t address, const uint32_t *cells, uint64_t size)
+{
+    for (uint64_t done = 0, part; done < size; done += part) {
+        part = in_chunk(address + done, size - done);
+        uint32_t *own = open_cells(address + done, part);
+        for (uint32_t i = 0; own && i < part; i++)
+            own[i] = cells[done + i];
+    }
+}
+
 uint64_t shadow_labelled_span(uint64_t address, uint32_t offset, uint64_t size)
 {
     const struct window seen = term_window_within(offset, size);

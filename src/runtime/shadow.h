@@ -26,6 +26,16 @@ void shadow_copy(uint64_t to, uint64_t from, uint64_t size);
  */
 uint64_t shadow_concrete_span(uint64_t address, uint64_t size);
 
+/* The same for all of them, and no use of a short read. */
+bool shadow_is_concrete(uint64_t address, uint64_t size);
+
+/* True until some memory has held input. */
+bool shadow_is_empty(void);
+
+/* These move shadows out of memory and into it, as cells that any process of the run can use. */
+void shadow_export(uint32_t *cells, uint64_t address, uint64_t size);
+void shadow_import(uint64_t address, const uint32_t *cells, uint64_t size);
+
 /* How many are still as shadow_label left them, or lie outside the window. */
 uint64_t shadow_labelled_span(uint64_t address, uint32_t offset, uint64_t size);
 

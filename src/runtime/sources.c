@@ -20,73 +20,36 @@ enum { NULL_DEVICE = 0x103 }; /* Linux's number. */
  * concrete if the window leaves out more bytes than this, or those tests would fill the trace. */
 enum { MOST_LEFT_OUT = 1024 };
 
-static char *texts[MAX_SOURCES]; /* For each argument and variable of the environment. */
-static struct term lengths[SOURCE_FILE + 1]; /* Their width is 0 until they are first needed. */
+enum { MESSAGE_SITE = 0xf41 }; /* Any number serves. */
+
+static struct term lengths[MAX_SOURCES]; /* Their width is 0 until they are first needed. */
 static uint32_t marked_bytes;
-
-static const char *after(const char *text, const char *prefix)
-{
-    for (; *prefix; text++, prefix++)
-        if (*text != *prefix)
-            return NULL;
-    return text;
-}
-
-/* Moves the string at `slot` to room of its own, with `kept` bytes of it before the source's. */
-static void make_room(char **slot, size_t kept, uint32_t index)
-{
-    const size_t size = kept + runtime.setup.sources[index].capacity + 1;
-    char *room = malloc(size);
-    if (!room)
-        kernel_exit(127);
-    bytes_clear(room, size);
-    bytes_copy(room, *slot, kept);
-    *slot = room;
-    texts[index] = room + kept;
-}
-
-void sources_setup(char **argv)
-{
-    for (uint32_t i = 0; i < runtime.setup.source_count; i++) {
-        const struct source *source = &runtime.setup.sources[i];
-        for (char **slot = argv; source->kind == SOURCE_ARG && *slot; slot++) {
-            const char *name = after(*slot, ARGUMENT_MARK);
-            const char *rest = name ? after(name, source->name) : NULL;
-            if (rest && !*rest)
-                make_room(slot, 0, i);
-        }
-        for (char **slot = environ; source->kind == SOURCE_ENV && *slot; slot++) {
-            const char *rest = after(*slot, source->name + sizeof ENV_PREFIX - 1);
-            if (rest && *rest == '=')
-                make_room(slot, (size_t)(rest + 1 - *slot), i);
-        }
-    }
-}
+static const struct conversation *conversation;
+static const struct source *socket_source; /* Its messages are the next. */
 
 void sources_restrict(uint32_t start, uint32_t end)
 {
     term_window = (struct window){start, MAX(start, end)};
 }
 
-void sources_begin_run(void)
+static bool is_file(const struct file_identity *file, uint64_t device, uint64_t inode)
 {
-    completeness_begin_run();
-    for (uint32_t i = 0; i < runtime.setup.source_count; i++) {
-        const struct source *source = &runtime.setup.sources[i];
-        if (!texts[i])
-            continue;
-        bytes_copy(texts[i], runtime.channel->input + source->offset, source->capacity);
-        shadow_label((uintptr_t)texts[i], source->offset, source->capacity);
-    }
+    return file->inode == inode && file->device == device;
 }
 
 const struct source *sources_identify(uint64_t device, uint64_t inode)
 {
-    for (uint32_t i = 0; runtime.tracing && i < runtime.setup.source_count; i++) {
-        const struct source *source = &runtime.setup.sources[i];
-        if (source->kind <= SOURCE_FILE && runtime.order.files[source->kind].inode == inode &&
-            runtime.order.files[source->kind].device == device)
+    if (!runtime.tracing || !runtime.order.has_files)
+        return NULL;
+    const struct channel *channel = runtime.channel;
+    EACH_SOURCE(source) {
+        if (source->kind <= SOURCE_FILE && is_file(&channel->files[source->index], device, inode))
             return source;
+        if (channel->tally.copied_source == source->index + 1 &&
+            is_file(&channel->tally.copy, device, inode)) {
+            notices_unfollowed("a copy of the input in a file", 0);
+            return source;
+        }
     }
     return NULL;
 }
@@ -104,20 +67,20 @@ static bool is_steady(const struct stat *status)
 const struct source *sources_behind(int32_t fd)
 {
     struct stat status = {0};
-    const bool has_files =
-        runtime.order.files[SOURCE_STDIN].inode || runtime.order.files[SOURCE_FILE].inode;
-    if (!runtime.tracing || (!has_files && !notices_all_followed()))
+    if (!runtime.tracing || (!runtime.order.has_files && !notices_all_followed()))
         return NULL;
     const struct source *source =
         KERNEL(fstat, fd, &status) == 0 ? sources_identify(status.st_dev, status.st_ino) : NULL;
+    if (conversation && runtime.order.has_files && S_ISSOCK(status.st_mode) &&
+        status.st_ino == conversation->inode)
+        source = socket_source;
     runtime.channel->tally.read_input |= source != NULL; /* The read may crash. */
     if (!source && !is_steady(&status))
         notices_unfollowed("a read of a device, a pipe or another file", 0);
     return source;
 }
 
-/* Where the image's part for this source ends. It may hold earlier inputs past that. */
-static uint32_t extent_of(const struct source *source)
+uint32_t sources_extent(const struct source *source)
 {
     uint32_t length = source->length_size ? 0 : source->capacity;
     for (uint32_t i = 0; i < source->length_size; i++)
@@ -127,7 +90,7 @@ static uint32_t extent_of(const struct source *source)
 
 static struct term symbolic_length(const struct source *source)
 {
-    struct term *length = &lengths[source->kind];
+    struct term *length = &lengths[source->index];
     if (length->expr && term_notes[term_node(length->expr)->a].is_settled)
         length->expr = 0;
     if (length->width)
@@ -140,26 +103,93 @@ static struct term symbolic_length(const struct source *source)
     return *length = term_resize(word, 64, false);
 }
 
-struct term sources_length(const struct source *source)
+static struct term whole_length(const struct source *source)
 {
-    const uint32_t length = extent_of(source);
+    const uint32_t length = sources_extent(source);
     const struct window seen = term_window_within(source->offset, length);
     const bool is_shut = term_window.start == term_window.end;
     return is_shut || length - (seen.end - seen.start) > MOST_LEFT_OUT ? term_constant(64, length)
                                                                        : symbolic_length(source);
 }
 
+/* The cut that may end the latest message; 0 if there can be none. */
+static struct term latest_cut(void)
+{
+    const struct source *messages = socket_source + 1;
+    const uint32_t index = conversation->sent - 1;
+    return index < messages->capacity && !conversation->is_uncut
+               ? term_resize(term_input(messages->offset + index), 64, false)
+               : term_constant(64, 0);
+}
+
+static struct term is_cut_short(struct term length)
+{
+    const struct term cut = latest_cut();
+    return term_binary(OP_AND, term_with(OP_NE, cut, 0),
+                       term_binary(OP_ULT, term_with(OP_ADD, cut, conversation->start), length));
+}
+
+/* How much of a source of this length has arrived. */
+static struct term arrived(const struct source *source, struct term length)
+{
+    return source != socket_source
+               ? length
+               : term_select(is_cut_short(length),
+                             term_with(OP_ADD, latest_cut(), conversation->start), length);
+}
+
+struct term sources_length(const struct source *source)
+{
+    return arrived(source, whole_length(source));
+}
+
 struct term sources_has(const struct source *source, uint32_t position)
 {
     const bool is_seen = term_is_in_window(source->offset + position);
     return term_binary(OP_ULE, term_constant(64, position + UINT64_C(1)),
-                       is_seen ? symbolic_length(source) : sources_length(source));
+                       arrived(source, is_seen ? symbolic_length(source) : whole_length(source)));
+}
+
+bool __pathsmith_is_serving(void)
+{
+    return runtime.channel && !runtime.tracing;
+}
+
+bool __pathsmith_conversation_begins(struct conversation *begun)
+{
+    EACH_SOURCE(source)
+        if (runtime.tracing && source->kind == SOURCE_SOCKET)
+            socket_source = source;
+    if (!socket_source)
+        return false;
+    notices_unfollowed("the order of events on a socket", 0);
+    conversation = begun;
+    begun->bytes = runtime.channel->input + socket_source->offset;
+    begun->size = sources_extent(socket_source);
+    begun->cuts = runtime.channel->input + socket_source[1].offset;
+    begun->cut_count = socket_source[1].capacity;
+    return true;
+}
+
+/* Whether another message follows is a branch of its own after each state of the program. So a
+ * negation keeps all that the earlier messages have to be. */
+void __pathsmith_conversation_pauses(void)
+{
+    if (conversation && runtime.order.has_files &&
+        path_decide(path_guarded_site(MESSAGE_SITE + conversation->sent),
+                    is_cut_short(whole_length(socket_source))))
+        path_prefer(latest_cut());
+}
+
+const struct conversation *sources_conversation(void)
+{
+    return conversation;
 }
 
 void sources_label(const struct source *source, uint64_t position, const void *address,
                    uint64_t size)
 {
-    const uint32_t extent = extent_of(source);
+    const uint32_t extent = sources_extent(source);
     const uint64_t inside = position < extent ? MIN(size, extent - position) : 0;
     runtime.channel->tally.read_input = true;
     shadow_label((uintptr_t)address, source->offset + (uint32_t)position, inside);
@@ -171,7 +201,7 @@ static const char *variables_path(void)
 {
     const char *path = NULL;
     for (char **entry = environ; entry && *entry && !path; entry++)
-        path = after(*entry, VARIABLES_VARIABLE "=");
+        path = text_after(*entry, VARIABLES_VARIABLE "=");
     return path;
 }
 

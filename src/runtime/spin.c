@@ -16,7 +16,7 @@ static bool may_be_ended(void)
             return true;
     }
     siginfo_t child;
-    return !__libc_single_threaded ||
+    return !runtime_is_alone() ||
            KERNEL(waitid, P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT) == 0;
 }
 

@@ -1,22 +1,26 @@
 /* Joins the program to the engine, before its own constructors run. */
 #include "runtime/budget.h"
+#include "runtime/checksums.h"
+#include "runtime/completeness.h"
 #include "runtime/crash_context.h"
+#include "runtime/fast.h"
 #include "runtime/fault.h"
 #include "runtime/kernel.h"
+#include "runtime/libc/heap.h"
+#include "runtime/memory/variables.h"
 #include "runtime/path.h"
+#include "runtime/relatives.h"
 #include "runtime/server.h"
 #include "runtime/shadow.h"
 #include "runtime/snapshot.h"
 #include "runtime/sources.h"
+#include "runtime/texts.h"
 
-#include "runtime/checksums.h"
-#include "runtime/libc/heap.h"
-#include "runtime/memory/variables.h"
 #include <fcntl.h>
 #include <malloc.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* With a runtime in the executable, this resolves to that one's, in the shared runtime too. */
@@ -26,6 +30,17 @@ struct runtime *__pathsmith_runtime = &runtime;
 static uint32_t unmapped_branch_count; /* Branches of modules that the engine has no map for. */
 
 static bool is_instrumented; /* Else this is an ordinary build of a harness. */
+static bool is_server;       /* Else it joins the run that has started it, if there is one. */
+
+/* A program that a run has started has the channel, and no variable to say so. */
+static bool has_inherited_channel(void)
+{
+    struct stat status = {0};
+    uint32_t version = 0;
+    return KERNEL(fstat, CHANNEL_FD, &status) == 0 && status.st_size == sizeof(struct channel) &&
+           KERNEL(pread64, CHANNEL_FD, &version, sizeof version, 0) > 0 &&
+           version == CHANNEL_VERSION;
+}
 
 static void attach(void)
 {
@@ -34,14 +49,14 @@ static void attach(void)
         return;
     has_tried = true;
     __pathsmith_is_traced = getenv(VARIABLES_VARIABLE) && !getenv(FAST_VARIABLE);
-    if (!getenv(CHANNEL_VARIABLE))
+    is_server = getenv(CHANNEL_VARIABLE);
+    if (!is_server && !has_inherited_channel())
         return;
-    unsetenv(CHANNEL_VARIABLE); /* A program that this one starts runs by itself. */
+    unsetenv(CHANNEL_VARIABLE);
     const int64_t address =
         KERNEL(mmap, 0, sizeof(struct channel), PROT_READ | PROT_WRITE, MAP_SHARED, CHANNEL_FD, 0);
     if (address < 0)
         return;
-    KERNEL(close, CHANNEL_FD);
     runtime.channel = (struct channel *)address;
     bytes_copy(&runtime.setup, &runtime.channel->setup, sizeof runtime.setup);
     __pathsmith_is_traced = !runtime.setup.is_fast;
@@ -78,7 +93,8 @@ uint32_t __pathsmith_enrol(const struct map_header *map)
     bytes_copy(channel->maps + channel->maps_size, map, map->size);
     channel->maps_size += map->size;
     runtime.branch_count = first + 2 * map->decision_count;
-    if (runtime.tracing) /* The engine sees only the files that the server has mapped. */
+    if (runtime.tracing ||
+        !is_server) /* The engine sees only the files that the server has mapped. */
         channel->crash.mappings_size =
             (uint32_t)kernel_list_mappings(channel->crash.mappings, sizeof channel->crash.mappings);
     return first;
@@ -90,24 +106,6 @@ void __pathsmith_globals(const struct global_record *records, uint32_t count)
     attach();
     if (runtime.channel && !runtime.setup.is_fast && !runtime.order.branch_limit)
         variables_add_globals(records, count);
-}
-
-/* This ends a fork bomb, which could outrun the engine's watch on the number of processes. */
-static void count_fork(void)
-{
-    struct channel_tally *tally = &runtime.channel->tally;
-    const bool is_in_run = runtime.order.branch_limit > 0;
-    if (!is_in_run || __atomic_add_fetch(&tally->forks, 1, __ATOMIC_RELAXED) <= MAX_FORKS)
-        return;
-    crash_context_capture(CRASH_FORK);
-    tally->stop = STOP_FORK_LIMIT;
-    kernel_exit(0);
-}
-
-static void leave_trace(void)
-{
-    runtime.tracing = false;
-    path_begin_run();
 }
 
 static void begin_examination(void)
@@ -122,15 +120,22 @@ static void begin_examination(void)
 static void begin_run(void)
 {
     bytes_copy(&runtime.order, &runtime.channel->order, sizeof runtime.order);
-    /* Output goes to one open file, whose flags outlive the run that changes them. */
-    KERNEL(fcntl, STDERR_FILENO, F_SETFL, 0);
     runtime.tracing = true;
     if (runtime.order.is_examined)
         begin_examination();
     path_begin_run();
     checksums_take_order();
     sources_restrict(runtime.order.window.start, runtime.order.window.end);
-    sources_begin_run();
+}
+
+static void join(char **argv)
+{
+    relatives_join();
+    begin_run();
+    runtime.order.batch_size = runtime.order.mutant_room = 0;
+    if (runtime.setup.is_fast)
+        fast_watch_steps();
+    texts_recognise(argv);
 }
 
 /* What the server left on the stack depends on the kind of run, and a program may read it. */
@@ -169,15 +174,25 @@ static void start(int argc, char **argv)
     term_setup();
     shadow_setup();
     heap_setup();
-    sources_setup(argv);
+    if (is_server)
+        texts_setup(argv, heap_is_ordinary());
     budget_setup();
     budget_limit_memory(runtime.setup.memory_limit);
     snapshot_setup();
     fault_setup();
-    pthread_atfork(count_fork, NULL, leave_trace);
-    prepare_heap();
+    relatives_setup();
+    if (!is_server) {
+        join(argv);
+        return;
+    }
+    if (heap_is_ordinary())
+        prepare_heap();
     server_serve();
+    /* Output goes to one open file, whose flags outlive the run that changes them. */
+    KERNEL(fcntl, STDERR_FILENO, F_SETFL, 0);
     begin_run();
+    completeness_begin_run();
+    texts_begin_run();
     cover_stack();
 }
 

@@ -17,7 +17,7 @@ static expr_id *input_nodes; /* By offset. */
 
 void term_setup(void)
 {
-    term_notes = kernel_workspace(MAX_NODES * sizeof *term_notes);
+    term_notes = runtime.channel->notes;
     slots = kernel_workspace((CONSTANT_SLOTS + SLOTS_PER_NODE * MAX_NODES + NEAR_SLOTS) *
                              sizeof *slots);
     input_nodes = kernel_workspace(sizeof runtime.channel->input * sizeof *input_nodes);

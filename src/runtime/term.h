@@ -10,14 +10,6 @@ struct term {
     uint32_t width;
 };
 
-/* What the runtime knows of a node, beyond what the engine is told. */
-struct note {
-    uint32_t first, last; /* The input bytes that it depends on lie between these. */
-    bool has_lookup;
-    bool is_concretised;
-    bool is_settled; /* The path so far allows it no other value, so it goes on as concrete. */
-};
-
 #pragma GCC visibility push(hidden)
 
 extern struct note *term_notes;

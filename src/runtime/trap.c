@@ -30,14 +30,15 @@ static const uint16_t harmless[] = {
     SYS_getpid, SYS_getppid, SYS_gettid, SYS_getpgrp, SYS_getuid, SYS_geteuid, SYS_getgid, SYS_getegid,
     SYS_getgroups, SYS_uname, SYS_sysinfo, SYS_getrandom, SYS_sched_getaffinity, SYS_sched_yield,
     SYS_time, SYS_gettimeofday, SYS_clock_gettime, SYS_nanosleep, SYS_clock_nanosleep, SYS_mincore,
-    SYS_rt_sigpending,
+    SYS_rt_sigpending, SYS_waitid, SYS_socketpair, SYS_epoll_create, SYS_epoll_create1, SYS_epoll_ctl,
+    SYS_epoll_wait, SYS_epoll_pwait, SYS_eventfd2, SYS_signalfd4, SYS_timerfd_create, SYS_timerfd_settime,
 };
 
 /* These are harmless unless their first argument is one of the runtime's descriptors. */
 static const uint16_t on_descriptors[] = {
     SYS_read, SYS_write, SYS_pread64, SYS_pwrite64, SYS_readv, SYS_writev, SYS_lseek, SYS_fstat,
     SYS_fstatfs, SYS_dup, SYS_getdents64, SYS_ftruncate, SYS_fsync, SYS_fdatasync, SYS_fadvise64,
-    SYS_flock,
+    SYS_flock, SYS_sendto, SYS_recvfrom, SYS_recvmsg, SYS_shutdown, SYS_getsockopt,
 };
 // clang-format on
 

@@ -150,7 +150,7 @@ static void undo_signals(void)
 void undo_run(void)
 {
     undo_signals();
-    KERNEL(close_range, STANDARD_STREAMS, CHANNEL_FD, 0);
+    KERNEL(close_range, STANDARD_STREAMS, CHANNEL_FD - 1, 0);
     KERNEL(close_range, STREAM_FDS + STANDARD_STREAMS, UINT32_MAX, 0);
     for (int32_t fd = 0; fd < STANDARD_STREAMS; fd++)
         if (journal->changed_streams >> fd & 1)

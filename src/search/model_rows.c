@@ -91,7 +91,8 @@ static void walk(struct transfer *transfer, const struct model *model, struct od
         for (enum attempt_kind kind = 0; kind < ATTEMPT_KIND_COUNT; kind++)
             if (model->regressions[stage][kind].beliefs)
                 walk_regression(transfer, model, stage, kind);
-    for (size_t i = 0; i < MUTATION_OPTION_COUNT; i++) {
+    /* What a heritage has paid says nothing of the next. */
+    for (size_t i = 0; i < CHOOSE_heritage_unused; i++) {
         ARRAY_PUSH(transfer->cells, &odds->rewards[i]);
         ARRAY_PUSH(transfer->cells, &odds->tries[i]);
         end_row(transfer, memory_format("odds/%s", mutation_option_names[i]), 0);
@@ -126,6 +127,8 @@ void model_load(struct model *model, const struct saved_model *saved)
                                  (struct token){(const uint8_t *)row.name, row.name_size});
     }
     walk(&transfer, model, &model->odds);
+    if (model->experience)
+        model->experience->inherited = experience_token_count(model->experience);
 }
 
 void model_save(const struct model *model, struct saved_model *saved)

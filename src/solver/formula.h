@@ -19,7 +19,7 @@ struct length {
     uint32_t value;
 };
 
-enum { MAX_LENGTHS = 2 };
+enum { MAX_LENGTHS = 32 };
 
 /* A path's constraints in order. Every node is valid, and the values of the INPUT nodes are the
  * input, which satisfies the constraints. Their offsets are below `input_size`. */
@@ -28,7 +28,8 @@ struct formula {
     const uint8_t *tables;
     const struct constraint *constraints;
     size_t node_count, constraint_count, input_size;
-    struct length lengths[MAX_LENGTHS]; /* Models make them little longer. Unused ones are zeros. */
+    struct length lengths[MAX_LENGTHS]; /* Models make them little longer. */
+    size_t length_count;
 };
 
 enum verdict {

@@ -6,8 +6,8 @@ enum { MOST_FIRST_STEP = 16 }; /* In bytes. Later steps double. */
 
 static bool is_upper_byte(const struct formula *formula, uint32_t offset)
 {
-    for (const struct length *length = formula->lengths; length < formula->lengths + MAX_LENGTHS;
-         length++)
+    for (const struct length *length = formula->lengths;
+         length < formula->lengths + formula->length_count; length++)
         if (offset > length->offset && offset - length->offset < length->size)
             return true;
     return false;
@@ -73,7 +73,7 @@ bool lengths_shorten_and_check(struct checker *checker, const struct structure *
                                const struct query *query, patch *model)
 {
     bool is_checked = false;
-    for (size_t i = 0; i < MAX_LENGTHS; i++)
+    for (size_t i = 0; i < structure->formula.length_count; i++)
         is_checked |= shorten(checker, structure, query, model, &structure->formula.lengths[i]);
     return is_checked || check_model(checker, structure, query, model);
 }

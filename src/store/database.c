@@ -17,13 +17,29 @@ static bool succeeded(struct database *db, int code)
     return !db->failed;
 }
 
+static bool has_locks(sqlite3 *connection)
+{
+    sqlite3_file *file = NULL;
+    int is_held;
+    sqlite3_file_control(connection, "main", SQLITE_FCNTL_FILE_POINTER, &file);
+    return !file || !file->pMethods ||
+           file->pMethods->xCheckReservedLock(file, &is_held) == SQLITE_OK;
+}
+
+/* Some network file systems have no locks. There each process keeps its own index of the log. */
 void database_open(struct database *db, const char *path, bool writable)
 {
     /* SQLite would take a relative path that starts with "file:" for a URI. */
     char *plain = memory_format("%s%s", path[0] == '/' ? "" : "./", path);
     const int flags = writable ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY;
     *db = (struct database){.path = memory_format("%s", path)};
-    if (succeeded(db, sqlite3_open_v2(plain, &db->connection, flags, NULL)))
+    if (succeeded(db, sqlite3_open_v2(plain, &db->connection, flags, NULL)) &&
+        !has_locks(db->connection)) {
+        sqlite3_close(db->connection);
+        succeeded(db, sqlite3_open_v2(plain, &db->connection, flags, "unix-none"));
+        database_script(db, "PRAGMA locking_mode = EXCLUSIVE");
+    }
+    if (!db->failed)
         sqlite3_busy_timeout(db->connection, BUSY_MILLISECONDS);
     free(plain);
 }

@@ -87,6 +87,8 @@ json_t *finding_json(const struct finding *finding)
     // clang-format on
     if (diagnosis->needs_optimiser)
         json_object_set_new(json, FINDING_OPTIMISED, json_true());
+    if (diagnosis->is_in_child)
+        json_object_set_new(json, FINDING_IN_CHILD, json_true());
     if (*diagnosis->object.name)
         json_object_set_new(json, FINDING_OBJECT, object_json(&diagnosis->object));
     if (*diagnosis->rests_on)

@@ -6,6 +6,7 @@
 #include "triage/diagnosis.h"
 
 #define FINDING_UNKNOWN "unknown"
+#define FINDING_IN_CHILD "in_child"   /* A field: the program itself may end well. */
 #define FINDING_OPTIMISED "optimised" /* A field: it replays on the fast bodies. */
 #define FINDING_OBJECT "object"       /* Another: the run saw this misuse for itself. */
 #define FINDING_RESTS_ON "rests_on"

@@ -109,8 +109,9 @@ static json_t *flag_json(struct store *store, const char *name)
 /* A finding's own file has what the database has no columns for. */
 static json_t *findings_json(struct store *store)
 {
-    static const char *const keys[] = {"heading",         "fingerprint",  "minimised",
-                                       FINDING_OPTIMISED, FINDING_OBJECT, FINDING_RESTS_ON};
+    static const char *const keys[] = {"heading",         "fingerprint",    "minimised",
+                                       FINDING_OPTIMISED, FINDING_IN_CHILD, FINDING_OBJECT,
+                                       FINDING_RESTS_ON};
     json_t *list = rows_json(&store->db, FINDINGS, NULL);
     for (size_t i = 0; i < json_array_size(list); i++) {
         json_t *row = json_array_get(list, i);

@@ -1,6 +1,7 @@
 /* Reads and writes test folders. A file's name says which source it is for. */
 #include "store/test.h"
 
+#include "protocol/peer.h"
 #include "store/names.h"
 
 #include <sys/stat.h>
@@ -17,8 +18,12 @@ static bool kind_of(const char *name, enum source_kind *kind)
 {
     if (strcmp(name, "stdin") == 0)
         *kind = SOURCE_STDIN;
-    else if (strcmp(name, "file") == 0)
+    else if (strcmp(name, "file") == 0 || strncmp(name, FILE_PREFIX, strlen(FILE_PREFIX)) == 0)
         *kind = SOURCE_FILE;
+    else if (strcmp(name, SOCKET_NAME) == 0)
+        *kind = SOURCE_SOCKET;
+    else if (strcmp(name, MESSAGES_NAME) == 0)
+        *kind = SOURCE_MESSAGES;
     else if (strcmp(name, "variables") == 0)
         *kind = SOURCE_VARIABLES;
     else if (strncmp(name, ENV_PREFIX, strlen(ENV_PREFIX)) == 0)
@@ -84,28 +89,47 @@ void test_release(struct test *test)
     ARRAY_FREE(test->files);
 }
 
+/* An argument that is not given has no file. No folder is left empty, which would be no test. */
+static bool has_file(const struct source *source, const struct input *input, size_t files_before)
+{
+    if (source->kind == SOURCE_VARIABLES)
+        return input_length(input, source) || !files_before;
+    return source->kind == SOURCE_MESSAGES
+               ? input_length(input, source) > 0
+               : source->kind != SOURCE_COUNT && input_gives(input, source);
+}
+
 bool test_write(const char *path, const struct layout *layout, const struct input *input,
                 struct error *err)
 {
     bool ok = true;
-    for (uint32_t i = 0; ok && i < layout->count; i++) {
-        const struct source *source = &layout->sources[i];
-        const size_t size = input_length(input, source);
-        if (source->kind == SOURCE_VARIABLES && size == 0 && layout->count > 1)
+    size_t files = 0;
+    LAYOUT_EACH(source, layout) {
+        if (!ok || !has_file(source, input, files))
             continue;
         char *file_path = folder_join(path, source->name);
-        ok = file_write(file_path, input_bytes(input, source), size, err);
+        ok = file_write(file_path, input_bytes(input, source), input_length(input, source), err);
         free(file_path);
+        files++;
     }
     return ok;
 }
 
 const struct source *test_source(const struct test_file *file, const struct layout *layout)
 {
-    for (uint32_t i = 0; i < layout->count; i++)
-        if (strcmp(layout->sources[i].name, file->name) == 0)
-            return &layout->sources[i];
-    return NULL;
+    return layout_named(layout, file->name);
+}
+
+void test_count_arguments(const struct test *test, const struct layout *layout, struct input *input)
+{
+    LAYOUT_EACH(count, layout)
+        if (count->kind == SOURCE_COUNT)
+            input_set_count(input, count, 0);
+    ARRAY_EACH(file, test->files) {
+        const struct source *source = test_source(file, layout);
+        if (source && !input_gives(input, source))
+            input_set_count(input, source - source->rank, source->rank);
+    }
 }
 
 void test_make_input(const struct test *test, const struct layout *layout, struct input *input)
@@ -116,6 +140,7 @@ void test_make_input(const struct test *test, const struct layout *layout, struc
         if (source)
             input_set(input, source, file->bytes.items, file->bytes.count);
     }
+    test_count_arguments(test, layout, input);
 }
 
 bool test_read_input(const char *path, const struct layout *layout, struct input *input)

@@ -26,6 +26,9 @@ bool test_write(const char *path, const struct layout *layout, const struct inpu
 
 /* The source that a test's file is for, or NULL. */
 const struct source *test_source(const struct test_file *file, const struct layout *layout);
+/* Makes `input` give just those of the optional arguments that the test has. */
+void test_count_arguments(const struct test *test, const struct layout *layout,
+                          struct input *input);
 /* For a test of a campaign with this layout. The second reads it too; false if there is none. */
 void test_make_input(const struct test *test, const struct layout *layout, struct input *input);
 bool test_read_input(const char *path, const struct layout *layout, struct input *input);

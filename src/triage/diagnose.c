@@ -96,7 +96,7 @@ static void keep_frames(struct diagnosis *diagnosis, const frame_array *frames)
 {
     size_t first = 0, end = frames->count;
     for (size_t i = 0; *diagnosis->report && i < end && !frames->items[i].is_own; i++)
-        if (strncmp(frames->items[i].function, "_Z", 2) == 0)
+        if (strstr(frames->items[i].function, "::"))
             first = i + 1;
     ARRAY_EACH(frame, *frames)
         if (strcmp(frame->function, "main") == 0)
@@ -113,6 +113,15 @@ static bool bears_on(const struct crash_context *crash, const struct trace *trac
     return is_of_clock ? trace->limit == LIMIT_TIME : crash->kind != CRASH_NONE;
 }
 
+static bool is_throwing(const frame_array *frames)
+{
+    ARRAY_EACH(frame, *frames)
+        if (strcmp(frame->function, "__cxa_throw") == 0 ||
+            strcmp(frame->function, "std::terminate()") == 0)
+            return true;
+    return false;
+}
+
 void diagnose(struct diagnosis *diagnosis, const struct trace *trace,
               const struct crash_context *crash, const struct program *program,
               struct symbols *symbols)
@@ -127,10 +136,13 @@ void diagnose(struct diagnosis *diagnosis, const struct trace *trace,
             sanitizer_attach(diagnosis, symbols, crash);
     }
     diagnosis->signal = trace->outcome == OUTCOME_CRASH ? trace->status : 0;
+    diagnosis->is_in_child = diagnosis->signal && bears_on(crash, trace) && crash->is_in_child;
     if (crash->kind == CRASH_VIOLATION && !trace->limit)
         violation_describe(diagnosis, &crash->violation, symbols, &frames);
     else
         fault_describe(diagnosis, trace, crash);
+    if (strcmp(diagnosis->detail, "abort") == 0 && is_throwing(&frames))
+        snprintf(diagnosis->detail, sizeof diagnosis->detail, "abort: an exception is not caught");
     diagnosis->culprit = find_culprit(&frames, trace, crash, program);
     name_cause(diagnosis, trace, crash, program);
     keep_frames(diagnosis, &frames);

@@ -36,6 +36,7 @@ struct diagnosis {
     char cause[896];      /* Findings with equal causes are one finding. It starts with "KIND:". */
     char fingerprint[17]; /* The same for other builds: see fingerprint.h. */
     bool needs_optimiser; /* The fast bodies do this, and the traced ones do not. */
+    bool is_in_child;     /* The program may end well all the same. */
     bool is_minimal;      /* Minimising has done all that it can for the input. */
     bool has_slept;       /* As in the crash context: a trial may have seen it end otherwise. */
     char rests_on[64];    /* The limit of ours without which it may be no finding, if any. */

@@ -22,3 +22,19 @@ const char *recheck_memory(const struct command *command, const struct input *in
     target_close(target);
     return heading;
 }
+
+int32_t recheck_child(const struct command *command, const struct input *input)
+{
+    struct error ignored;
+    struct target *target = target_open(command, NULL, &ignored);
+    struct trace trace = {0};
+    const struct crash_context *crash =
+        target ? target_examine(target, input, &(struct examination){.limits = command->limits},
+                                &trace, &ignored)
+               : NULL;
+    const int32_t signal =
+        crash && crash->is_in_child && trace.outcome == OUTCOME_CRASH ? trace.status : 0;
+    trace_free(&trace);
+    target_close(target);
+    return signal;
+}

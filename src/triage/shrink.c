@@ -19,6 +19,19 @@ struct shrinker {
 
 enum edit { EDIT_DROP, EDIT_BLANK };
 
+static bool try_candidate(struct shrinker *shrinker)
+{
+    const struct input *candidate = &shrinker->candidate;
+    if (!shrinker->attempts || input_equals(candidate, shrinker->input) ||
+        !map_add(&shrinker->tried, hash_bytes(candidate->items, candidate->count)))
+        return false;
+    shrinker->attempts--;
+    if (!shrinker->property.holds(shrinker->property.context, candidate))
+        return false;
+    input_copy(shrinker->input, candidate);
+    return true;
+}
+
 static bool try_edit(struct shrinker *shrinker, const struct source *source, enum edit edit,
                      size_t start, size_t size)
 {
@@ -29,14 +42,22 @@ static bool try_edit(struct shrinker *shrinker, const struct source *source, enu
     input_delete(candidate, source, start, size);
     if (edit == EDIT_BLANK)
         input_insert(candidate, source, start, size, source->kind == SOURCE_VARIABLES ? 0 : '0');
-    if (input_equals(candidate, shrinker->input) ||
-        !map_add(&shrinker->tried, hash_bytes(candidate->items, candidate->count)))
+    return try_candidate(shrinker);
+}
+
+/* Leaves out an argument that need not be given, and moves the later ones up. */
+static bool drop_argument(struct shrinker *shrinker, const struct source *source)
+{
+    if (source->kind != SOURCE_ARG || !source->rank)
         return false;
-    shrinker->attempts--;
-    if (!shrinker->property.holds(shrinker->property.context, candidate))
-        return false;
-    input_copy(shrinker->input, candidate);
-    return true;
+    const struct input *input = shrinker->input;
+    const struct source *count = source - source->rank, *last = count + input_count(input, count);
+    input_copy(&shrinker->candidate, input);
+    for (; source < last; source++)
+        input_set(&shrinker->candidate, source, input_bytes(input, source + 1),
+                  input_length(input, source + 1));
+    input_set_count(&shrinker->candidate, count, last->rank - 1);
+    return try_candidate(shrinker);
 }
 
 /* From the end, where bytes matter least and dropping them moves no others. True if any gave way.
@@ -101,9 +122,10 @@ static bool on_each_source(struct shrinker *shrinker, pass *make)
 {
     const struct layout *layout = shrinker->layout;
     bool has_changed = false;
-    for (uint32_t i = 0; i < layout->count; i++)
-        if (make == blank_blocks || layout->sources[i].kind != SOURCE_VARIABLES)
-            has_changed |= make(shrinker, &layout->sources[i]);
+    LAYOUT_EACH(source, layout)
+        if (source->kind != SOURCE_COUNT && input_gives(shrinker->input, source) &&
+            source->kind != (make == blank_blocks ? SOURCE_MESSAGES : SOURCE_VARIABLES))
+            has_changed |= make(shrinker, source);
     return has_changed;
 }
 
@@ -111,8 +133,9 @@ bool shrink(struct input *input, const struct layout *layout, struct property pr
             uint32_t attempts)
 {
     struct shrinker shrinker = {input, layout, property, .attempts = attempts};
-    while (on_each_source(&shrinker, drop_blocks) || on_each_source(&shrinker, drop_repetitions) ||
-           on_each_source(&shrinker, blank_blocks) || on_each_source(&shrinker, drop_pieces))
+    while (on_each_source(&shrinker, drop_argument) || on_each_source(&shrinker, drop_blocks) ||
+           on_each_source(&shrinker, drop_repetitions) || on_each_source(&shrinker, blank_blocks) ||
+           on_each_source(&shrinker, drop_pieces))
         continue;
     map_free(&shrinker.tried);
     ARRAY_FREE(shrinker.candidate);

@@ -1,7 +1,9 @@
 /* Only the mapped files themselves are read: no separate debug files, and no debuginfod. */
 #include "triage/symbols.h"
 
+#include "base/demangle.h"
 #include "base/hash.h"
+#include "base/path.h"
 #include "protocol/hooks.h"
 #include "protocol/models.h"
 
@@ -20,12 +22,16 @@ void symbols_open(struct symbols *symbols, const struct program *program)
     *symbols = (struct symbols){0};
     ARRAY_EACH(function, program->functions)
         map_add(&symbols->functions, hash_name(function->name));
+    ARRAY_EACH(unit, program->units)
+        map_add(&symbols->sources,
+                hash_name(basename(unit->module.strings + unit->module.header->source)));
 }
 
 void symbols_close(struct symbols *symbols)
 {
     dwfl_end(symbols->dwfl);
     map_free(&symbols->functions);
+    map_free(&symbols->sources);
 }
 
 static int find_file(Dwfl_Module *module, void **data, const char *path, Dwarf_Addr base,
@@ -134,15 +140,35 @@ static void set_call_site(struct frame *frame, Dwarf_Die *unit, Dwarf_Die *inlin
     set_place(frame, unit, dwarf_filesrc(files, file, NULL, NULL), line);
 }
 
-/* A compiler's copy of a function has a suffix, such as ".cold". */
-static void add_frame(struct symbols *symbols, struct frame frame, const char *name,
-                      frame_array *frames)
+static bool is_cxx(Dwarf_Die *unit)
 {
-    snprintf(frame.function, sizeof frame.function, "%.*s", name ? (int)strcspn(name, ".@") : 0,
-             name ? name : "");
-    frame.is_own =
-        frame.line && (frame.is_own || map_find(&symbols->functions, hash_name(frame.function)));
+    const int language = unit ? dwarf_srclang(unit) : 0;
+    return language == DW_LANG_C_plus_plus || language == DW_LANG_C_plus_plus_11 ||
+           language == DW_LANG_C_plus_plus_14;
+}
+
+/* An inlined function of C++ has only its short name, so there it is the files that tell. */
+static bool is_own(struct symbols *symbols, Dwarf_Die *unit, const struct frame *frame)
+{
+    if (!frame->line || !is_cxx(unit))
+        return frame->line &&
+               (frame->is_own || map_find(&symbols->functions, hash_name(frame->function)));
+    const char *source = dwarf_diename(unit);
+    return !path_is_installed_header(frame->file, strlen(frame->file)) &&
+           (frame->is_own || (source && map_find(&symbols->sources, hash_name(basename(source)))));
+}
+
+/* A compiler's copy of a function has a suffix, such as ".cold". */
+static void add_frame(struct symbols *symbols, Dwarf_Die *unit, struct frame frame,
+                      const char *name, frame_array *frames)
+{
+    char *symbol = memory_format("%.*s", name ? (int)strcspn(name, ".@") : 0, name ? name : "");
+    char *function = demangle(symbol);
+    snprintf(frame.function, sizeof frame.function, "%s", function);
+    frame.is_own = is_own(symbols, unit, &frame);
     ARRAY_PUSH(*frames, frame);
+    free(function);
+    free(symbol);
 }
 
 /* Adds the functions inlined at `address` below `scope`, and moves `frame` to the outermost call.
@@ -158,7 +184,7 @@ static void add_inlined(struct symbols *symbols, Dwarf_Die *unit, Dwarf_Die *sco
         return;
     add_inlined(symbols, unit, &child, address, frame, frames);
     if (dwarf_tag(&child) == DW_TAG_inlined_subroutine) {
-        add_frame(symbols, *frame, dwarf_diename(&child), frames);
+        add_frame(symbols, unit, *frame, dwarf_diename(&child), frames);
         set_call_site(frame, unit, &child);
     }
 }
@@ -186,7 +212,7 @@ void symbols_describe(struct symbols *symbols, uint64_t address, frame_array *fr
     const char *name = dwfl_module_addrname(module, address);
     if (is_runtime(unit)) {
         if (name && strncmp(name, MODEL_PREFIX, strlen(MODEL_PREFIX)) == 0)
-            add_frame(symbols, frame, name + strlen(MODEL_PREFIX), frames);
+            add_frame(symbols, unit, frame, name + strlen(MODEL_PREFIX), frames);
         return;
     }
     snprintf(frame.module, sizeof frame.module, "%s",
@@ -196,5 +222,5 @@ void symbols_describe(struct symbols *symbols, uint64_t address, frame_array *fr
         set_line(&frame, unit, address - bias);
         add_inlined(symbols, unit, unit, address - bias, &frame, frames);
     }
-    add_frame(symbols, frame, name, frames);
+    add_frame(symbols, unit, frame, name, frames);
 }

@@ -14,7 +14,8 @@ typedef ARRAY(struct frame) frame_array;
 struct symbols {
     Dwfl *dwfl;           /* NULL before the first crash context. */
     uint64_t code_hash;   /* Of the mappings that it knows. */
-    struct map functions; /* Hashes of the names that the program defines. */
+    struct map functions; /* Hashes of the names that the program defines... */
+    struct map sources;   /* ...and of those of its source files. */
 };
 
 void symbols_open(struct symbols *symbols, const struct program *program);

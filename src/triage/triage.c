@@ -141,7 +141,7 @@ static bool is_new_hang(struct triage *triage, const struct diagnosis *diagnosis
 static bool examine_in_full(struct triage *triage, const struct input *input,
                             struct diagnosis *diagnosis, struct error *err)
 {
-    struct examination brief = {.limits = triage->command->limits}, full = brief;
+    struct examination brief = {triage->command->limits, .is_patient = true}, full = brief;
     brief.limits.seconds /= ATTEMPT_SHARE;
     full.limits.seconds *= LONGER_SECONDS;
     if (!triage->has_waited)
@@ -179,6 +179,8 @@ static bool complete(struct triage *triage, const struct input *input, struct di
     fingerprint_take(diagnosis, triage->program, &triage->sources);
     if (diagnosis->needs_optimiser && !strstr(diagnosis->report, MEMORY_MARK))
         add_to_detail(diagnosis, "only optimised code does this, so look for undefined behaviour");
+    if (diagnosis->is_in_child)
+        add_to_detail(diagnosis, "in a child process");
     if (diagnosis->outcome == OUTCOME_LEAK)
         return leak_confirm(triage->command, input, diagnosis, err);
     return diagnosis->outcome != OUTCOME_CRASH || *diagnosis->object.name ||

@@ -80,22 +80,22 @@ static void add_argument(struct ktest *test, const struct source *source, uint32
 }
 
 /* KLEE calls the file A, and cannot make an empty one. */
-static void add_command(struct ktest *test, const char *const *argv)
+static void add_command(struct ktest *test, const struct command *command)
 {
-    const struct source *argument = layout_find(test->layout, SOURCE_ARG);
-    const char *file = size_of(test, layout_find(test->layout, SOURCE_FILE)) ? "A" : "/dev/null";
-    add_word(test, argv[0]);
-    for (uint32_t number = 0; *++argv;) {
-        if (argument && command_is_symbolic(*argv)) {
-            add_argument(test, argument + number, number);
-            number++;
+    const char *file = size_of(test, layout_named(test->layout, "file")) ? "A" : "/dev/null";
+    command_line words = command_words(command);
+    uint32_t number = 0;
+    ARRAY_EACH(word, words) {
+        if (word->source && input_gives(test->input, word->source))
+            add_argument(test, word->source, number++);
+        if (word->source)
             continue;
-        }
-        size_t size = strlen(*argv);
-        char *word = replace_all(*argv, &size, FILE_MARK, file);
-        add_word(test, word);
-        free(word);
+        size_t size = strlen(word->text);
+        char *text = replace_all(word->text, &size, FILE_MARK, file);
+        add_word(test, text);
+        free(text);
     }
+    ARRAY_FREE(words);
 }
 
 static void add_stream(struct ktest *test, enum source_kind kind)
@@ -125,7 +125,7 @@ static void put_test(FILE *out, const struct report_model *report, const struct 
     struct ktest test = {.layout = &command->layout, .input = &kept->input};
     memstream_open(&test.words.buffer);
     memstream_open(&test.objects.buffer);
-    add_command(&test, command->argv);
+    add_command(&test, command);
     add_stream(&test, SOURCE_FILE);
     add_stream(&test, SOURCE_STDIN);
     if (command->layout.count > 1)
@@ -143,7 +143,13 @@ static void put_test(FILE *out, const struct report_model *report, const struct 
 
 bool export_ktest(struct export_job *job)
 {
-    if (layout_find(&job->report->request.command->layout, SOURCE_ENV))
+    const struct layout *layout = &job->report->request.command->layout;
+    LAYOUT_EACH(source, layout)
+        if (source->kind == SOURCE_SOCKET ||
+            (source->kind == SOURCE_FILE && strchr(source->name, '.')))
+            return FAIL(job->err, "a .ktest file cannot hold the source %s; export a suite",
+                        source->name);
+    if (layout_find(layout, SOURCE_ENV))
         REPORT_LACKS(job->report, "%s", "a .ktest file cannot hold the environment");
     return variables_ship(job, ".ktest", put_test);
 }

@@ -2,6 +2,7 @@
  * folder that holds just the files that ARGS names, in the C locale, without a terminal. */
 #include "base/process.h"
 #include "exec/environment.h"
+#include "protocol/peer.h"
 #include "report/behaviour.h"
 #include "report/embed.h"
 #include "report/export/cover.h"
@@ -21,6 +22,7 @@ EMBED_FILE(suite_cmake, "src/report/export/suite/CMakeLists.txt");
 
 struct suite {
     struct export_job *job;
+    const char *const *argv; /* With the marks of its files. */
     struct portable_command portable;
     struct fixtures fixtures;
     index_array chosen;
@@ -57,8 +59,10 @@ static bool observe(struct suite *suite)
     struct error *err = suite->job->err;
     const char *files = suite->fixtures.files;
     bool ok = folder_make(files, err);
-    for (char **word = suite->portable.argv.items + 1; ok && *word; word++)
-        ok = strstr(*word, SCRATCH_FILE) || fixtures_take(&suite->fixtures, word);
+    for (size_t i = 1; ok && suite->portable.argv.items[i]; i++) {
+        char **word = &suite->portable.argv.items[i];
+        ok = strcmp(*word, suite->argv[i]) != 0 || fixtures_take(&suite->fixtures, word);
+    }
     setenv("LC_ALL", "C", true);
     suite->portable.command.tty = false;
     suite->portable.command.needs_view = true;
@@ -112,6 +116,24 @@ static void put_variables(FILE *out, const struct command *command)
     fputs("\n}\n", out);
 }
 
+/* An argument that a test does not give is not set. */
+static void put_arguments(FILE *out, const struct command *command)
+{
+    command_line words = command_words(command);
+    fputs("\nwith_arguments() {\n    \"$@\"", out);
+    for (const struct word *word = words.items + 1; word < words.items + words.count; word++) {
+        fputc(' ', out);
+        if (word->text)
+            shell_put_word(out, word->text);
+        else if (word->source->rank)
+            fprintf(out, "${%s+\"$%s\"}", word->source->name, word->source->name);
+        else
+            fprintf(out, "\"$%s\"", word->source->name);
+    }
+    fputs("\n}\n", out);
+    ARRAY_FREE(words);
+}
+
 static bool put_settings(const struct suite *suite)
 {
     struct memstream buffer;
@@ -119,16 +141,7 @@ static bool put_settings(const struct suite *suite)
     fprintf(out, "# What run.sh needs to know of the program.\nformat=%d\nseconds=%.0f\nname=",
             SUITE_FORMAT, ceil(SLOWNESS * suite->portable.command.limits.seconds));
     shell_put_word(out, basename(suite->portable.argv.items[0]));
-    fputs("\nwith_arguments() {\n    \"$@\"", out);
-    uint32_t symbolic = 0;
-    for (char *const *word = suite->portable.argv.items + 1; *word; word++) {
-        fputc(' ', out);
-        if (command_is_symbolic(*word))
-            fprintf(out, "\"$arg%u\"", ++symbolic);
-        else
-            shell_put_word(out, *word);
-    }
-    fputs("\n}\n", out);
+    put_arguments(out, &suite->portable.command);
     put_variables(out, &suite->portable.command);
     fixtures_put_function(&suite->fixtures, out);
     return memstream_save(&buffer, suite->job->folder, "settings.sh", suite->job->err);
@@ -144,19 +157,25 @@ static bool put_runners(const struct suite *suite)
     return ok && put_settings(suite);
 }
 
+/* Copies one of our files, without the first folder of its name. */
+static bool put_support(const struct suite *suite, const char *name)
+{
+    char *place = folder_join("lib/pathsmith", name), *path = process_installed(place);
+    const char *slash = strchr(name, '/');
+    const bool ok = copy_in(suite, path ? path : place, "support", slash ? slash + 1 : name);
+    free(path);
+    free(place);
+    return ok;
+}
+
 /* What an ordinary build of a harness needs. */
-static bool put_support(const struct suite *suite)
+static bool support_harness(const struct suite *suite)
 {
     static const char *const names[] = {"include/pathsmith.h", "include/crest.h",
                                         "include/klee/klee.h", "libpathsmith.a"};
     bool ok = true;
-    for (size_t i = 0; ok && i < LENGTH(names); i++) {
-        char *place = folder_join("lib/pathsmith", names[i]), *path = process_installed(place);
-        const char *slash = strchr(names[i], '/');
-        ok = copy_in(suite, path ? path : place, "support", slash ? slash + 1 : names[i]);
-        free(path);
-        free(place);
-    }
+    for (size_t i = 0; ok && i < LENGTH(names); i++)
+        ok = put_support(suite, names[i]);
     return ok;
 }
 
@@ -181,22 +200,25 @@ static bool write_suite(struct suite *suite)
         REPORT_LACKS(report,
                      "%zu stream%s of output varied from run to run, and will not be compared",
                      suite->unsteady, label_plural(suite->unsteady));
-    return ok && put_runners(suite) && (!is_harness || put_support(suite));
+    return ok && put_runners(suite) && (!is_harness || support_harness(suite)) &&
+           (!layout_find(&suite->portable.command.layout, SOURCE_SOCKET) ||
+            put_support(suite, PEER_LIBRARY));
 }
 
 bool export_suite(struct export_job *job)
 {
     const struct report_request *request = &job->report->request;
+    const struct command *command = request->other ? request->other : request->command;
     const size_t count = job->report->inputs.count;
     const char *origin = request->other ? request->here : request->folder;
     char *files = folder_join(job->folder, "files");
     struct suite suite = {
         .job = job,
+        .argv = command->argv,
         .fixtures = {.job = job, .origin = origin, .files = files},
         .behaviours = memory_new(count, sizeof *suite.behaviours),
     };
-    portable_command_init(&suite.portable, request->other ? request->other : request->command,
-                          origin);
+    portable_command_init(&suite.portable, command, origin);
     const bool ok = write_suite(&suite);
     for (size_t i = 0; i < count; i++)
         behaviour_free(&suite.behaviours[i]);

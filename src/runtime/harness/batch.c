@@ -36,7 +36,7 @@ static void run_batch(struct channel *channel, batch_call *call)
         channel->tally.unfreed = 0;
         channel->tally.verification_count = channel->tally.was_forced = 0;
         /* A child of the harness may have come back here. */
-        if (!rescue_call(call, run) || !runtime.tracing || channel->tally.fault_signal ||
+        if (!rescue_call(call, run) || runtime.is_child || channel->tally.fault_signal ||
             channel->tally.out_of_memory)
             kernel_exit(0);
         record(channel, run, &total);

@@ -12,8 +12,10 @@
 
 #include "runtime/libc/heap.h"
 #include "runtime/sanitizers.h"
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,6 +34,7 @@ struct content {
 static fuzzer_test *harness;
 static int64_t own_process; /* A child of the harness may exit. */
 static bool is_testing;
+static uint32_t files_run;
 
 /* Returns 0 or an error number. The caller frees the bytes either way. */
 static int read_all(int fd, struct content *content)
@@ -171,20 +174,46 @@ static int run_descriptor(fuzzer_test *test, int fd)
     return failure;
 }
 
-static int run_file(fuzzer_test *test, const char *path)
+static bool complain(const char *input, int failure)
 {
-    const int fd = (int)KERNEL(open, path, O_RDONLY | O_CLOEXEC);
-    if (fd < 0)
-        return -fd;
-    const int failure = run_descriptor(test, fd);
-    KERNEL(close, fd);
-    return failure;
+    if (failure)
+        fprintf(stderr, "%s: cannot read %s: %s\n", program_invocation_name, input,
+                strerror(failure));
+    return !failure;
 }
 
-static int complain(const char *program, const char *input, int failure)
+static int is_visible(const struct dirent *entry)
 {
-    fprintf(stderr, "%s: cannot read %s: %s\n", program, input, strerror(failure));
-    return 2;
+    return entry->d_name[0] != '.';
+}
+
+static bool run_path(fuzzer_test *test, const char *path);
+
+static bool run_folder(fuzzer_test *test, const char *path)
+{
+    struct dirent **entries = NULL;
+    const int count = scandir(path, &entries, is_visible, alphasort);
+    bool ok = complain(path, count < 0 ? errno : 0);
+    for (int i = 0; i < count; i++) {
+        char inner[PATH_MAX + NAME_MAX + 1];
+        snprintf(inner, sizeof inner, "%s/%s", path, entries[i]->d_name);
+        ok = ok && run_path(test, inner);
+        free(entries[i]);
+    }
+    free(entries);
+    return ok;
+}
+
+static bool run_path(fuzzer_test *test, const char *path)
+{
+    const int fd = (int)KERNEL(open, path, O_RDONLY | O_CLOEXEC);
+    const int failure = fd < 0 ? -fd : run_descriptor(test, fd);
+    KERNEL(close, fd);
+    if (failure == EISDIR)
+        return run_folder(test, path);
+    if (files_run++)
+        notices_unfollowed("several files for a libFuzzer harness", 0);
+    return complain(path, failure);
 }
 
 int __pathsmith_fuzzer_main(int argc, char **argv, fuzzer_test *test)
@@ -198,20 +227,22 @@ int __pathsmith_fuzzer_main(int argc, char **argv, fuzzer_test *test)
     atexit(forbid_exit);
     if (runtime.order.batch_size)
         batch_serve(run_in_batch);
-    uint32_t files = 0;
+    bool has_paths = false;
     for (int i = 1; i < argc; i++) {
         if (runtime.tracing && !shadow_concrete_span((uintptr_t)argv[i], 1))
             notices_unfollowed("a symbolic argument of a libFuzzer harness", 0);
-        if (argv[i][0] == '-')
-            continue;
-        if (files++)
-            notices_unfollowed("several files for a libFuzzer harness", 0);
-        const int failure = run_file(test, argv[i]);
-        if (failure)
-            return complain(argv[0], argv[i], failure);
+        has_paths |= argv[i][0] != '-';
+        if (argv[i][0] != '-' && !run_path(test, argv[i]))
+            return 2;
     }
-    const int failure = files ? 0 : run_descriptor(test, 0);
-    if (runtime.tracing && files > 1)
+    if (runtime.tracing && files_run > 1)
         runtime.channel->tally.is_harness = false;
-    return failure ? complain(argv[0], "standard input", failure) : 0;
+    return has_paths || complain("standard input", run_descriptor(test, 0)) ? 0 : 2;
+}
+
+/* For a harness that has a main of its own. */
+HARNESS(int, LLVMFuzzerRunDriver, (int *argc, char ***argv, fuzzer_test *test))
+{
+    HARNESS_ENTER(LLVMFuzzerRunDriver);
+    return __pathsmith_fuzzer_main(*argc, *argv, test);
 }

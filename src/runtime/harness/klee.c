@@ -49,6 +49,12 @@ HARNESS(void, klee_silent_exit, (int status))
     sources_reject(__pathsmith_call.place, (uint32_t)__pathsmith_call.line);
 }
 
+HARNESS(unsigned, klee_is_replay, (void))
+{
+    HARNESS_ENTER(klee_is_replay);
+    return !runtime.channel;
+}
+
 HARNESS(void, klee_abort, (void))
 {
     abort();

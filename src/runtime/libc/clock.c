@@ -2,8 +2,10 @@
  * The clock moves when it is read, and waiting moves it without taking any time. */
 #include "runtime/kernel.h"
 #include "runtime/libc/model.h"
-
+#include "runtime/relatives.h"
 #include "runtime/sanitizers.h"
+#include "runtime/tasks.h"
+
 #include <poll.h>
 #include <signal.h>
 #include <sys/select.h>
@@ -45,16 +47,37 @@ static bool may_be_woken(void)
            KERNEL(waitid, P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT) == 0;
 }
 
-/* True if the wait has been dealt with. Other threads need real time to get on. So do children and
- * timers, but only a run that confirms a finding can afford to give it to them. */
+/* Among threads and processes time runs a thousand times faster, so that they still wake in order.
+ * And none wakes while another has work to do. A patient run lets real time pass as well, for the
+ * sake of the waits that we do not see. */
+static void sleep_among_others(uint64_t micros)
+{
+    enum { SPEED = 1000, SHORTEST = 100, LONGEST = 50000, PATIENT_SHARE = 4 };
+    static uint64_t waited;
+    const uint64_t patience =
+        runtime.order.is_patient ? runtime.order.time_limit / 1000 / PATIENT_SHARE : 0;
+    const uint64_t brief = MAX(SHORTEST, MIN(micros / SPEED, LONGEST));
+    const uint64_t nap = MIN(micros, MAX(brief, patience - MIN(waited, patience)));
+    waited += nap;
+    if (patience)
+        runtime.channel->crash.has_slept = true;
+    tasks_nap(nap);
+    relatives_give_way(micros - nap);
+}
+
+/* True if the wait has been dealt with. Children and timers need real time to get on, but only a
+ * run that confirms a finding can afford to give it to them. */
 static bool skip_wait(uint64_t micros)
 {
     elapsed += micros;
-    if (!runtime.tracing || !__libc_single_threaded)
+    if (!runtime.tracing)
         return false;
-    const bool must_wait = runtime.order.is_examined && may_be_woken();
+    const bool must_wait =
+        runtime.order.is_examined && __libc_single_threaded && (runtime.is_child || may_be_woken());
     if (must_wait)
         runtime.channel->crash.has_slept = true;
+    else if (!runtime_is_alone())
+        sleep_among_others(micros);
     return !must_wait;
 }
 
@@ -137,7 +160,7 @@ MODEL(int, clock_nanosleep,
 {
     ENTER(clock_nanosleep);
     EXPECT_CONCRETE(moment);
-    if (!has_own_clock() || !is_valid(moment))
+    if (!is_valid(moment) || (flags & TIMER_ABSTIME ? !has_own_clock() : !runtime.channel))
         return clock_nanosleep(clock, flags, moment, left);
     const uint64_t start = flags & TIMER_ABSTIME ? now() : 0;
     const uint64_t micros = MAX(micros_of(moment), start) - start;

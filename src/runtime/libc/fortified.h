@@ -6,7 +6,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <sys/types.h>
+#include <sys/socket.h>
 
 void *__memcpy_chk(void *to, const void *from, size_t size, size_t room);
 void *__memmove_chk(void *to, const void *from, size_t size, size_t room);
@@ -27,5 +27,8 @@ int __vasprintf_chk(char **to, int level, const char *format, va_list list);
 
 ssize_t __read_chk(int fd, void *buffer, size_t size, size_t room);
 ssize_t __pread_chk(int fd, void *buffer, size_t size, off_t position, size_t room);
+ssize_t __recv_chk(int fd, void *buffer, size_t size, size_t room, int flags);
+ssize_t __recvfrom_chk(int fd, void *buffer, size_t size, size_t room, int flags,
+                       struct sockaddr *from, socklen_t *length);
 size_t __fread_chk(void *buffer, size_t room, size_t size, size_t count, FILE *stream);
 char *__fgets_chk(char *line, size_t room, int size, FILE *stream);

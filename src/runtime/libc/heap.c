@@ -19,6 +19,17 @@ enum { LARGEST_MOVED = 4096 }; /* realloc always moves so small a block, and so 
 
 enum { POISONED_A_CALL = 1024 }; /* A sanitizer takes as long over so many bytes as over a call. */
 
+/* new, new[], and delete and delete[] without and with a size. */
+#define OF_CXX EXPORT __attribute__((weak))
+OF_CXX void *_Znwm(size_t size);
+OF_CXX void *_Znam(size_t size);
+OF_CXX void _ZdlPv(void *block);
+OF_CXX void _ZdaPv(void *block);
+OF_CXX void _ZdlPvm(void *block, size_t size);
+OF_CXX void _ZdaPvm(void *block, size_t size);
+
+static bool is_libcs, is_new_from_malloc;
+
 static bool is_watched(void)
 {
     return runtime.tracing && __pathsmith_is_traced;
@@ -61,13 +72,19 @@ static void on_sanitizers_free(const volatile void *block)
 void heap_setup(void)
 {
     heap_objects_setup();
+    is_libcs = __pathsmith_interposes && __pathsmith_interposes();
+    is_new_from_malloc = is_libcs && __pathsmith_has_library_new();
     if (sanitizers_have_heap()) {
         __sanitizer_install_malloc_and_free_hooks(on_sanitizers_malloc, on_sanitizers_free);
         heap_watch = HEAP_TRACKED;
-    } else if (__pathsmith_is_traced && runtime.setup.checks_memory && __pathsmith_interposes &&
-               __pathsmith_interposes()) {
+    } else if (__pathsmith_is_traced && runtime.setup.checks_memory && is_libcs) {
         heap_watch = HEAP_GUARDED;
     }
+}
+
+bool heap_is_ordinary(void)
+{
+    return is_libcs || sanitizers_have_heap();
 }
 
 /* The kernel cannot limit a process whose heap is a sanitizer's. Its count is slow to read, so that
@@ -237,6 +254,51 @@ MODEL(int, posix_memalign, (void **block, size_t alignment, size_t size))
         noted(&call, failure ? NULL : *block, size_at(&call, 2, size), 0);
     return failure;
 }
+
+/* C++ */
+
+/* Only where the operators are the library's own may their blocks go to free. */
+static bool guards_new(void)
+{
+    return redzone() && is_new_from_malloc;
+}
+
+/* A program of C has none, though it may load a library that needs one. A refusal throws. */
+static void *make(const struct call *call, size_t size, void *(*operator_new)(size_t))
+{
+    const struct request_size asked = size_at(call, 0, size);
+    void *block = guards_new() || !operator_new ? allocate(call, asked) : NULL;
+    if (block || !operator_new)
+        return block;
+    if (is_over_limit(size))
+        noted(call, NULL, asked, 0);
+    block = operator_new(size);
+    return sanitizers_have_heap() || runtime.setup.is_fast ? noted(call, block, asked, 0) : block;
+}
+
+#define NEW(name)                             \
+    MODEL(void *, name, (size_t size))        \
+    {                                         \
+        const struct call call = ENTER(name); \
+        return make(&call, size, name);       \
+    }
+
+#define DELETE(name, parameters, arguments)   \
+    MODEL(void, name, parameters)             \
+    {                                         \
+        const struct call call = ENTER(name); \
+        if (guards_new() || !(name))          \
+            release(&call, block);            \
+        else                                  \
+            name arguments;                   \
+    }
+
+NEW(_Znwm)
+NEW(_Znam)
+DELETE(_ZdlPv, (void *block), (block))
+DELETE(_ZdaPv, (void *block), (block))
+DELETE(_ZdlPvm, (void *block, size_t size), (block, size))
+DELETE(_ZdaPvm, (void *block, size_t size), (block, size))
 
 /* What is usable must not reach into the redzone. */
 MODEL(size_t, malloc_usable_size, (void *block))

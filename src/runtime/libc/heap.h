@@ -9,6 +9,8 @@
 
 /* Finds out how closely the heap can be watched. */
 void heap_setup(void);
+/* False if malloc may be the program's own, or a stub, and so is not for the runtime to call. */
+bool heap_is_ordinary(void);
 
 #pragma GCC visibility pop
 

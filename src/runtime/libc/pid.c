@@ -11,7 +11,7 @@ MODEL(pid_t, getpid, (void))
 {
     ENTER(getpid);
     notices_unfollowed("the process id", 0);
-    return runtime.tracing ? FIXED_PID : getpid();
+    return runtime.tracing && !runtime.is_child ? FIXED_PID : getpid();
 }
 
 /* The program signals itself by the id that it was told. Its parent is the server, not its own. */
@@ -19,11 +19,11 @@ MODEL(int, kill, (pid_t pid, int signal))
 {
     ENTER(kill);
     notices_unfollowed("kill", 0);
-    if (runtime.tracing && signal && (pid == -1 || pid == getppid())) {
+    if (runtime.tracing && !runtime.is_child && signal && (pid == -1 || pid == getppid())) {
         errno = EPERM;
         return -1;
     }
-    return kill(runtime.channel && pid == FIXED_PID ? (runtime.tracing ? getpid() : getppid())
+    return kill(runtime.channel && pid == FIXED_PID ? (runtime.is_child ? getppid() : getpid())
                                                     : pid,
                 signal);
 }

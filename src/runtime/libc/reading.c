@@ -2,6 +2,7 @@
 #include "runtime/libc/reading.h"
 
 #include "runtime/kernel.h"
+#include "runtime/libc/conduits.h"
 #include "runtime/short_read.h"
 
 #include "runtime/memory/overruns.h"
@@ -11,13 +12,35 @@
 enum { RANDOM_DEVICE = 0x108, URANDOM_DEVICE = 0x109 }; /* Linux's numbers. */
 
 /* Where a short read has stopped: not at a number, but at the end, wherever that is. */
-static uint64_t drained_at[SOURCE_FILE + 1];
+static uint64_t drained_at[MAX_SOURCES];
+
+struct cursor reading_cursor(int32_t fd)
+{
+    const struct source *source = sources_behind(fd);
+    return (struct cursor){.source = source, .conduit = source ? NULL : conduits_behind(fd)};
+}
+
+bool reading_is_queue(const struct cursor *cursor)
+{
+    return cursor->source ? cursor->source->kind == SOURCE_SOCKET
+                          : cursor->conduit && cursor->conduit->is_pipe;
+}
+
+uint64_t reading_position(const struct cursor *cursor, int32_t fd)
+{
+    if (!reading_is_queue(cursor))
+        return (uint64_t)KERNEL(lseek, fd, 0, SEEK_CUR);
+    return (cursor->source ? sources_conversation()->end : cursor->conduit->size) -
+           conduits_queued(fd);
+}
 
 static bool source_reaches(uint32_t site, const struct source *source, uint64_t end)
 {
-    if (end <= drained_at[source->kind])
+    if (source->kind == SOURCE_SOCKET && sources_conversation()->end > drained_at[source->index])
+        drained_at[source->index] = 0;
+    if (end <= drained_at[source->index])
         short_read_settle();
-    if (end > source->capacity || (end > 1 && drained_at[source->kind] == end - 1))
+    if (end > source->capacity || (end > 1 && drained_at[source->index] == end - 1))
         return false;
     return !end || path_decide(site, sources_has(source, (uint32_t)end - 1));
 }
@@ -27,6 +50,8 @@ bool reading_reaches(uint32_t site, const struct cursor *cursor, uint64_t count)
     const uint64_t end = cursor->position + MIN(count, UINT32_MAX);
     if (cursor->source)
         return source_reaches(site, cursor->source, end);
+    if (cursor->conduit)
+        return end <= cursor->conduit->size;
     if (cursor->size != SIZE_MAX)
         return end <= cursor->size;
     return !path_decide(site, term_with(OP_EQ, shadow_byte(cursor->memory + end - 1), 0));
@@ -41,6 +66,8 @@ struct term reading_byte(const struct cursor *cursor)
 {
     if (is_at_pushed(cursor))
         return cursor->pushed;
+    if (cursor->conduit)
+        return conduit_byte(cursor->conduit, cursor->position);
     return cursor->source ? term_input(cursor->source->offset + (uint32_t)cursor->position)
                           : shadow_byte(cursor->memory + cursor->position);
 }
@@ -54,6 +81,8 @@ void reading_label(const struct cursor *cursor, const void *buffer, uint64_t cou
         shadow_store((uintptr_t)buffer, cursor->pushed);
     if (cursor->source)
         sources_label(cursor->source, position, rest, count - skipped);
+    else if (cursor->conduit)
+        conduit_label(cursor->conduit, position, rest, count - skipped);
     else if (cursor->memory)
         shadow_copy((uintptr_t)rest, (uintptr_t)cursor->memory + position, count - skipped);
     else
@@ -95,7 +124,7 @@ struct term reading_account(uint32_t site, const struct cursor *cursor, const vo
     overruns_test(path_site(site, 4), term_constant(64, (uintptr_t)buffer), bytes_left(cursor));
     short_read_open(path_site(site, 5), buffer, bytes_left(cursor), 1,
                     wanted.expr ? rest : MIN(rest, wanted.value - 1));
-    drained_at[cursor->source->kind] = cursor->position + got;
+    drained_at[cursor->source->index] = cursor->position + got;
     return model_agreed(bytes_left(cursor), got);
 }
 

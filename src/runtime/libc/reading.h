@@ -4,9 +4,10 @@
 #include "runtime/libc/model.h"
 #include "runtime/sources.h"
 
-/* Where a read is about to start: in a symbolic source, in memory, or in neither. */
+/* Where a read is about to start: in a symbolic source, in a conduit, in memory, or in none. */
 struct cursor {
     const struct source *source;
+    const struct conduit *conduit;
     const char *memory;
     uint64_t size; /* Of the memory; SIZE_MAX for a string, which ends at its NUL. */
     uint64_t position;
@@ -17,7 +18,7 @@ struct cursor {
 
 static inline bool cursor_is_traced(const struct cursor *cursor)
 {
-    return cursor->source || cursor->memory;
+    return cursor->source || cursor->conduit || cursor->memory;
 }
 
 static inline struct cursor cursor_in_string(const char *text)
@@ -26,6 +27,13 @@ static inline struct cursor cursor_in_string(const char *text)
 }
 
 #pragma GCC visibility push(hidden)
+
+/* Of what `fd` reads, with no position yet. */
+struct cursor reading_cursor(int32_t fd);
+/* True of a pipe and of the socket, where a position follows from what is left to read. */
+bool reading_is_queue(const struct cursor *cursor);
+/* Where the kernel is in what `fd` reads. */
+uint64_t reading_position(const struct cursor *cursor, int32_t fd);
 
 /* Takes the branch on whether `count` more bytes are there, and returns that. In a string, all but
  * the last must be known to be. */

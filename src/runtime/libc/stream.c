@@ -6,9 +6,13 @@
 #include "runtime/libc/stream.h"
 
 #include "runtime/bounds.h"
+#include "runtime/kernel.h"
+#include "runtime/libc/conduits.h"
+#include "runtime/relatives.h"
 #include "runtime/short_read.h"
 
 #include <errno.h>
+#include <sys/stat.h>
 
 static _Thread_local struct {
     const FILE *stream;
@@ -34,11 +38,11 @@ static struct {
     struct cursor start;
 } in_memory;
 
-static bool has_read[SOURCE_FILE + 1];
+static bool has_read[MAX_SOURCES];
 
 bool stream_has_read(const struct source *source)
 {
-    return has_read[source->kind];
+    return has_read[source->index];
 }
 
 static uint64_t buffered(const FILE *stream)
@@ -46,21 +50,34 @@ static uint64_t buffered(const FILE *stream)
     return (uint64_t)(stream->_IO_read_end - stream->_IO_read_ptr);
 }
 
+/* The models of streams look ahead, so what another process is about to write must be there. */
+static void await_writer(int32_t fd)
+{
+    struct stat status = {0};
+    if (!runtime_is_alone() && !runtime.setup.is_fast && KERNEL(fstat, fd, &status) == 0 &&
+        S_ISFIFO(status.st_mode) && !conduits_queued(fd))
+        relatives_give_way(USUAL_PATIENCE);
+}
+
 static void identify(FILE *stream)
 {
     const int fd = fileno(stream);
+    if (!buffered(stream))
+        await_writer(fd);
     latest.stream = stream;
-    latest.buffer_end = stream == in_memory.stream ? in_memory.start
-                                                   : (struct cursor){.source = sources_behind(fd)};
+    latest.buffer_end = stream == in_memory.stream ? in_memory.start : reading_cursor(fd);
     if (latest.buffer_end.source)
-        has_read[latest.buffer_end.source->kind] = true;
+        has_read[latest.buffer_end.source->index] = true;
     latest.is_random = !cursor_is_traced(&latest.buffer_end) && reading_is_random(fd);
 }
 
 /* False if the stream has no position. */
 static bool locate(FILE *stream)
 {
-    const off_t position = ftello(stream);
+    const off_t position =
+        reading_is_queue(&latest.buffer_end)
+            ? (off_t)(reading_position(&latest.buffer_end, fileno(stream)) - buffered(stream))
+            : ftello(stream);
     const struct source *source = latest.buffer_end.source;
     latest.buffer_end.position = (uint64_t)position + buffered(stream);
     const bool is_last = position >= 0 && source && buffered(stream) &&

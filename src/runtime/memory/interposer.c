@@ -7,6 +7,9 @@
 #include <gnu/libc-version.h>
 #include <stddef.h>
 
+EXPORT __attribute__((weak)) void *_Znwm(size_t size); /* operator new */
+EXPORT __attribute__((weak)) void __cxa_throw(void *exception, void *type, void (*destroy)(void *));
+
 typedef void free_function(void *block);
 typedef void *realloc_function(void *block, size_t size);
 
@@ -41,10 +44,21 @@ static void *own_realloc(void *block, size_t size)
 EXPORT void free(void *block) __attribute__((weak, alias("own_free")));
 EXPORT void *realloc(void *block, size_t size) __attribute__((weak, alias("own_realloc")));
 
+static bool share_library(const void *one, const void *other)
+{
+    Dl_info a, b;
+    return dladdr(one, &a) && dladdr(other, &b) && a.dli_fbase == b.dli_fbase;
+}
+
 bool __pathsmith_interposes(void)
 {
-    Dl_info allocator, libc;
     return dlsym(RTLD_DEFAULT, "free") == own_free &&
-           dlsym(RTLD_DEFAULT, "realloc") == own_realloc && dladdr(next_free(), &allocator) &&
-           dladdr(gnu_get_libc_version(), &libc) && allocator.dli_fbase == libc.dli_fbase;
+           dlsym(RTLD_DEFAULT, "realloc") == own_realloc &&
+           share_library(next_free(), gnu_get_libc_version()) &&
+           dlsym(RTLD_DEFAULT, "malloc") == dlsym(RTLD_NEXT, "malloc");
+}
+
+bool __pathsmith_has_library_new(void)
+{
+    return _Znwm && share_library(_Znwm, __cxa_throw) && !share_library(_Znwm, own_free);
 }

@@ -102,6 +102,6 @@ __attribute__((destructor(101))) static void look_for_leaks(void)
     if (!runtime.channel)
         wipe_stack();
     else if (runtime.tracing && runtime.setup.checks_leaks && !runtime.setup.is_fast &&
-             __libc_single_threaded)
+             __libc_single_threaded && !runtime.is_child)
         suspect_leaks();
 }

@@ -45,14 +45,22 @@ static bool has_instrumented_entry(const struct program *program)
     return false;
 }
 
-/* A program that takes two files is never given two that differ. */
+/* Such a program is never given two files that differ. */
 static bool names_file_twice(const struct command *command)
 {
-    size_t count = 0;
-    for (const char *const *word = command->argv; word && *word; word++)
-        for (const char *at = *word; (at = strstr(at, FILE_MARK)); at += strlen(FILE_MARK))
-            count++;
-    return count > 1;
+    bool is_named[MAX_SOURCES] = {0};
+    for (const char *const *word = command->argv; word && *word; word++) {
+        for (const char *at = *word; *at;) {
+            const struct source *file = command_take_mark(&command->layout, &at);
+            if (file && is_named[file->index])
+                return true;
+            if (file)
+                is_named[file->index] = true;
+            else
+                at++;
+        }
+    }
+    return false;
 }
 
 static void *create(struct search *search)

@@ -309,7 +309,8 @@ static int open_channel(void **unused)
     runtime.setup.sources[runtime.setup.source_count++] =
         (struct source){"stdin", SOURCE_STDIN, .offset = offsetof(struct input, file),
                         .capacity = TEXT_SIZE, .length_size = 1};
-    runtime.order.files[SOURCE_STDIN] = (struct file_identity){file.st_dev, file.st_ino};
+    runtime.order.has_files = true;
+    runtime.channel->files[0] = (struct file_identity){file.st_dev, file.st_ino};
     term_setup();
     shadow_setup();
     heap_objects_setup();
@@ -320,7 +321,7 @@ int main(int argc, char **argv)
 {
 #define MODEL(name, parameters) {#name, agrees_with_glibc, .initial_state = #name},
 #define ALIAS(name, parameters, model) MODEL(name, parameters)
-    const struct CMUnitTest tests[] = {LIBC_MODELS(MODEL, ALIAS)};
+    const struct CMUnitTest tests[] = {ACTING_MODELS(MODEL, ALIAS) DESCRIBING_MODELS(MODEL, ALIAS)};
     if (argc > 1)
         cmocka_set_test_filter(argv[1]);
     return cmocka_run_group_tests(tests, open_channel, NULL);

@@ -137,12 +137,13 @@ static int open_channel(void **unused)
     if (write(fileno(file), channel->input, LENGTH) != LENGTH || fstat(fileno(file), &status) != 0)
         return -1;
     channel->tally.node_count = 1;
+    channel->files[0] = (struct file_identity){status.st_dev, status.st_ino};
     runtime = (struct runtime){
         .channel = channel,
         .setup = {.sources = {{"stdin", SOURCE_STDIN, 0, 0, CAPACITY, 2},
                               {"variables", SOURCE_VARIABLES, 1, VARIABLES, LENGTH, 0}},
                   .source_count = 2},
-        .order.files[SOURCE_STDIN] = {status.st_dev, status.st_ino},
+        .order.has_files = true,
         .tracing = true,
     };
     term_setup();

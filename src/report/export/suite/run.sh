@@ -82,12 +82,17 @@ run() (
         shift
         if value=$(printenv -- "$variable" && echo .); then set -- "$@" "$variable=${value%?.}"; fi
     done
-    input=/dev/null
+    input=/dev/null count=0
+    while [ $((count += 1)) -lt 32 ]; do unset "arg$count"; done
     set -- TERM=screen "$@" LC_ALL=C TMPDIR="$PWD" PWD="$PWD" PATHSMITH_VARIABLES="$test/variables"
     for file in "$test"/*; do
         case ${file##*/} in
         stdin) input=$file ;;
         file) cp "$file" pathsmith-input ;;
+        file.*) cp "$file" "./${file##*/file.}" ;;
+        socket) set -- "$@" PATHSMITH_PEER="$test" LD_PRELOAD="${LD_PRELOAD-} libpathsmith-peer.so" \
+            LD_LIBRARY_PATH="${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}$suite/support" \
+            ASAN_OPTIONS="verify_asan_link_order=0:${ASAN_OPTIONS-}" ;;
         arg[0-9] | arg[0-9][0-9]) read_value "$file" && eval "${file##*/}=\$value" ;;
         env.*) read_value "$file" && set -- "$@" "${file##*/env.}=$value" ;;
         esac
