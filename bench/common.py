@@ -43,7 +43,7 @@ def call(command: Sequence[Word], folder: Path, variables: Optional[Mapping[str,
 
 def output(command: Sequence[Word], folder: Path, **variables: str) -> str:
     """Runs a command in the C locale, and returns what it prints."""
-    done = subprocess.run([str(word) for word in command], cwd=folder, text=True,
+    done = subprocess.run([str(word) for word in command], cwd=folder, errors="replace",
                           capture_output=True, env={**os.environ, "LC_ALL": "C", **variables})
     if done.returncode != 0 and not (done.returncode == 1 and done.stdout):  # 1 is for findings.
         sys.exit(done.stderr.strip())

@@ -9,13 +9,14 @@ from pathlib import Path
 import compilers
 import debian
 import weaken
+from applications import APPLICATIONS
 from common import ROOT, call, output, shell_seconds
 from faulty import FAULTY
 from libraries import LATER, LIBRARIES, VERIFYING
 from programs import PROGRAMS
 from recipe import Subject
 
-SUBJECTS = {**PROGRAMS, **LIBRARIES, **LATER, **VERIFYING, **FAULTY}
+SUBJECTS = {**PROGRAMS, **LIBRARIES, **LATER, **VERIFYING, **FAULTY, **APPLICATIONS}
 # What a build has for CC. It notes the compiler's own CPU time, apart from make's and libtool's.
 WRAPPER = """#!/bin/bash
 {command} "$@" {overrides}

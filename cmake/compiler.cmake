@@ -23,6 +23,8 @@ find_program(LLVM_CLANG clang PATHS ${llvm_bindir} NO_DEFAULT_PATH REQUIRED)
 room(compiler protocol base ${LLVM_LIBRARY})
 target_include_directories(compiler SYSTEM PUBLIC ${llvm_includedir})
 target_compile_definitions(compiler PRIVATE PATHSMITH_CLANG="${LLVM_CLANG}")
+# LLVM 22 deprecates the calls that use its global context, and one process here needs no other.
+target_compile_options(compiler PUBLIC -Wno-deprecated-declarations)
 tool(pathsmith-cc compiler)
 file(MAKE_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
 file(CREATE_LINK pathsmith-cc ${CMAKE_BINARY_DIR}/bin/pathsmith-c++ SYMBOLIC)

@@ -42,7 +42,7 @@ def split_command(words):
 class TargetCase(Case):
     def __init_subclass__(cls, folder=None, **rest):
         super().__init_subclass__(**rest)
-        for source in sorted(folder.glob("*.c")) if folder else ():
+        for source in sorted(folder.glob("*.c*")) if folder else ():
             setattr(cls, f"test_{source.stem}", lambda self, source=source: self.check(source))
 
     def find_abort(self, program, options=("--stdin", 16), arguments=()):
@@ -68,7 +68,7 @@ class TargetCase(Case):
         self.assertEqual([run["signal"] for run in replay["runs"]], ["SIGABRT"], replay)
 
     def compile_plain(self, source, *flags):
-        return self.compile(source, *flags, cc="gcc")
+        return self.compile(source, *flags, cc="g++" if str(source).endswith(".cc") else "gcc")
 
     def check(self, source):
         options, arguments = split_command(directive(source, "pathsmith"))

@@ -33,6 +33,34 @@ class Fuzzer(HarnessCase):
         self.assertEqual(self.call(program, input="piped").stdout, "5:piped;")
         self.assertIn("cannot read missing", self.call(program, "missing", expect=2).stderr)
 
+    def test_it_runs_the_files_of_a_folder(self):
+        self.write("corpus/b", "two"), self.write("corpus/a", "one"), self.write("corpus/c/d", "3")
+        self.assertEqual(self.call(self.compile(ECHO), "corpus").stdout, "3:one;3:two;1:3;")
+
+    def test_a_main_may_start_the_driver(self):
+        self.find_abort(self.compile("""#include <stdlib.h>
+            int LLVMFuzzerRunDriver(int *, char ***, int (*)(const int *, size_t));
+            static int test(const int *data, size_t size) {
+                if (size == 4 && *data == 1234567)
+                    abort();
+                return 0;
+            }
+            int main(int argc, char **argv) { return LLVMFuzzerRunDriver(&argc, &argv, test); }"""))
+
+    def test_the_persistent_mode_of_afl_works(self):
+        source = self.write("afl.c", """#include <stdlib.h>
+            #include <string.h>
+            __AFL_FUZZ_INIT();
+            int main(void) {
+                __AFL_INIT();
+                unsigned char *data = __AFL_FUZZ_TESTCASE_BUF;
+                while (__AFL_LOOP(1000))
+                    if (__AFL_FUZZ_TESTCASE_LEN == 11 && !memcmp(data, "PERSIST", 7))
+                        abort();
+            }""")
+        self.assert_aborts(self.find_abort(self.compile(source)),
+                           self.compile_plain(source, "-include", "afl-persistent.h"))
+
     def test_a_main_in_another_file_wins(self):
         main = self.write("main.c", "int main(void) { return 7; }")
         self.call(self.compile(ECHO, "-fsanitize=fuzzer-no-link", main), expect=7)
@@ -131,6 +159,18 @@ class Assumptions(HarnessCase):
             }""")
         report = self.report("run", "--seed", 1, "-n", 50, "--", program)
         self.assertEqual((report["findings"], report["tests"], report["divergences"]), ([], 2, 0))
+
+    def test_klee_tells_a_replay_from_a_campaign(self):
+        program = self.compile("""#include <klee/klee.h>
+            int main(void) { return klee_int("x") == 5 && !klee_is_replay() ? *(int *)0 : 0; }""")
+        [finding] = self.report("run", "-n", 9, "--", program)["findings"]
+        self.pathsmith("replay", finding["test"], expect=0)
+
+    def test_a_stub_of_malloc_is_not_called_by_the_runtime(self):
+        self.find_abort(self.compile("""static int cell;
+            void *malloc(unsigned long size) { return &cell; }
+            int main(int argc, char **argv) { return *argv[1] == 'x' && (abort(), 1); }""", "-w"),
+                        (), ["@arg:2"])
 
     def test_a_program_may_define_the_functions_itself(self):
         self.call(self.compile("""
