@@ -3,9 +3,6 @@
 from libraries import CMAKE, MAKE
 from recipe import CONFIGURE, Sample, Subject
 
-# A query for the address of a.test over TCP, where two bytes of length come first.
-QUERY = "\0\x18" "id\1\0\0\1\0\0\0\0\0\0" "\1a\4test\0" "\0\1\0\1"
-
 APPLICATIONS = {
     # The harness is the one that jansson ships for OSS-Fuzz.
     "jansson-c++": Subject(
@@ -17,7 +14,8 @@ APPLICATIONS = {
         "giflib", "true",
         "$CC $CFLAGS gif2rgb.c getarg.c qprintf.c quantize.c ?gif_lib.c gifalloc.c gif_err.c "
         "gif_hash.c openbsd-reallocarray.c -lm -o gif2rgb",
-        "", "gif2rgb", ["@args:3:8", "@@"], ["--file", "1024"], Sample("pic/treescap.gif")),
+        "", "gif2rgb", ["@args:2:4"], ["--stdin", "1024"], Sample("pic/treescap.gif"),
+        is_upstream=True),
     "diff": Subject(
         "diffutils", CONFIGURE, f"{MAKE} -C lib && {MAKE} -C src", "", "src/diff",
         ["@args:3:24", "@old@", "@new@"], ["--file", "old:256", "--file", "new:256"],
@@ -25,10 +23,6 @@ APPLICATIONS = {
     "mini_httpd": Subject(
         "mini-httpd", "true", f'{MAKE} CC="$CC" LDFLAGS= SSL_DEFS= SSL_LIBS= mini_httpd', "",
         "mini_httpd", ["-D", "-p", "8080"], ["--socket", "512"], "GET /text HTTP/1.0\r\n\r\n"),
-    "dnsmasq": Subject(
-        "dnsmasq", "true", f'{MAKE} CC="$CC" COPTS="-DNO_DHCP -DNO_TFTP -DNO_INOTIFY"', "",
-        "src/dnsmasq", ["-d", "-C", "/dev/null", "-R", "-h", "-p", "5353", "-A", "/test/10.0.0.1"],
-        ["--socket", "512"], QUERY),
     "memcached": Subject(
         "memcached", CONFIGURE, f"{MAKE} memcached", "", "memcached",
         ["-u", "root", "-t", "1", "-l", "127.0.0.1"], ["--socket", "512"],

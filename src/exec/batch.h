@@ -27,7 +27,7 @@ struct fast_batch {
     size_t count;
     uint64_t random_seed;
     struct checksum_list forced;
-    bool may_skip;               /* A run that asks for a large block may be rejected there. */
+    bool may_skip;               /* A run that is far costlier than usual may be rejected. */
     ARRAY(struct fast_run) runs; /* Of the first inputs. */
     ARRAY(branch_hit) hits;      /* Each is of one of the program's own branches. */
     ARRAY(struct verification) verifications; /* Of the last run. They may hold anything. */

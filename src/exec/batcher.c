@@ -1,5 +1,7 @@
 #include "exec/batcher.h"
 
+#include "base/hash.h"
+
 /* A child is renewed after so many runs, which bounds what a harness can leak. */
 enum { CHILD_RUNS = 1 << 16 };
 
@@ -100,13 +102,29 @@ static struct fast_run take_single(struct fast_batch *batch, struct server *serv
 
 /* Single runs */
 
+/* One that went over its budget was skipped. Where in its count the timer met it is chance. */
+static void settle(struct batcher *batcher, const struct channel_tally *tally, bool is_thrifty,
+                   struct fast_run *run)
+{
+    const bool is_cut = run->limit == LIMIT_BRANCHES;
+    if (is_cut ? is_thrifty : tally->stop == STOP_COSTLY)
+        *run = (struct fast_run){OUTCOME_REJECTED, .had_process = true, .calls = run->calls,
+                                 .steps = run->steps};
+    thrift_note(&batcher->thrift, (struct expense){run->steps, is_cut ? 0 : tally->megabytes});
+}
+
 /* A crash ends a persistent child, but has then told all that a fork would. */
 static bool run_single(struct batcher *batcher, struct server *server, struct limits limits,
                        struct fast_batch *batch, struct error *err)
 {
     enum { MOST_REQUESTS = 3 }; /* A snapshot, and the two of a fork. */
     const struct input *input = &batch->inputs[batch->runs.count];
-    const struct channel_order order = {batch->random_seed, .branch_limit = limits.branches,
+    const uint64_t draw = hash_combine(batch->random_seed, batcher->single_runs++);
+    const struct expense budget =
+        batch->may_skip ? thrift_budget(&batcher->thrift, draw) : (struct expense){UINT64_MAX, 0};
+    const bool is_thrifty = budget.steps < limits.branches;
+    limits.branches = MIN(limits.branches, budget.steps);
+    const struct channel_order order = {batch->random_seed, limits.branches, budget.megabytes,
                                         .checksums = batch->forced};
     enum request request = mode_next(&batcher->mode);
     for (uint32_t made = 1;; made++, request = REQUEST_FORK) {
@@ -123,6 +141,7 @@ static bool run_single(struct batcher *batcher, struct server *server, struct li
         else if (request == REQUEST_SNAPSHOT)
             mode_declined(&batcher->mode);
         if (ending.is_done || server->channel->tally.fault_signal || made == MOST_REQUESTS) {
+            settle(batcher, &server->channel->tally, is_thrifty, &run);
             ARRAY_PUSH(batch->runs, run);
             return true;
         }

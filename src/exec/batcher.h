@@ -6,6 +6,7 @@
 #include "exec/batch.h"
 #include "exec/mode.h"
 #include "exec/server.h"
+#include "exec/thrift.h"
 
 /* All zeros is ready for use. */
 struct batcher {
@@ -14,6 +15,8 @@ struct batcher {
     bool has_variables, has_mutator;
     uint64_t child_runs;           /* Of the child for batches; 0 if there is none. */
     uint64_t runs, stale_failures; /* The latter went away in a new child. */
+    struct thrift thrift;          /* Of single runs... */
+    uint64_t single_runs;          /* ...and how many there have been. */
     struct map confirmed;          /* The symptoms of the failures that did not. */
     bool has_failed;         /* Until a run crashes, none is worth the checks for abandoning it. */
     bool has_abandoned;      /* The child has, and so may be in a state that no run leaves. */

@@ -79,7 +79,8 @@ enum stop {
     STOP_FORK_LIMIT,
     STOP_REJECTED,
     STOP_VIOLATION,
-    STOP_LEAK
+    STOP_LEAK,
+    STOP_COSTLY,
 };
 
 struct file_identity {
@@ -106,6 +107,7 @@ enum abandonment { ABANDONED_NOT, ABANDONED_CRASH, ABANDONED_MEMORY, ABANDONED_C
 struct channel_order {
     uint64_t random_seed;
     uint64_t branch_limit;
+    uint64_t megabyte_budget; /* If not 0, a run that asks for more in all is stopped. */
     uint32_t number_count;
     uint32_t checks_completeness;
     struct window window;
@@ -134,6 +136,7 @@ struct channel_tally {
     uint64_t seal;
     uint64_t steps, skipped_steps; /* Branches taken: since the path began, and before. */
     uint32_t calls;                /* Of functions that are not instrumented. */
+    uint32_t megabytes;            /* That it has asked for. */
     uint32_t input_size;
     uint32_t node_count, condition_count, tables_size, notice_count, variable_count;
     uint32_t stop, forks;

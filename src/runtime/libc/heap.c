@@ -87,6 +87,13 @@ bool heap_is_ordinary(void)
     return is_libcs || sanitizers_have_heap();
 }
 
+static void count_megabytes(uint32_t more)
+{
+    const uint32_t total = runtime.channel->tally.megabytes += more;
+    if (runtime.order.megabyte_budget && total > runtime.order.megabyte_budget)
+        runtime_stop(STOP_COSTLY);
+}
+
 /* The kernel cannot limit a process whose heap is a sanitizer's. Its count is slow to read, so that
  * is done once a megabyte. */
 static bool is_over_limit(uint128 size)
@@ -94,6 +101,8 @@ static bool is_over_limit(uint128 size)
     static uint128 uncounted;
     if (!runtime.tracing || (uncounted += size) < 1 << 20)
         return false;
+    if (uncounted <= runtime.setup.memory_limit)
+        count_megabytes((uint32_t)(uncounted >> 20));
     if (!sanitizers_have_heap()) {
         uncounted = 0;
         rescue_from_request(size <= runtime.setup.memory_limit ? (uint64_t)size : 0);
