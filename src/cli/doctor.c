@@ -7,6 +7,7 @@
 #include "pool/cluster.h"
 
 #include <fcntl.h>
+#include <sys/personality.h>
 #include <unistd.h>
 
 enum { DOCTOR_FORMAT = 1 };
@@ -91,6 +92,18 @@ static void check_confinement(struct visit *visit)
              gaps ? gaps : "a program could not write outside its folder");
 }
 
+static void check_addresses(struct visit *visit)
+{
+    const int before = personality(ADDR_NO_RANDOMIZE);
+    if (before >= 0)
+        personality((uint32_t)before);
+    note(visit, "addresses", before < 0 ? HEALTH_WARNING : HEALTH_OK,
+         before < 0
+             ? "they stay random, since personality is refused, so a seed does not repeat if "
+               "the program goes by them; in Docker, add --security-opt seccomp=unconfined"
+             : "a program has the same in every run");
+}
+
 static void check_mpi(struct visit *visit)
 {
     struct error err;
@@ -113,8 +126,10 @@ static bool examine(struct visit *visit, const char *folder, struct error *err)
     const bool ok = file_write(visit->source, PATIENT, strlen(PATIENT), err);
     if (ok && check_compiler(visit) && check_search(visit))
         check_confinement(visit);
-    if (ok)
+    if (ok) {
+        check_addresses(visit);
         check_mpi(visit);
+    }
     free(visit->source);
     free(visit->program);
     free(visit->out);

@@ -47,7 +47,9 @@ static void bisect(uint32_t site, struct term entry, const struct outcomes *outc
     for (uint32_t low = 0, high = outcomes->count - 1; low < high;) {
         const uint32_t middle = (low + high) / 2;
         const uint64_t *gap = &outcomes->values[middle];
-        const uint64_t name = (gap[0] * 0x2545f4914f6cdd1d + gap[1]) * 0x9e3779b97f4a7c15;
+        const uint64_t name =
+            (runtime_steady_part(gap[0]) * 0x2545f4914f6cdd1d + runtime_steady_part(gap[1])) *
+            0x9e3779b97f4a7c15;
         if (path_decide(site + (uint32_t)(name >> 40), term_with(OP_ULE, entry, gap[0])))
             high = middle;
         else

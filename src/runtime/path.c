@@ -186,7 +186,8 @@ uint64_t path_concretise(uint32_t site, struct term term)
 {
     if (is_first_fixing(term)) {
         uint32_t *previous = &previous_values[site % VALUE_MEMORY];
-        const uint32_t value = (uint32_t)(term.value * 0x9e3779b97f4a7c15 >> 40);
+        const uint32_t value =
+            (uint32_t)(runtime_steady_part(term.value) * 0x9e3779b97f4a7c15 >> 40);
         const uint32_t step = ((*previous * 3 + value) * 0x9e3779b1 >> 16) % VALUES_PER_SITE;
         *previous = value;
         record_hidden(CONDITION_CONCRETISATION,

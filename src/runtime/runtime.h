@@ -42,8 +42,9 @@ struct runtime {
     struct channel_order order;
     uint32_t branch_count; /* The program's own; hidden branches follow. */
     bool tracing;          /* In a run. */
-    bool has_relatives;    /* Other processes may be writing to the trace... */
-    bool is_child;         /* ...and this is not the run's first. */
+    bool has_random_addresses;
+    bool has_relatives; /* Other processes may be writing to the trace... */
+    bool is_child;      /* ...and this is not the run's first. */
 };
 
 extern struct runtime runtime;
@@ -66,6 +67,19 @@ static inline uint32_t runtime_reserve(uint32_t *counter, uint32_t count)
     /* One instruction needs no lock, and a signal handler cannot come between its halves. */
     __asm__ volatile("xadd %0, %1" : "+r"(count), "+m"(*counter));
     return count;
+}
+
+EXPORT extern void *__libc_stack_end; /* Where the main stack begins. */
+
+/* What a hash may take of a value, so that a trace repeats even where addresses are random. The
+ * stack is moved by any distance, and all else by whole pages. */
+static inline uint64_t runtime_steady_part(uint64_t value)
+{
+    enum { STACK_REACH = 1 << 27, LOWEST_BITS = 40, HIGHEST_BITS = 47, PAGE_MASK = 0xfff };
+    if (!runtime.has_random_addresses || !(value >> LOWEST_BITS) || value >> HIGHEST_BITS)
+        return value;
+    const uint64_t depth = (uintptr_t)__libc_stack_end - value;
+    return depth < STACK_REACH ? ~depth : value & PAGE_MASK;
 }
 
 /* True if nothing at all is to be symbolic. */

@@ -20,6 +20,7 @@
 #include <malloc.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/personality.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -171,6 +172,7 @@ static void start(int argc, char **argv)
         return;
     }
     find_map(0, &runtime.branch_count);
+    runtime.has_random_addresses = !(KERNEL(personality, UINT32_MAX) & ADDR_NO_RANDOMIZE);
     term_setup();
     shadow_setup();
     heap_setup();

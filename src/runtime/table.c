@@ -259,7 +259,7 @@ static bool is_copy_of(const uint8_t *copy, const struct table *table)
 static uint32_t copy_of(const struct table *table, uint64_t key)
 {
     struct channel *channel = runtime.channel;
-    const size_t slot = (key + table->count) * 0x9e3779b97f4a7c15 >> 57;
+    const size_t slot = (runtime_steady_part(key) + table->count) * 0x9e3779b97f4a7c15 >> 57;
     const struct table *known = &copies[slot].table;
     if (known->count == table->count && known->size == table->size &&
         is_copy_of(channel->tables + copies[slot].offset, table))

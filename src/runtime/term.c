@@ -82,7 +82,8 @@ INLINE expr_id intern(struct words node, uint32_t operands)
     }
 
     const uint64_t hash =
-        node.head * 0x9e3779b97f4a7c15 + (operands ? node.tail : node.value) * 0xd6e8feb86659fd93;
+        node.head * 0x9e3779b97f4a7c15 +
+        (operands ? node.tail : runtime_steady_part(node.value)) * 0xd6e8feb86659fd93;
     uint32_t *slot =
         operands ? &slots[CONSTANT_SLOTS + SLOTS_PER_NODE * newest + (hash >> (64 - NEAR_BITS))]
                  : &slots[hash >> (64 - CONSTANT_BITS)];

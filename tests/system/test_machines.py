@@ -35,6 +35,25 @@ class Machines(campaigns.CampaignCase):
                     expect=1)
         self.assertEqual((self.dir / "private").read_text(), "k")
 
+    def test_in_docker_a_seed_repeats_and_doctor_tells_what_may_not(self):
+        program = self.compile("""#include <stdio.h>
+            #include <string.h>
+            static int a(int x) { return x > 9 ? x : 1; }
+            static int b(int x) { return x % 7 ? x : 2; }
+            static int c(int x) { return x < 99 ? 3 : x; }
+            int main(void) {
+                static int (*const steps[])(int) = {a, b, c, a};
+                char room[300] = "";
+                for (int x = 0, y; (y = getchar()) != EOF;)
+                    x = steps[y & 3](x + y + (int)strlen(memset(room + y, 'x', 3)));
+            }""")
+        outputs = [f"out{i}" for i in range(3)]
+        for out in outputs:
+            self.inside("docker", "run", "--seed", 1, "-j", 1, "-n", 300, "--stdin", 12, "-o", out,
+                        "--", program)
+        self.assertEqual(len({str(self.query(out, "SELECT * FROM queries")) for out in outputs}), 1)
+        self.assertRegex(self.inside("docker", "doctor").stdout, "addresses +warning")
+
     def test_an_old_kernel_is_refused(self):
         done = self.inside("old-kernel", "run", "--", self.machine(), expect=2)
         self.assertIn("Linux 5.11", done.stderr)

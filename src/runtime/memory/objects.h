@@ -30,8 +30,6 @@ struct registry {
 
 enum { MAX_OBJECTS = 1 << 18 }; /* Of one region. */
 
-EXPORT extern void *__libc_stack_end; /* Where the main stack begins. */
-
 #pragma GCC visibility push(hidden)
 
 extern struct registry objects_of[REGION_COUNT];
