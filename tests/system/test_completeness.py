@@ -72,8 +72,10 @@ UNFOLLOWED = [
     ("inline assembly", 'uint32_t a, d; __asm__ volatile("rdtsc" : "=a"(a), "=d"(d));', ""),
     ("getuid at", "if (getuid() == 4242 && x == 7) abort();", ""),
     ("not opened", 'if (fopen("settings", "r") && x == 7) abort();', ""),
-    ("another file", 'FILE *f = fopen("t", "w+"); fwrite(&x, 4, 1, f); rewind(f);'
+    ("a copy of the input", 'FILE *f = fopen("t", "w+"); fwrite(&x, 4, 1, f); rewind(f);'
      "if (fread(&x, 4, 1, f) && x == 7) abort();", ""),
+    ("another file", 'FILE *f = fopen("t", "w+"); fwrite(&x, 2, 1, f); rewind(f);'
+     "if (fread(&x, 2, 1, f) && x == 7) abort();", ""),
     ("printf at", 'if (printf("%u", x) == 3) abort();', ""),
     ("printf at", "char format[5] = {0}; memcpy(format, &x, 4); printf(format);", ""),
     ("lfind at", "size_t n = 1; lfind(&n, &n, &n, 8, same);",

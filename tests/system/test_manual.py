@@ -78,7 +78,7 @@ class Manual(Case):
 
     def test_the_doctor_finds_this_machine_well(self):
         checks = {check["name"]: check["status"] for check in self.report("doctor")["checks"]}
-        self.assertEqual(list(checks), ["compiler", "search", "confinement", "mpi"])
+        self.assertEqual(list(checks), ["compiler", "search", "confinement", "addresses", "mpi"])
         self.assertEqual((checks["compiler"], checks["search"]), ("ok", "ok"))
 
     def test_the_doctor_tells_of_weak_confinement(self):
