@@ -14,14 +14,20 @@ static const struct writer {
     {" write send sendto ", WRITTEN_BYTES, "dbn"},
     {" pwrite pwrite64 ", WRITTEN_BYTES, "dbnp"},
     {" writev ", WRITTEN_VECTOR, "dbn"},
+    {" pwritev pwritev64 pwritev2 pwritev64v2 ", WRITTEN_VECTOR, "dbnp"},
+    {" sendmsg ", WRITTEN_MESSAGE, "db"},
+    {" sendmmsg vmsplice ", WRITTEN_OPAQUE, "db"},
+    {" sendfile sendfile64 ", WRITTEN_COPY, "db"},
+    {" splice copy_file_range ", WRITTEN_COPY, "b-d"},
+    {" tee ", WRITTEN_COPY, "bd"},
     {" fwrite fwrite_unlocked ", WRITTEN_BYTES, "bnns"},
     {" fputs fputs_unlocked ", WRITTEN_TEXT, "bs"},
     {" puts ", WRITTEN_LINE, "b"},
     {" putc putc_unlocked fputc fputc_unlocked ", WRITTEN_CHARACTER, "bs"},
     {" putchar putchar_unlocked ", WRITTEN_CHARACTER, "b"},
-    {" printf vprintf ", WRITTEN_FORMATTED, "b"},
-    {" fprintf vfprintf ", WRITTEN_FORMATTED, "sb"},
-    {" dprintf vdprintf ", WRITTEN_FORMATTED, "db"},
+    {" printf vprintf ", WRITTEN_OPAQUE, "b"},
+    {" fprintf vfprintf ", WRITTEN_OPAQUE, "sb"},
+    {" dprintf vdprintf ", WRITTEN_OPAQUE, "db"},
 };
 
 /* Here w is a word, and l a list of them. The last letter stands for any more arguments. */
@@ -61,10 +67,10 @@ static void emit_write(struct shadows *shadows, LLVMValueRef call, const struct 
             data = argument;
         else if (writer->roles[i] == 'n')
             size = LLVMBuildMul(emitter->builder, size, emit_word(emitter, argument), "");
-        else
+        else if (writer->roles[i] != '-')
             *(writer->roles[i] == 'p' ? &position : &to) = argument;
     }
-    const bool is_plain = writer->form == WRITTEN_FORMATTED && LLVMGetNumArgOperands(call) == count;
+    const bool is_plain = writer->form == WRITTEN_OPAQUE && LLVMGetNumArgOperands(call) == count;
     const uint32_t form = (is_plain ? WRITTEN_TEXT : writer->form) |
                           (strchr(writer->roles, 'd') ? 0 : WRITTEN_TO_STREAM);
     emit_place(emitter, call, ir_name(ir_callee(call)));

@@ -98,7 +98,9 @@ static void rename_function(LLVMModuleRef module, const char *prefix, const stru
     const bool is_meant =
         strcmp(prefix, "__wrap_") == 0
             ? !LLVMIsDeclaration(function) && LLVMGetLinkage(function) != LLVMInternalLinkage
-            : LLVMGetLinkage(function) == LLVMExternalLinkage && fits(function, model);
+            : (LLVMGetLinkage(function) == LLVMExternalLinkage ||
+               LLVMGetLinkage(function) == LLVMWeakAnyLinkage) &&
+                  fits(function, model);
     char *symbol = memory_format("%s" REDIRECT_PREFIX "%s", prefix, model->name);
     if (is_meant && LLVMIsDeclaration(function))
         redirect(module, function, symbol, model);

@@ -10,7 +10,6 @@
 #include <sys/ptrace.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
-#include <unistd.h>
 
 #define S(name) SCMP_SYS(name)
 
@@ -36,11 +35,6 @@ static const int for_itself[] = {
 static const int ignored[] = {
     S(chown), S(fchown), S(lchown), S(fchownat), S(setxattr), S(lsetxattr), S(fsetxattr), SETXATTRAT,
     S(removexattr), S(lremovexattr), S(fremovexattr), REMOVEXATTRAT, FILE_SETATTR, S(sync), S(syncfs),
-};
-
-/* And these, for root: a server gives up rights that it does not have here. */
-static const int user_changes[] = {
-    S(setuid), S(setgid), S(setreuid), S(setregid), S(setresuid), S(setresgid), S(setgroups),
 };
 
 /* So do these, unless read-only mounts guard modes and times. */
@@ -155,8 +149,6 @@ static int add_rules(scmp_filter_ctx filter, struct syscalls_guarded guarded)
     int status = answer_all(filter, EPERM, refused, LENGTH(refused));
     if (!status)
         status = answer_all(filter, 0, ignored, LENGTH(ignored));
-    if (!status && geteuid() == 0)
-        status = answer_all(filter, 0, user_changes, LENGTH(user_changes));
     if (!status)
         status = guard_other_processes(filter);
     if (!status)

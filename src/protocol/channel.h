@@ -140,7 +140,7 @@ struct channel_tally {
     uint32_t input_size;
     uint32_t node_count, condition_count, tables_size, notice_count, variable_count;
     uint32_t stop, forks;
-    uint32_t
+    uint32_t first_process, /* Its id, once it has forked. */
         faulty_child;  /* The process id of one that has a fault. That stands, until it recovers. */
     uint32_t unjoined; /* The loss, from 1, of a program that was started and has not joined. */
     uint32_t conduit_count;

@@ -221,7 +221,9 @@ enum written_form {
     WRITTEN_LINE,      /* A text, and a newline. */
     WRITTEN_CHARACTER, /* The size is its shadow. */
     WRITTEN_VECTOR,
-    WRITTEN_FORMATTED,
+    WRITTEN_OPAQUE, /* By a format, or in another way that is not described. */
+    WRITTEN_MESSAGE,
+    WRITTEN_COPY,          /* The data is a descriptor, which the kernel reads. */
     WRITTEN_TO_STREAM = 8, /* A flag: the destination is a FILE, or null for stdout. */
 };
 

@@ -88,12 +88,18 @@ static void set_fault(int32_t signal)
         signal && runtime.is_child ? (uint32_t)KERNEL(getpid, 0) : 0;
 }
 
+/* As a watchdog ends its child. */
+static bool is_sent_to_child(const siginfo_t *info)
+{
+    return runtime.is_child && info->si_code <= 0 && info->si_pid != KERNEL(getpid, 0);
+}
+
 /* A handler that aborts, or raises its signal again, hides nothing: the first fault stands. An
  * allocation that failed inside libc shows only in errno. */
 static void note(const siginfo_t *info, const ucontext_t *context)
 {
     struct channel_tally *tally = &runtime.channel->tally;
-    if (!may_note_fault() || tally->out_of_memory || is_placed ||
+    if (!may_note_fault() || tally->out_of_memory || is_placed || is_sent_to_child(info) ||
         is_in_handler((uintptr_t)context->uc_mcontext.gregs[REG_RSP]))
         return;
     completeness_note_fault(info->si_signo);
@@ -135,6 +141,14 @@ static void call_handler(signal_handler *handler, siginfo_t *info, ucontext_t *c
     _pthread_cleanup_pop(&cleanup, true);
 }
 
+/* A parent might wait for ever for what its dead child was to do. */
+static void end_run_with_child(void)
+{
+    const struct channel_tally *tally = &runtime.channel->tally;
+    if (runtime.is_child && tally->faulty_child == KERNEL(getpid, 0))
+        KERNEL(tgkill, tally->first_process, tally->first_process, SIGKILL);
+}
+
 static void on_fault(int signal, siginfo_t *info, void *context)
 {
     const struct kernel_sigaction action = chosen[signal];
@@ -145,6 +159,7 @@ static void on_fault(int signal, siginfo_t *info, void *context)
         return;
     note(info, context);
     if (action.handler == (uintptr_t)SIG_DFL || !has_room) {
+        end_run_with_child();
         KERNEL(rt_sigaction, signal, &(struct kernel_sigaction){0}, 0, sizeof action.mask);
         KERNEL(tgkill, KERNEL(getpid, 0), KERNEL(gettid, 0), signal);
         return;
@@ -185,6 +200,12 @@ void fault_setup(void)
     for (int32_t signal = 1; signal <= SIGSEGV; signal++)
         fault_claim(signal);
     sanitizers_handler = chosen[SIGSEGV].handler;
+}
+
+void fault_setup_child(void)
+{
+    const uint64_t faults = (FATAL & ~(1 << SIGABRT)) >> 1;
+    KERNEL(rt_sigprocmask, SIG_UNBLOCK, &faults, 0, sizeof faults);
 }
 
 void fault_setup_thread(void)

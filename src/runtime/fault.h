@@ -6,6 +6,8 @@
 #pragma GCC visibility push(hidden)
 
 void fault_setup(void);
+/* Of a fault whose signal it has blocked, only its parent would hear. */
+void fault_setup_child(void);
 /* For a new thread, so that an examined run can tell of an overflow of its stack too. */
 void fault_setup_thread(void);
 

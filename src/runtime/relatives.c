@@ -1,6 +1,7 @@
 #include "runtime/relatives.h"
 
 #include "runtime/crash_context.h"
+#include "runtime/fault.h"
 #include "runtime/kernel.h"
 #include "runtime/notices.h"
 #include "runtime/path.h"
@@ -23,6 +24,8 @@ static void share_trace(void)
 {
     notices_unfollowed("the order in which processes run", 0);
     runtime.has_relatives = true;
+    if (!runtime.is_child)
+        runtime.channel->tally.first_process = (uint32_t)KERNEL(getpid, 0);
     path_begin_run();
 }
 
@@ -33,6 +36,8 @@ static void before_fork(void)
     if (!runtime.tracing)
         return;
     share_trace();
+    if (runtime.has_shared_memory)
+        notices_lose("memory that is shared with a child", 0);
     if (runtime_reserve(&tally->forks, 1) < MAX_FORKS)
         return;
     crash_context_capture(CRASH_FORK);
@@ -43,14 +48,16 @@ static void before_fork(void)
 /* Among many children, one that is still at work is no reason to hold up the next. */
 static void in_parent(void)
 {
-    enum { ORDERED_FORKS = 16 };
+    enum { ORDERED_FORKS = 16, FAST_PATIENCE = USUAL_PATIENCE / 8 };
     if (runtime.tracing && runtime.channel->tally.forks <= ORDERED_FORKS)
-        relatives_give_way(USUAL_PATIENCE);
+        relatives_give_way(runtime.setup.is_fast ? FAST_PATIENCE : USUAL_PATIENCE);
 }
 
 static void in_child(void)
 {
     runtime.is_child = runtime.tracing;
+    if (runtime.is_child)
+        fault_setup_child();
 }
 
 void relatives_setup(void)

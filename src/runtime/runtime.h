@@ -43,6 +43,7 @@ struct runtime {
     uint32_t branch_count; /* The program's own; hidden branches follow. */
     bool tracing;          /* In a run. */
     bool has_random_addresses;
+    bool has_shared_memory;
     bool has_relatives; /* Other processes may be writing to the trace... */
     bool is_child;      /* ...and this is not the run's first. */
 };

@@ -319,6 +319,7 @@ class Sources(Project):
             void *malloc(size_t size) { return (next += size + 15 & -16) - (size + 15 & -16); }
             void *calloc(size_t count, size_t size) { return malloc(count * size); }
             void free(void *block) {}
+            __attribute__((weak))
             size_t strlen(const char *at) { own_calls++; return *at ? 1 + strlen(at + 1) : 0; }
             int getline(char *line, int room) { return read(0, line, room - 1); }""")
         self.write("user.c", """

@@ -57,7 +57,7 @@ int main(void) {
     char text[9] = {0}, word[] = "Npdm";
     for (int i = 0; i < 4; i++) word[i]++;
     if (fread(text, 1, 8, stdin) == 8 && strverscmp(text + 4, word) == 0) return 1;
-    if (text[0] == '?') return 2;
+    if (text[5] == '?') return 2;
 }"""
 TOKEN = b"xxxxOqen".hex()
 TELLING = json.dumps({"format": 2, "weights": {}, "model": {"rows": {}, "tokens": [TOKEN]}})

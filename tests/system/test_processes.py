@@ -3,7 +3,8 @@
 import targets
 
 HEADERS = [f"-include{name}.h" for name in
-           ("fcntl", "pthread", "stdio", "stdlib", "string", "sys/stat", "sys/wait", "unistd")]
+           ("fcntl", "pthread", "stdio", "stdlib", "string", "sys/mman", "sys/sendfile",
+            "sys/socket", "sys/stat", "sys/wait", "unistd")]
 TAKE = "unsigned word = 0; if (read(0, &word, 4) != 4) return 0;"
 
 
@@ -87,6 +88,29 @@ class Children(ProcessCase):
             [loss["site"].replace(f"{self.dir}/", "") for loss in report["losses"]],
             ["fprintf at program.c:4",
              "the start of a program that is not instrumented at program.c:7"])
+
+    def test_so_is_what_passes_in_other_ways(self):
+        shared = "unsigned *memory = mmap(0, 4, PROT_READ | PROT_WRITE, MAP_SHARED"
+        for site, body in {
+            "dprintf": 'dprintf(ends[1], "%c", getchar());',
+            "sendfile": "sendfile(ends[1], 0, NULL, 4);",
+            "sendmsg": TAKE + "socketpair(AF_UNIX, SOCK_STREAM, 0, ends); sendmsg(ends[1], "
+            "&(struct msghdr){.msg_iov = &(struct iovec){&word, 4}, .msg_iovlen = 1}, 0);",
+            "memory that is shared": shared + "| MAP_ANONYMOUS, -1, 0);"
+            "if (!fork()) _exit(read(0, memory, 4)); wait(NULL);",
+            "a shared mapping": f"ftruncate(ends[0] = fileno(tmpfile()), 4); {shared}, ends[0], 0);"
+            "*memory = getchar();",
+        }.items():
+            with self.subTest(site):
+                [loss] = self.campaign(self.build(
+                    f"int ends[2], back; pipe(ends); {body} close(ends[1]); read(ends[0], &back, 4);"
+                ), executions=2)["losses"]
+                self.assertTrue(loss["site"].startswith(site), loss)
+
+    def test_a_signal_from_its_parent_is_no_crash_of_a_child(self):
+        program = self.build(TAKE + "int child = fork(); while (!child) pause();"
+                             "kill(child, SIGABRT); wait(NULL);")
+        self.assertEqual(self.campaign(program, executions=3)["findings"], [])
 
 
 class Files(ProcessCase):

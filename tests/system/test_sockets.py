@@ -29,6 +29,14 @@ class Peers(targets.TargetCase, campaigns.CampaignCase):
         self.call("sh", "suite/run.sh", plain)
         self.assertIn("hello\n", [file.read_text() for file in self.dir.glob("suite/expected/*/stdout")])
 
+    def test_the_habits_of_servers_are_no_findings(self):
+        program = self.compile(PROGRAMS / "sockets/habits.c")
+        for habit in ("blocks-signals", "drops-rights", "prints-much", "polls-to-write", "counts"):
+            with self.subTest(habit):
+                report = self.report("run", "--seed", 1, "-n", 6, "--socket", 1, "-s", "dfs", "-o",
+                                     habit, "--", program, habit)
+                self.assertEqual([finding["signal"] for finding in report["findings"]], ["SIGILL"])
+
     def test_a_finding_holds_over_a_real_connection(self):
         [finding] = self.campaign(self.compile(TALKER), "client")["findings"]
         data, [cut] = (Path(self.dir, finding["test"], name).read_bytes()

@@ -10,6 +10,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/uio.h>
 
@@ -98,11 +99,6 @@ void conduit_label(const struct conduit *conduit, uint64_t position, const void 
 
 /* Writing */
 
-static void lose_here(void)
-{
-    notices_lose(__pathsmith_call.place, (uint32_t)__pathsmith_call.line);
-}
-
 /* Nothing is lost unless it is read back. */
 static void spoil(struct conduit *conduit)
 {
@@ -166,7 +162,7 @@ static struct conduit *open_conduit(const struct outlet *outlet)
             ? MAX_CONDUITS
             : runtime_reserve(&channel->tally.conduit_count, 1);
     if (index >= MAX_CONDUITS) {
-        lose_here();
+        notices_lose(__pathsmith_call.place, (uint32_t)__pathsmith_call.line);
         return NULL;
     }
     struct conduit *conduit = &channel->conduits[index];
@@ -272,9 +268,16 @@ static void write_vector(struct destination to, const struct iovec *parts, uint3
     }
 }
 
-static void write_formatted(struct destination to)
+static void write_message(struct destination to, const struct msghdr *message)
 {
-    if (shadow_is_empty())
+    if (kernel_can_read((uintptr_t)message))
+        write_vector(to, message->msg_iov, (uint32_t)message->msg_iovlen);
+}
+
+/* What is written may depend on any input so far. */
+static void write_opaque(struct destination to)
+{
+    if (!runtime.channel->tally.read_input && shadow_is_empty())
         return;
     const struct outlet outlet = outlet_of(to, 0);
     if (!outlet.may_come_back)
@@ -282,6 +285,17 @@ static void write_formatted(struct destination to)
     note_copy(&outlet, 0, UINT64_MAX);
     struct conduit *conduit = find(&outlet.status);
     if (conduit || (conduit = open_conduit(&outlet)))
+        spoil(conduit);
+}
+
+void conduits_share(int32_t fd)
+{
+    const struct outlet outlet = outlet_of_descriptor(fd);
+    struct conduit *conduit = find(&outlet.status);
+    __pathsmith_call.place = "a shared mapping of a file";
+    __pathsmith_call.line = 0;
+    if (outlet.may_come_back && !runtime.setup.is_fast && !runtime_is_concrete() &&
+        (conduit || (conduit = open_conduit(&outlet))))
         spoil(conduit);
 }
 
@@ -301,6 +315,9 @@ void __pathsmith_written(uint32_t form, uint64_t data, uint64_t size, uint64_t d
         write_character(to, term_checked((expr_id)size, 32, data));
     else if (form == WRITTEN_VECTOR)
         write_vector(to, (const struct iovec *)data, (uint32_t)size);
-    else
-        write_formatted(to);
+    else if (form == WRITTEN_MESSAGE)
+        write_message(to, (const struct msghdr *)data);
+    else if (form != WRITTEN_COPY || sources_behind((int32_t)data) ||
+             conduits_behind((int32_t)data))
+        write_opaque(to);
 }

@@ -19,6 +19,9 @@ void conduit_label(const struct conduit *conduit, uint64_t position, const void 
 void conduit_map(const struct conduit *conduit, uint64_t position, const void *memory,
                  uint64_t size);
 
+/* Says that the file can now be changed through memory, which is not seen. */
+void conduits_share(int32_t fd);
+
 /* How many bytes wait in a pipe or a socket. */
 uint64_t conduits_queued(int32_t fd);
 

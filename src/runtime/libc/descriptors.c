@@ -171,6 +171,10 @@ MODEL(void *, mmap, (void *hint, size_t size, int protection, int flags, int fd,
         sources_label(source, (uint64_t)position, memory, MIN(size, length - (uint64_t)position));
     if (file.conduit)
         conduit_map(file.conduit, (uint64_t)position, memory, size);
+    const bool is_shared = runtime.tracing && flags & MAP_SHARED && protection & PROT_WRITE;
+    runtime.has_shared_memory |= is_shared;
+    if (is_shared && !(flags & MAP_ANONYMOUS) && !source)
+        conduits_share(fd);
     return memory;
 }
 

@@ -6,6 +6,7 @@
 #include <poll.h>
 #include <stdio.h>
 #include <sys/epoll.h>
+#include <sys/ioctl.h>
 #include <sys/select.h>
 #include <sys/sendfile.h>
 #include <sys/socket.h>
@@ -16,7 +17,8 @@
 #define REAL_FUNCTIONS(X)                                                                          \
     X(bind) X(listen) X(connect) X(accept4) X(getsockname) X(getpeername) X(getsockopt)            \
     X(setsockopt) X(read) X(readv) X(recvmsg) X(recvmmsg) X(write) X(writev) X(sendto) X(sendmsg)  \
-    X(sendmmsg) X(sendfile) X(fdopen) X(dup2) X(ppoll) X(pselect) X(select) X(epoll_pwait)
+    X(sendmmsg) X(sendfile) X(fdopen) X(dup2) X(ioctl) \
+    X(vdprintf) X(ppoll) X(pselect) X(select) X(epoll_pwait)
 // clang-format on
 
 struct real_functions {

@@ -6,8 +6,6 @@
 #include "runtime/peer/waiting.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <string.h>
 
 EXPORT _Noreturn void __chk_fail(void);
 
@@ -103,29 +101,6 @@ INTERPOSE(ssize_t, __recvfrom_chk,
            socklen_t *length))
 {
     return own_recvfrom(fd, buffer, checked(size, room), flags, from, length);
-}
-
-/* Streams call the kernel themselves. Nothing is left to wait for, and an answer may be longer than
- * the socket's buffer, so it no longer blocks. */
-static void prepare_stream(int fd)
-{
-    struct endpoint *endpoint = endpoint_behind(fd);
-    if (endpoint && script_send_all(endpoint))
-        KERNEL(fcntl, fd, F_SETFL, O_NONBLOCK);
-}
-
-INTERPOSE(FILE *, fdopen, (int fd, const char *mode))
-{
-    if (strpbrk(mode, "r+"))
-        prepare_stream(fd);
-    return real()->fdopen(fd, mode);
-}
-
-INTERPOSE(int, dup2, (int fd, int other))
-{
-    if (other == STDIN_FILENO)
-        prepare_stream(fd);
-    return real()->dup2(fd, other);
 }
 
 /* Sending */

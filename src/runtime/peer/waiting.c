@@ -16,7 +16,10 @@ static const uint64_t FOREVER = UINT64_MAX;
 
 /* So many looks that find nothing, and do not wait, count as a wait. So many waits may time out. */
 enum { MOST_LOOKS = 16, MOST_TIMEOUTS = 64 };
-enum { END_SIGNAL = 62 }; /* A program is unlikely to use it. */
+/* A program whose waits all end at once, as they do if it asks whether it may write, gets a move
+ * after so many. If it has had its last datagram, the run ends after so many more. */
+enum { BUSY_LOOKS = 64, MOST_BUSY_LOOKS = 4096 };
+enum { END_SIGNAL = __SIGRTMIN }; /* glibc lets no program block or handle it. */
 
 /* A call of poll or of its kin. `attempt` makes it, with a timeout that is null for none. */
 struct wait {
@@ -35,9 +38,9 @@ static bool is_alone(void)
            KERNEL(waitid, P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT) != 0;
 }
 
-static void on_end(int signal)
+static void on_end(int signal, siginfo_t *info, void *context)
 {
-    (void)signal;
+    (void)signal, (void)info, (void)context;
     _exit(0);
 }
 
@@ -46,7 +49,7 @@ static void before_fork(void)
     if (__pathsmith_is_serving && __pathsmith_is_serving())
         return;
     network()->has_forked = true;
-    signal(END_SIGNAL, on_end);
+    kernel_catch(END_SIGNAL, on_end, 0, 0);
 }
 
 /* A program may close its connection and exit, with answers still in it. */
@@ -106,13 +109,13 @@ static int wait_alone(const struct wait *wait)
 }
 
 /* One thread at a time sees whether all others rest. MOVE_TOO_EARLY if they do not, and then
- * `ready` may tell that this one need not wait any more. */
+ * `ready` may tell that this one need not wait any more. Without a `wait`, it does not care. */
 static enum move move_if_all_rest(const struct wait *wait, int *ready)
 {
     struct network *all = network();
     if (__atomic_test_and_set(&all->is_judging, __ATOMIC_ACQUIRE))
         return MOVE_TOO_EARLY;
-    const enum move move = tasks_others_rest(all->root) && !(*ready = attempt(wait, 0))
+    const enum move move = tasks_others_rest(all->root) && !(wait && (*ready = attempt(wait, 0)))
                                ? script_move()
                                : MOVE_TOO_EARLY;
     __atomic_clear(&all->is_judging, __ATOMIC_RELEASE);
@@ -142,14 +145,24 @@ static int wait_among_others(const struct wait *wait)
     }
 }
 
+static void move_while_busy(uint32_t looks)
+{
+    const enum move move = is_alone() ? script_move() : move_if_all_rest(NULL, NULL);
+    if (move == MOVE_NONE_LEFT && network()->conversation.has_datagrams && looks >= MOST_BUSY_LOOKS)
+        waiting_end_run();
+}
+
 static int await(const struct wait *wait)
 {
-    static _Thread_local uint32_t looks;
+    static _Thread_local uint32_t looks, busy_looks;
     if (__pathsmith_is_serving && __pathsmith_is_serving())
         return attempt(wait, wait->timeout);
     const int saved = errno;
     int ready = attempt(wait, 0);
     looks = ready || wait->timeout ? 0 : looks + 1;
+    busy_looks = ready > 0 ? busy_looks + 1 : 0;
+    if (busy_looks && busy_looks % BUSY_LOOKS == 0)
+        move_while_busy(busy_looks);
     if (!ready && (wait->timeout || looks % MOST_LOOKS == 0))
         ready = is_alone() ? wait_alone(wait) : wait_among_others(wait);
     if (ready >= 0)
@@ -191,6 +204,13 @@ void waiting_to_read(int fd, int flags)
     while (await_poll(&(struct pollfd){fd, POLLIN, 0}, 1, blocks ? FOREVER : 0, NULL) < 0 &&
            errno == EINTR)
         continue;
+}
+
+INTERPOSE(int, ioctl, (int fd, uint64_t request, void *argument))
+{
+    if (request == FIONREAD && endpoint_behind(fd))
+        waiting_to_read(fd, MSG_DONTWAIT);
+    return real()->ioctl(fd, request, argument);
 }
 
 INTERPOSE(int, poll, (struct pollfd * items, nfds_t count, int millis))

@@ -226,6 +226,7 @@ static void any_doubt_withholds_the_claim(void **context)
         assert_int_equal(totals.conclusion, CONCLUSION_none);
         assert_int_equal(totals.executions, enough);
     }
+    strcpy(toy->subject.command.layout.sources[0].name, "file");
     toy->subject.command.argv = (const char *[]){"cmp", FILE_MARK, FILE_MARK, NULL};
     assert_int_equal(search(toy, three_tests, STAGE_BIT(exhaustive), enough).conclusion,
                      CONCLUSION_none);

@@ -20,7 +20,7 @@ void build_begin(const void *input, size_t size)
 struct formula build_formula(void)
 {
     return (struct formula){nodes.items,       tables.items, constraints.items, nodes.count,
-                            constraints.count, bytes.count,  {length}};
+                            constraints.count, bytes.count,  {length},          length.size > 0};
 }
 
 static uint128 evaluate(const struct node *node, const uint128 *known, const uint8_t *input)
