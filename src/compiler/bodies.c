@@ -89,9 +89,10 @@ static void replace(LLVMValueRef global, LLVMValueRef other)
 static value_array list_labels(LLVMValueRef function)
 {
     value_array labels = {0};
-    EACH_USE(use, function)
-        if (LLVMIsABlockAddress(LLVMGetUser(use)))
-            ARRAY_PUSH(labels, LLVMGetOperand(LLVMGetUser(use), 1));
+    EACH_BLOCK(block, function)
+        EACH_USE(use, LLVMBasicBlockAsValue(block))
+            if (LLVMIsABlockAddress(LLVMGetUser(use)))
+                ARRAY_PUSH(labels, LLVMBasicBlockAsValue(block));
     return labels;
 }
 
@@ -105,9 +106,12 @@ static void replace_body(LLVMValueRef body, LLVMValueRef other, const char *kind
     replace(body, other);
     ARRAY_EACH(call, calls)
         ir_set_callee(*call, body);
-    ARRAY_EACH(label, labels)
-        LLVMReplaceAllUsesWith(LLVMBlockAddress(other, LLVMValueAsBasicBlock(*label)),
-                               LLVMBlockAddress(body, LLVMValueAsBasicBlock(*label)));
+    ARRAY_EACH(label, labels) {
+        LLVMValueRef moved = LLVMBlockAddress(other, LLVMValueAsBasicBlock(*label));
+        LLVMValueRef own = LLVMBlockAddress(body, LLVMValueAsBasicBlock(*label));
+        if (moved != own) /* A newer LLVM knows a label by its block alone. */
+            LLVMReplaceAllUsesWith(moved, own);
+    }
     ARRAY_FREE(labels);
     ARRAY_FREE(calls);
 }
@@ -191,10 +195,12 @@ static void find_holders(LLVMValueRef constant, struct map *holders)
 static struct map find_label_tables(const bodies_array *all)
 {
     struct map tables = {0};
-    ARRAY_EACH(bodies, *all)
-        EACH_USE(use, bodies->fast)
-            if (LLVMIsABlockAddress(LLVMGetUser(use)))
-                find_holders(LLVMGetUser(use), &tables);
+    ARRAY_EACH(bodies, *all) {
+        value_array labels = list_labels(bodies->fast);
+        ARRAY_EACH(label, labels)
+            find_holders(LLVMBlockAddress(bodies->fast, LLVMValueAsBasicBlock(*label)), &tables);
+        ARRAY_FREE(labels);
+    }
     return tables;
 }
 

@@ -15,9 +15,10 @@ static size_t argument_field(uint32_t index)
     return FIELD(arguments) + index * sizeof(uint64_t);
 }
 
-static size_t result_field(uint32_t part)
+/* An older clang returns 128 bits as two parts. The runtime serves both. */
+static size_t result_field(LLVMValueRef value, uint32_t part)
 {
-    return FIELD(results) + part * sizeof(uint64_t);
+    return FIELD(results) + (LLVMTypeOf(value) == LLVMInt128Type() ? 2 : part) * sizeof(uint64_t);
 }
 
 /* The size of the struct that an attribute passes in memory; 0 if there is no attribute. */
@@ -183,7 +184,8 @@ static void take_result(struct shadows *shadows, LLVMValueRef call)
     struct emitter *emitter = shadows->emitter;
     LLVMValueRef valid = emit_names(emitter, FIELD(returner), LLVMGetCalledValue(call));
     for (uint32_t part = 0; part < shadow_parts(shadows, LLVMTypeOf(call)); part++)
-        shadow_set_part(shadows, call, part, emit_shadow_if(emitter, valid, result_field(part)));
+        shadow_set_part(shadows, call, part,
+                        emit_shadow_if(emitter, valid, result_field(call, part)));
 }
 
 /* A function of that name may be the program's own, and then gives a shadow itself. */
@@ -286,6 +288,6 @@ void calls_instrument_return(struct shadows *shadows, LLVMValueRef ret)
     LLVMValueRef value = LLVMGetOperand(ret, 0);
     emit_answer(shadows, value);
     for (uint32_t part = 0; part < shadow_parts(shadows, LLVMTypeOf(value)); part++)
-        emit_put(emitter, result_field(part), shadow_of_part(shadows, value, part));
+        emit_put(emitter, result_field(value, part), shadow_of_part(shadows, value, part));
     emit_put(emitter, FIELD(returner), shadows->function);
 }

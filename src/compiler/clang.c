@@ -75,6 +75,8 @@ void clang_begin_front_end(struct job *job)
 
 void clang_add_bitcode_flags(struct job *job, const char *bitcode)
 {
+    /* This check looks for a signature at the callee's address, where the entry has none. */
+    JOB_ADD(job, "-fno-sanitize=function");
     JOB_ADD(job, "-fno-discard-value-names", "-ffp-contract=off", "-Xclang", "-disable-O0-optnone",
             "-Xclang", "-disable-llvm-passes", "-c", "-emit-llvm", "-o", bitcode);
 }

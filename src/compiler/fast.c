@@ -10,9 +10,16 @@
 #include "compiler/objects.h"
 #include "compiler/spins.h"
 
+#include <llvm/Config/llvm-config.h>
+
 static const char inlining[] = "cgscc(inline,function(mem2reg))";
+#if LLVM_VERSION_MAJOR < 18
+#define COMBINING "instcombine"
+#else /* By its plain name, it fails where a second round would find more. */
+#define COMBINING "instcombine<no-verify-fixpoint>"
+#endif
 static const char simplifying[] =
-    "function(early-cse<memssa>,simplifycfg,instcombine,loop-mssa(licm),simplifycfg)";
+    "function(early-cse<memssa>,simplifycfg," COMBINING ",loop-mssa(licm),simplifycfg)";
 
 /* One instruction in libc serves many calls, whose faults must be told apart. */
 static bool leaves_module(LLVMValueRef instruction)

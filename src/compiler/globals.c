@@ -37,8 +37,10 @@ static bool mentions_global(LLVMValueRef constant)
 {
     if (LLVMIsAGlobalValue(constant))
         return !ir_is_literal(constant);
+    if (LLVMIsABlockAddress(constant))
+        return true;
     for (uint32_t i = 0; i < (uint32_t)LLVMGetNumOperands(constant); i++)
-        if (LLVMIsABlockAddress(constant) || mentions_global(LLVMGetOperand(constant, i)))
+        if (mentions_global(LLVMGetOperand(constant, i)))
             return true;
     return false;
 }

@@ -202,6 +202,15 @@ static bool verify(LLVMModuleRef module, struct error *err)
     return ok;
 }
 
+/* A coroutine is first split into plain functions. NULL if this is no bitcode. */
+static LLVMModuleRef read_module(LLVMMemoryBufferRef buffer)
+{
+    LLVMModuleRef module = NULL;
+    if (!LLVMParseBitcode2(buffer, &module) && LLVMGetNamedFunction(module, "llvm.coro.begin"))
+        ir_run_passes(module, "default<O0>");
+    return module;
+}
+
 bool module_instrument(const char *path, struct module_settings settings, struct error *err)
 {
     byte_array bitcode = {0};
@@ -209,15 +218,12 @@ bool module_instrument(const char *path, struct module_settings settings, struct
         return false;
     LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRange((const char *)bitcode.items,
                                                                        bitcode.count, path, false);
-    LLVMModuleRef module = NULL;
-    bool ok = !LLVMParseBitcode2(buffer, &module) || FAIL(err, "clang left no bitcode in %s", path);
+    LLVMModuleRef module = read_module(buffer);
+    bool ok = module || FAIL(err, "clang left no bitcode in %s", path);
     if (ok && strncmp(LLVMGetTarget(module), "x86_64", 6) != 0)
         ok = FAIL(err, "cannot instrument code for %s; build for x86-64", LLVMGetTarget(module));
     if (ok) {
-        LLVMModuleRef twin = NULL;
-        if (settings.has_fast_bodies)
-            LLVMParseBitcode2(buffer, &twin);
-        instrument(module, twin, settings);
+        instrument(module, settings.has_fast_bodies ? read_module(buffer) : NULL, settings);
         if (settings.has_address_sanitizer)
             reroute_address_sanitizer(module);
         ok = verify(module, err) &&

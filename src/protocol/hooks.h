@@ -252,7 +252,7 @@ enum passing { PASSED_INTEGER, PASSED_FLOAT, PASSED_LONG_DOUBLE, PASSED_MEMORY, 
 struct call_record {
     uint64_t callee; /* An instrumented function sets this to 0 on entry. */
     uint64_t returner;
-    uint64_t results[2];
+    uint64_t results[3];     /* One or two parts; or in the last, an integer of 128 bits. */
     const uint32_t *passing; /* For a variadic call: the number of arguments, then each one's. */
     uint64_t is_checked;     /* The run is checked for completeness, and has passed so far. */
     uint64_t ending;         /* The latest callee that is known not to come back. */

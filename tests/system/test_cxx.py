@@ -22,9 +22,9 @@ class Harnesses(targets.TargetCase):
     def test_a_script_for_oss_fuzz_builds_one(self):
         self.write("weigh.c", "int weigh(int x) { return x == 31337; }")
         self.write("harness.cc", PROVIDED)
-        flags = "-O1 -gline-tables-only -fsanitize=fuzzer-no-link"
+        flags = "-O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined"
         self.call("sh", "-ec", """$CC $CFLAGS -c weigh.c && ar rcs libweigh.a weigh.o
-            $CXX $CXXFLAGS -std=c++11 -c harness.cc
+            $CXX $CXXFLAGS -std=c++17 -c harness.cc
             $CXX $CXXFLAGS harness.o libweigh.a $LIB_FUZZING_ENGINE -o program
             $CC $CFLAGS harness.o libweigh.a -fsanitize=fuzzer -o by-cc""",
                   env=os.environ | {"CC": str(BIN / "pathsmith-cc"), "CXX": str(CXX),
@@ -33,6 +33,32 @@ class Harnesses(targets.TargetCase):
         test = self.find_abort("./program")
         self.assert_aborts(test, "./by-cc")
         self.assertEqual(self.report("show", "program")["branches_total"], 4)
+
+    def test_input_is_followed_through_a_coroutine(self):
+        self.write("main.cc", """#include <coroutine>
+            #include <cstdio>
+            #include <cstdlib>
+            struct task {
+                struct promise_type {
+                    task get_return_object() { return {task::handle::from_promise(*this)}; }
+                    std::suspend_never initial_suspend() { return {}; }
+                    std::suspend_never final_suspend() noexcept { return {}; }
+                    void return_void() {}
+                    void unhandled_exception() {}
+                };
+                using handle = std::coroutine_handle<promise_type>;
+                handle paused;
+            };
+            task check(unsigned word) {
+                co_await std::suspend_always{};
+                if (word * 3 == 0x12345678)
+                    abort();
+            }
+            int main() { unsigned word = 0; fread(&word, 4, 1, stdin); check(word).paused.resume(); }
+            """)
+        self.call(CXX, "-std=c++20", "main.cc", "-o", "program")
+        self.call("g++", "-std=c++20", "main.cc", "-o", "plain")
+        self.assert_aborts(self.find_abort("./program"), "./plain")
 
 
 class Findings(targets.TargetCase):

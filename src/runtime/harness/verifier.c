@@ -54,7 +54,8 @@ HARNESS(uint128, __VERIFIER_nondet_uint128, (void))
     const struct call call = HARNESS_ENTER(__VERIFIER_nondet_uint128);
     const struct term low = harness_variable(8, (struct draw){.count = SMALL_NUMBERS});
     const struct term high = harness_variable(8, (struct draw){.count = 1, .name = UPPER_HALF});
-    __pathsmith_call.results[1] = high.expr; /* It returns as a pair of words. */
+    __pathsmith_call.results[1] = high.expr;
+    __pathsmith_call.results[2] = term_binary(OP_CONCAT, high, low).expr;
     model_return(&call, low);
     return (uint128)high.value << 64 | low.value;
 }

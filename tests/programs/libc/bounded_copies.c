@@ -1,8 +1,11 @@
 /* pathsmith: --stdin 24 */
-/* cc: -lbsd */
-#include <bsd/string.h>
+/* cc: /usr/lib/x86_64-linux-gnu/libbsd.so.0 */
+/* A clang from conda-forge looks for neither that library nor its header. */
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
+
+size_t strlcpy(char *, const char *, size_t), strlcat(char *, const char *, size_t);
 
 int main(void)
 {
