@@ -16,7 +16,8 @@ set(PATHSMITH_LLVM_CONFIG "" CACHE STRING "The llvm-config of the LLVM to build 
 
 set(STRICT_WARNINGS
     -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wformat=2
-    -Wwrite-strings -Wundef -Wvla $<$<BOOL:${PATHSMITH_WERROR}>:-Werror>)
+    -Wwrite-strings -Wundef -Wvla $<$<C_COMPILER_ID:Clang>:-Wno-enum-float-conversion>
+    $<$<BOOL:${PATHSMITH_WERROR}>:-Werror>)
 add_compile_definitions(_GNU_SOURCE PATHSMITH_VERSION="${PROJECT_VERSION}")
 include_directories(src)
 if(PATHSMITH_SANITIZE OR PATHSMITH_FUZZ)

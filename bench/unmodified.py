@@ -34,7 +34,7 @@ def measure(name: str, build: Path, seconds: int, seed: int) -> None:
                 [pathsmith, "replay", "--json", finding["test"], "--", *plain.command()],
                 plain.workplace()))["runs"]
             print(f"  {finding['heading']} at {finding['location']} after "
-                  f"{finding['seconds']:.1f} s; on clang's build: {run['outcome']}", flush=True)
+                  f"{finding['executions']} traced; on clang's build: {run['outcome']}", flush=True)
 
 
 def main() -> None:

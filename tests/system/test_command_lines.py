@@ -58,7 +58,7 @@ class Arguments(targets.TargetCase, campaigns.CampaignCase):
                 return 1 / (argc - 2);
             return argv[1][0]; }""")
         report = self.report("run", "--seed", 1, "-n", 30, "--", program, "@args:2:2")
-        self.assertEqual({one["signal"]: [file.name for file in Path(self.dir, one["test"]).glob("arg*")]
+        self.assertEqual({one["signal"]: [arg.name for arg in self.dir.glob(one["test"] + "/arg*")]
                           for one in report["findings"]}, {"SIGSEGV": [], "SIGFPE": ["arg1"]})
         self.assertEqual(self.report("replay", "pathsmith-out/findings")["failures"], 2)
 
@@ -76,7 +76,8 @@ class Files(targets.TargetCase):
         arguments = ["--in=@old.img@"]
         test = self.find_abort(self.compile(FILES), ["--file", "old.img:4", "--file", "tool.ini:4"],
                                arguments)
-        self.assertEqual([Path(test, f"file.{name}").read_text() for name in ("old.img", "tool.ini")],
+        self.assertEqual([Path(test, f"file.{name}").read_text()
+                          for name in ("old.img", "tool.ini")],
                          ["OLD!", "INI!"])
         self.assertEqual((self.dir / "tool.ini").read_text(), "real")
         plain = self.compile_plain(FILES)

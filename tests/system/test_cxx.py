@@ -54,7 +54,7 @@ class Harnesses(targets.TargetCase):
                 if (word * 3 == 0x12345678)
                     abort();
             }
-            int main() { unsigned word = 0; fread(&word, 4, 1, stdin); check(word).paused.resume(); }
+            int main() { unsigned x = 0; fread(&x, 4, 1, stdin); check(x).paused.resume(); }
             """)
         self.call(CXX, "-std=c++20", "main.cc", "-o", "program")
         self.call("g++", "-std=c++20", "main.cc", "-o", "plain")

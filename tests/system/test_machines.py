@@ -31,7 +31,8 @@ class Machines(campaigns.CampaignCase):
         for path in self.write("private", "k"), program, self.dir:
             os.chown(path, 65534, 65534)
             path.chmod(0o700)
-        self.inside("docker", "run", "-s", "dfs", "--seed", 1, "-n", 3, "-j", 1, "--stdin", 1, "--", program,
+        self.inside("docker", "run", "-s", "dfs", "--seed", 1, "-n", 3, "-j", 1, "--stdin", 1,
+                    "--", program,
                     expect=1)
         self.assertEqual((self.dir / "private").read_text(), "k")
 

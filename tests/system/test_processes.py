@@ -103,7 +103,7 @@ class Children(ProcessCase):
         }.items():
             with self.subTest(site):
                 [loss] = self.campaign(self.build(
-                    f"int ends[2], back; pipe(ends); {body} close(ends[1]); read(ends[0], &back, 4);"
+                    f"int ends[2], x; pipe(ends); {body} close(ends[1]); read(ends[0], &x, 4);"
                 ), executions=2)["losses"]
                 self.assertTrue(loss["site"].startswith(site), loss)
 

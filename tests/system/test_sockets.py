@@ -16,7 +16,8 @@ class Peers(targets.TargetCase, campaigns.CampaignCase):
                            "mutation,expansion", "-o", way, "--", program, way)
 
     def test_each_way_of_talking_gets_two_messages_and_ends(self):
-        program, plain = self.compile(TALKER), self.compile_plain(TALKER, "-O2", "-D_FORTIFY_SOURCE=2")
+        program = self.compile(TALKER)
+        plain = self.compile_plain(TALKER, "-O2", "-D_FORTIFY_SOURCE=2")
         for way in ("read", "poll", "select", "epoll", "udp", "client", "stream", "thread", "fork"):
             with self.subTest(way):
                 report = self.campaign(program, way)
@@ -27,7 +28,8 @@ class Peers(targets.TargetCase, campaigns.CampaignCase):
         self.assert_modes_agree(program, ["--socket", 16], ["epoll"])
         self.pathsmith("export", "--format", "suite", "poll", "suite")
         self.call("sh", "suite/run.sh", plain)
-        self.assertIn("hello\n", [file.read_text() for file in self.dir.glob("suite/expected/*/stdout")])
+        self.assertIn("hello\n",
+                      [file.read_text() for file in self.dir.glob("suite/expected/*/stdout")])
 
     def test_the_habits_of_servers_are_no_findings(self):
         program = self.compile(PROGRAMS / "sockets/habits.c")

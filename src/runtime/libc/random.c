@@ -10,7 +10,7 @@
 
 /* glibc has these since 2.36. Before that, a program that calls them brings libbsd. */
 EXPORT __attribute__((weak)) uint32_t arc4random(void);
-EXPORT __attribute__((weak)) void arc4random_buf(void *buffer, size_t size);
+EXPORT __attribute__((weak)) void arc4random_buf(void *, size_t);
 EXPORT __attribute__((weak)) uint32_t arc4random_uniform(uint32_t bound);
 
 static uint64_t state;

@@ -22,7 +22,7 @@
 // clang-format on
 
 struct real_functions {
-#define X(name) __typeof__(name) *name;
+#define X(name) __typeof__(name) *(name);
     REAL_FUNCTIONS(X)
 #undef X
 };

@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define PRINTS(text, first) __attribute__((format(printf, text, first)))
+
 static ssize_t read_stream(void *fd, char *buffer, size_t size)
 {
     return real()->read((int)(intptr_t)fd, buffer, size);
@@ -60,6 +62,7 @@ INTERPOSE(int, dup2, (int fd, int other))
     return result;
 }
 
+PRINTS(2, 0)
 INTERPOSE(int, vdprintf, (int fd, const char *format, va_list arguments))
 {
     char *text;
@@ -73,6 +76,7 @@ INTERPOSE(int, vdprintf, (int fd, const char *format, va_list arguments))
     return length;
 }
 
+PRINTS(3, 0)
 INTERPOSE(int, __vdprintf_chk, (int fd, int level, const char *format, va_list arguments))
 {
     (void)level;
@@ -86,12 +90,12 @@ INTERPOSE(int, __vdprintf_chk, (int fd, int level, const char *format, va_list a
     va_end(arguments);                                      \
     return length
 
-INTERPOSE(int, dprintf, (int fd, const char *format, ...))
+PRINTS(2, 3) INTERPOSE(int, dprintf, (int fd, const char *format, ...))
 {
     PRINT_REST();
 }
 
-INTERPOSE(int, __dprintf_chk, (int fd, int level, const char *format, ...))
+PRINTS(3, 4) INTERPOSE(int, __dprintf_chk, (int fd, int level, const char *format, ...))
 {
     (void)level;
     PRINT_REST();

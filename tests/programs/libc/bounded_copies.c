@@ -1,5 +1,5 @@
 /* pathsmith: --stdin 24 */
-/* cc: /usr/lib/x86_64-linux-gnu/libbsd.so.0 */
+/* cc: /usr/lib/x86_64-linux-gnu/libbsd.so.0 -Wl,--allow-shlib-undefined */
 /* A clang from conda-forge looks for neither that library nor its header. */
 #include <stdlib.h>
 #include <string.h>

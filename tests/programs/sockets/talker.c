@@ -54,7 +54,8 @@ static void *converse(void *connection)
 
 int main(int argc, char **argv)
 {
-    struct sockaddr_in here = {AF_INET, htons(argc > 2 ? atoi(argv[2]) : 7), {htonl(INADDR_LOOPBACK)}};
+    struct sockaddr_in here = {
+        AF_INET, htons(argc > 2 ? atoi(argv[2]) : 7), {htonl(INADDR_LOOPBACK)}};
     way = argv[1];
     const int fd = socket(AF_INET, strcmp(way, "udp") ? SOCK_STREAM : SOCK_DGRAM, 0);
     if (!strcmp(way, "client"))
