@@ -24,8 +24,9 @@ struct history {
 
 struct violation {
     uint32_t kind, region, is_write;
-    uint64_t size;  /* Of the access. */
-    int64_t offset; /* From the start of the object. */
+    uint32_t is_sanitized; /* A sanitizer may report the same, on another input. */
+    uint64_t size;         /* Of the access. */
+    int64_t offset;        /* From the start of the object. */
     uint64_t object_size;
     char name[120]; /* Of the object, if it has one. */
     struct history history;

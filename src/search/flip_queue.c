@@ -6,6 +6,7 @@
 struct flip_record {
     uint32_t offers;  /* Paths on which it could be tried. */
     uint32_t blocked; /* Those on which its prefix forbade that. */
+    uint32_t depth;   /* The least at which it has been tried. */
     uint64_t serial;  /* Of the path on which it was last considered. */
 };
 
@@ -50,6 +51,18 @@ void flip_queue_drop_oldest(struct flip_queue *queue)
     memmove(oldest, oldest + 1, --queue->waiting.count * sizeof(struct cached_trace *));
 }
 
+/* An access often comes after all the input has been decoded. Only a much smaller input then
+ * leaves the solver room. */
+static bool is_due(const struct flip_queue *queue, struct flip_record *record, uint32_t depth)
+{
+    const bool is_check = queue->first > 0;
+    if (!backoff_is_due(++record->offers, FLIP_TRIES_A_DOUBLING) &&
+        !(is_check && depth < SHALLOW_PART * record->depth))
+        return false;
+    record->depth = record->depth ? MIN(record->depth, depth) : depth;
+    return true;
+}
+
 /* Considers each branch once: where it last occurs with a chance, or else where it last occurs. */
 static void list_negations(struct flip_queue *queue, enum solving solving)
 {
@@ -64,8 +77,7 @@ static void list_negations(struct flip_queue *queue, enum solving solving)
             (is_usual && negation_is_hopeless(queue->state, path, i)))
             continue;
         record->serial = path->serial;
-        if (is_usual ? backoff_is_due(++record->offers, FLIP_TRIES_A_DOUBLING)
-                     : backoff_is_due(++record->blocked, 1))
+        if (is_usual ? is_due(queue, record, i) : backoff_is_due(++record->blocked, 1))
             ARRAY_PUSH(queue->negations, (struct negation){path, i, .solving = solving});
     }
 }

@@ -75,6 +75,7 @@ enum {
 enum { MOST_WAITING_PATHS = 512, FLIP_TRACES_BUDGET = 32 << 20, FLIP_TRIES_A_DOUBLING = 4 };
 enum { MOST_WAITING_LESSER_PATHS = 32, MOST_SWEEPS = 64 };
 static const double FLIP_SHIFT_CHANCE = 0.3;
+static const double SHALLOW_PART = 0.8; /* Of the least depth at which a check has been tried. */
 
 enum { MOST_CORRECTED_INPUTS = 512 };
 

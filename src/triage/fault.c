@@ -100,7 +100,13 @@ static void describe_undefined(struct diagnosis *diagnosis, const char *text)
     *to = '\0';
 }
 
-/* A copy can overrun its source or its destination. The summary has the fault in one word. */
+/* A copy can overrun its source or its destination. */
+void fault_set_as_sanitizer(struct diagnosis *diagnosis, bool is_write)
+{
+    SET(diagnosis->fault, "%s%s", diagnosis->heading, is_write ? " by a write" : "");
+}
+
+/* The summary has the fault in one word. */
 static void describe_report(struct diagnosis *diagnosis)
 {
     const char *undefined = after(diagnosis, UNDEFINED_MARK);
@@ -112,8 +118,7 @@ static void describe_report(struct diagnosis *diagnosis)
     } else if (name) {
         SET(diagnosis->heading, "%.*s", (int)strcspn(name, " \n"), name);
         SET(diagnosis->detail, "%s", diagnosis->heading);
-        SET(diagnosis->fault, "%s%s", diagnosis->heading,
-            after(diagnosis, "WRITE of size") ? " by a write" : "");
+        fault_set_as_sanitizer(diagnosis, after(diagnosis, "WRITE of size"));
     }
 }
 

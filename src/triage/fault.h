@@ -18,3 +18,5 @@ void fault_set_heading(struct diagnosis *diagnosis);
 
 /* "SIGSEGV" and the like. The caller frees it. */
 char *fault_signal_name(int32_t signal);
+/* Sets the fault from the heading, as a sanitizer's report gives it. */
+void fault_set_as_sanitizer(struct diagnosis *diagnosis, bool is_write);

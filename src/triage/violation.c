@@ -128,8 +128,12 @@ void violation_describe(struct diagnosis *diagnosis, const struct violation *vio
                                       .freed = place_of(symbols, violation->history.freed)};
     name_object(object, violation);
     SET(diagnosis->heading, "%s", violation_heading(violation));
-    SET(diagnosis->fault, "%s",
-        violation->kind <= VIOLATION_MEMBER ? FAULT_INVALID_ACCESS : violation_heading(violation));
+    if (violation->is_sanitized)
+        fault_set_as_sanitizer(diagnosis, violation->is_write);
+    else
+        SET(diagnosis->fault, "%s",
+            violation->kind <= VIOLATION_MEMBER ? FAULT_INVALID_ACCESS
+                                                : violation_heading(violation));
     FILE *out = fmemopen(diagnosis->detail, sizeof diagnosis->detail - 1, "w");
     if (out) {
         put_deed(out, violation);

@@ -4,6 +4,7 @@
 #include "runtime/kernel.h"
 #include "runtime/memory/heap_objects.h"
 #include "runtime/notices.h"
+#include "runtime/sanitizers.h"
 
 enum { WORD = sizeof(uint64_t), LARGEST_VECTOR = 64 };
 
@@ -53,6 +54,7 @@ void checks_note(struct place place, enum violation_kind kind, const struct obje
     struct violation *violation = &runtime.channel->crash.violation;
     violation->kind = kind;
     violation->is_write = direction == WRITING;
+    violation->is_sanitized = sanitizers_have_heap();
     violation->size = size;
     violation->offset = offset;
     describe_object(violation, object);
