@@ -117,6 +117,9 @@ static bool wants_seed(const struct corpus *corpus, uint32_t feedback,
     const bool has_room = corpus->size + size <= CORPUS_BUDGET;
     if (!record->shortest)
         return has_room || feedback < corpus->state->program->branch_count;
+    if (corpus->level == FEEDBACK_RICH && feedback >= corpus->state->program->branch_count &&
+        (double)entrant->branch_count < KEPT_COVERAGE * record->shortest->branch_count)
+        return false;
     return bulk_of(corpus, entrant->input, entrant->steps) < record->bulk &&
            (has_room || size <= record->shortest->input.count);
 }
@@ -152,6 +155,8 @@ bool corpus_add(struct corpus *corpus, const struct path *path, uint32_t turn)
         is_novel |= record->runs == 0;
         corpus->was_new_path |=
             record->runs == 0 && !feedback_is_comparison(corpus->state->program, *feedback);
+        record->traced_steps =
+            (uint32_t)MIN(record->runs ? record->traced_steps : UINT32_MAX, trace->steps);
         record->runs += record->runs < UINT32_MAX;
         if (trace->outcome == OUTCOME_EXIT)
             offer(corpus, *feedback, &entrant);
@@ -205,13 +210,24 @@ enum novelty corpus_sift(struct corpus *corpus, const struct fast_batch *batch, 
     return has_branch ? NOVELTY_BRANCH : has_count ? NOVELTY_LESSER : NOVELTY_NONE;
 }
 
+/* A much quicker way to the same branch gives the solver room that the traced ones did not. */
+static bool is_much_quicker(const struct feedback_record *record)
+{
+    return record->runs && !record->shortest->is_traced &&
+           QUICKER_FACTOR * record->shortest->steps + QUICKER_MARGIN < record->traced_steps;
+}
+
 static void offer_untraced(struct corpus *corpus, uint32_t feedback, struct entrant *entrant)
 {
     const struct feedback_record *record = &corpus->records[feedback];
     const bool is_first = !record->shortest && !record->runs;
+    const bool is_branch = feedback < corpus->state->program->branch_count;
     offer(corpus, feedback, entrant);
     if (is_first && record->shortest)
-        ARRAY_PUSH(corpus->untraced[feedback < corpus->state->program->branch_count], feedback);
+        ARRAY_PUSH(corpus->untraced[is_branch], feedback);
+    else if (is_branch && entrant->seed && record->shortest == entrant->seed &&
+             is_much_quicker(record))
+        ARRAY_PUSH(corpus->untraced[false], feedback);
 }
 
 void corpus_keep(struct corpus *corpus, const struct fast_batch *batch, size_t index,
@@ -237,7 +253,7 @@ const struct seed *corpus_take_untraced(struct corpus *corpus, bool is_branch)
     index_array *list = &corpus->untraced[is_branch];
     while (list->count) {
         const struct feedback_record *record = &corpus->records[list->items[--list->count]];
-        if (!record->runs)
+        if (!record->runs || is_much_quicker(record))
             return record->shortest;
     }
     return NULL;

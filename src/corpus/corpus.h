@@ -32,6 +32,7 @@ struct feedback_record {
     uint32_t runs;         /* That have shown it: traced ones... */
     float fast_runs;       /* ...and others. */
     float found_at;        /* The state's work when it got its first seed. */
+    uint32_t traced_steps; /* The fewest of a traced run. */
 };
 
 struct corpus {
@@ -64,8 +65,9 @@ enum novelty corpus_sift(struct corpus *corpus, const struct fast_batch *batch, 
 void corpus_keep(struct corpus *corpus, const struct fast_batch *batch, size_t index,
                  const struct input *input, uint32_t anchor);
 
-/* The seed for the newest feedback that only fast runs have shown: for a branch, or else for any.
- * NULL if there is none. It lasts until the corpus changes. */
+/* The seed for the newest feedback that only fast runs have shown: for a branch, or else for any,
+ * also if they have only shown it much quicker. NULL if there is none. It lasts until the corpus
+ * changes. */
 const struct seed *corpus_take_untraced(struct corpus *corpus, bool is_branch);
 
 /* The part of a seed to trace: mostly that of its anchor. */

@@ -8,6 +8,9 @@ enum {
 };
 
 enum { STEPS_A_BYTE = 8 }; /* In a seed's bulk. */
+/* In `auto`, a seed for lesser feedback gives way only to one with this much of its coverage. The
+ * shortest mostly stops at an error, and so never shows what its counts do to the code behind. */
+static const double KEPT_COVERAGE = 0.9;
 
 /* The feedback that is least used is drawn. Its usage counts its runs, and the work that its seed
  * has wasted; noise then multiplies that by up to ten. */
@@ -31,3 +34,6 @@ static const float MOST_FAST_RUNS = 0x1p24f; /* Where a float stops counting. */
 /* From this place in a comparison, a letter that repeats is no progress: it is a run, as of spaces.
  */
 enum { FIRST_RUN_PLACE = 16 };
+
+/* A branch is traced again on a seed that takes so many fewer steps. */
+enum { QUICKER_FACTOR = 2, QUICKER_MARGIN = 256 };
