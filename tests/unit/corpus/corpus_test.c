@@ -122,6 +122,47 @@ static void a_branch_is_new_until_a_clean_run_bears_it_out(void **context)
     ARRAY_FREE(input);
 }
 
+/* Shows the corpus a fast run on `text` that took each of the first branches twice. */
+static void keep_fast_run(struct fixture *f, const char *text, uint32_t branches, uint64_t steps)
+{
+    branch_hit hits[] = {hit_of(0, 2), hit_of(1, 2)};
+    struct input input = {0};
+    input_clear(&input, f->state.layout);
+    text_set(&input, f->state.layout->sources, text);
+    const struct fast_batch batch = {
+        &input, 1, .runs = {&(struct fast_run){.steps = steps, .hit_count = branches}, 1},
+        .hits = {hits, branches}};
+    corpus_keep(&f->corpus, &batch, 0, &input, NO_ANCHOR);
+    ARRAY_FREE(input);
+}
+
+static void a_count_keeps_a_seed_that_gets_far(void **context)
+{
+    struct fixture *f = *context;
+    struct seed **kept = &f->corpus.records[feedback_of_count(f->state.program, 0, 2)].shortest;
+    keep_fast_run(f, "longest", 2, 0);
+    keep_fast_run(f, "cut", 1, 0);
+    assert_true(text_is(&(*kept)->input, f->state.layout->sources, "longest"));
+    keep_fast_run(f, "whole", 2, 0);
+    assert_true(text_is(&(*kept)->input, f->state.layout->sources, "whole"));
+}
+
+static void a_much_quicker_way_to_a_branch_is_traced(void **context)
+{
+    struct fixture *f = *context;
+    struct path slow = {.trace = {.covered = {&(uint32_t){0}, 1}, .steps = 10000}};
+    input_clear(&slow.trace.input, f->state.layout);
+    corpus_add(&f->corpus, &slow, NO_CANDIDATE);
+    bitset_add(f->state.coverage.branches, 0);
+    keep_fast_run(f, "a little", 1, 8000);
+    f->corpus.untraced[false].count--; /* Its count is new. */
+    assert_null(corpus_take_untraced(&f->corpus, false));
+    keep_fast_run(f, "much", 1, 100);
+    assert_true(
+        text_is(&corpus_take_untraced(&f->corpus, false)->input, f->state.layout->sources, "much"));
+    ARRAY_FREE(slow.trace.input);
+}
+
 static void it_lends_the_seed_of_rare_feedback(void **context)
 {
     struct fixture *f = *context;
@@ -302,6 +343,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(it_keeps_the_shortest_input_and_frees_the_others),
         TEST(a_branch_is_new_until_a_clean_run_bears_it_out),
+        TEST(a_count_keeps_a_seed_that_gets_far),
+        TEST(a_much_quicker_way_to_a_branch_is_traced),
         TEST(it_lends_the_seed_of_rare_feedback),
         TEST(reachability_leads_to_uncovered_code),
         TEST(an_anchor_is_the_byte_tested_last_before_a_branch),
