@@ -296,7 +296,8 @@ class NoFalseAlarms(MemoryCase):
     def test_a_miss_beyond_a_sanitizers_redzone_is_the_same_finding(self):
         report = self.search("""int main(void) { char *block = calloc(48, 1), *next = calloc(48, 1);
             const int value = block[take() & 1 ? 48 : next - block];
-            free(block); free(next); return value; }""", flags=["-fsanitize=address"], executions=20)
+            free(block); free(next); return value; }""",
+                             flags=["-fsanitize=address"], executions=20)
         self.assertEqual(self.summaries(report), [("heap-buffer-overflow", 2)])
 
     def test_locals_of_sibling_scopes_under_a_sanitizer(self):
