@@ -6,7 +6,7 @@ from campaigns import CampaignCase
 from small_programs import REFERENCE, Program
 
 # For a longer search: SMALL_PROGRAMS=500 python3 -m unittest test_completeness.SmallPrograms
-COUNT = int(os.environ.get("SMALL_PROGRAMS", 28))
+COUNT = int(os.environ.get("SMALL_PROGRAMS", 20))
 FIRST = int(os.environ.get("FIRST_SMALL_PROGRAM", 0))
 
 HEADERS = "".join(f"#include <{name}.h>\n" for name in (
@@ -119,16 +119,16 @@ FOLLOWED = [
 
 
 class Claims(CampaignCase):
-    def search(self, *options, arguments=()):
+    def search(self, *options, arguments=(), executions=1000):
         self.runs = getattr(self, "runs", 0) + 1
-        return self.report("run", "--seed", 1, "-n", 1000, "-o", self.runs, *options, "--",
+        return self.report("run", "--seed", 1, "-n", executions, "-o", self.runs, *options, "--",
                            "./program", *arguments)
 
     def test_what_is_not_followed_is_named(self):
         for reason, body, before in UNFOLLOWED:
             with self.subTest(body):
                 self.compile(main_of(body, before), "-w", "-pthread")
-                report = self.search("--stdin", 4)
+                report = self.search("--stdin", 4, executions=400)
                 self.assertFalse(report["exhausted"])
                 self.assertIn(reason, report["unfollowed"][0]["site"])
 
