@@ -66,10 +66,10 @@ int linker_run(struct job *job)
     ARRAY_EACH(flag, wraps.flags)
         JOB_ADD(job, *flag);
     ARRAY_FREE(wraps.flags);
-    if (!is_partial)
+    if (!is_partial) {
         add_cxx_library(job);
-    if (!is_partial)
         add_runtime(job, folder, wraps.runtime);
+    }
     if (is_program && suits_interposer(arguments, &wraps))
         JOB_ADD(job, JOB_FORMAT(job, "%s/interposer.o", folder));
     if (arguments->output)

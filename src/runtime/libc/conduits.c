@@ -274,6 +274,13 @@ static void write_message(struct destination to, const struct msghdr *message)
         write_vector(to, message->msg_iov, (uint32_t)message->msg_iovlen);
 }
 
+static void spoil_outlet(const struct outlet *outlet)
+{
+    struct conduit *conduit = find(&outlet->status);
+    if (conduit || (conduit = open_conduit(outlet)))
+        spoil(conduit);
+}
+
 /* What is written may depend on any input so far. */
 static void write_opaque(struct destination to)
 {
@@ -283,26 +290,29 @@ static void write_opaque(struct destination to)
     if (!outlet.may_come_back)
         return;
     note_copy(&outlet, 0, UINT64_MAX);
-    struct conduit *conduit = find(&outlet.status);
-    if (conduit || (conduit = open_conduit(&outlet)))
-        spoil(conduit);
+    spoil_outlet(&outlet);
+}
+
+static bool follows_writes(void)
+{
+    return runtime.tracing && !runtime.setup.is_fast && !runtime_is_concrete();
 }
 
 void conduits_share(int32_t fd)
 {
+    if (!follows_writes())
+        return;
     const struct outlet outlet = outlet_of_descriptor(fd);
-    struct conduit *conduit = find(&outlet.status);
     __pathsmith_call.place = "a shared mapping of a file";
     __pathsmith_call.line = 0;
-    if (outlet.may_come_back && !runtime.setup.is_fast && !runtime_is_concrete() &&
-        (conduit || (conduit = open_conduit(&outlet))))
-        spoil(conduit);
+    if (outlet.may_come_back)
+        spoil_outlet(&outlet);
 }
 
 void __pathsmith_written(uint32_t form, uint64_t data, uint64_t size, uint64_t destination,
                          int64_t position)
 {
-    if (!runtime.tracing || runtime.setup.is_fast || runtime_is_concrete())
+    if (!follows_writes())
         return;
     FILE *stream = !(form & WRITTEN_TO_STREAM) ? NULL : destination ? (FILE *)destination : stdout;
     const struct destination to = {stream, (int32_t)destination, position};

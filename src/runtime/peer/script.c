@@ -79,17 +79,16 @@ enum move script_move(void)
     return MOVE_MADE;
 }
 
-bool script_send_all(struct endpoint *endpoint)
+void script_send_all(struct endpoint *endpoint)
 {
     struct network *all = network();
     if (!all->chosen && endpoint->role == ROLE_CLIENT)
         script_connect(all->chosen = endpoint);
     if (endpoint != all->connection || endpoint->type != SOCK_STREAM || !endpoint_is_held(endpoint))
-        return false;
+        return;
     all->conversation.is_uncut = true;
     while (!all->has_hung_up)
         talk(all);
-    return true;
 }
 
 void script_drain(void)

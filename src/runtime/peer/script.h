@@ -14,8 +14,8 @@ enum move {
 void script_connect(struct endpoint *endpoint);
 /* For when the whole program waits. */
 enum move script_move(void);
-/* Sends all that is left and hangs up, for a reader whose waits are not seen. False if
- * this is no stream from the peer. */
-bool script_send_all(struct endpoint *endpoint);
+/* Sends all that is left and hangs up, for a reader whose waits are not seen. It does nothing
+ * if this is no stream from the peer. */
+void script_send_all(struct endpoint *endpoint);
 /* Shows what the program has sent to it in ways that were not seen. */
 void script_drain(void);
