@@ -5,13 +5,13 @@
 
 #include <stdint.h>
 
-struct change {
+struct byte_change {
     uint32_t offset;
     uint8_t value;
 };
 
 /* In any order. Changes to one offset agree. */
-typedef ARRAY(struct change) patch;
+typedef ARRAY(struct byte_change) patch;
 
 /* What the changes make of a little-endian `number`, which has `size` bytes at `offset`. */
 static inline uint32_t patch_number(const patch *changes, uint32_t offset, uint32_t size,

@@ -43,7 +43,7 @@ size_t path_shared_end(const char *a, const char *b)
     return names;
 }
 
-char *path_carry(const char *path, const char *from, const char *to)
+char *path_relative(const char *path, const char *from)
 {
     char *normal = path_normalise(path), *origin = path_normalise(from);
     const size_t shared = path_shared_start(normal, origin);
@@ -51,12 +51,19 @@ char *path_carry(const char *path, const char *from, const char *to)
     for (const char *c = origin + shared; *c; c++)
         if (c[0] == '/' && c[1])
             end = stpcpy(end, "/..");
-    char *joined = memory_format("%s%s%s", to, climb, normal + shared);
-    char *carried = path_normalise(joined);
-    free(joined);
+    char *relative = memory_format(".%s%s", climb, normal + shared);
     free(climb);
     free(origin);
     free(normal);
+    return relative;
+}
+
+char *path_carry(const char *path, const char *from, const char *to)
+{
+    char *relative = path_relative(path, from), *joined = memory_format("%s/%s", to, relative);
+    char *carried = path_normalise(joined);
+    free(joined);
+    free(relative);
     return carried;
 }
 

@@ -6,6 +6,8 @@
 
 /* An absolute path without ".", ".." and spare slashes. A relative one is left as it is. */
 char *path_normalise(const char *path);
+/* The way to `path` from the folder `from`, which starts with a dot. Both are absolute. */
+char *path_relative(const char *path, const char *from);
 /* The path that lies to `to` as `path` lies to `from`. All are absolute. */
 char *path_carry(const char *path, const char *from, const char *to);
 

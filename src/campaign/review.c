@@ -39,22 +39,25 @@ static bool await_answer(struct review *review)
     return false;
 }
 
-static bool examine(struct review *review, const struct input *input)
+static bool examine(struct review *review, const struct input *input, suspicion suspected)
 {
     if (!has_time(review))
         return false;
-    triage_worker_examine(&review->campaign->triage.worker, input, ANY_SUSPICION);
+    triage_worker_examine(&review->campaign->triage.worker, input, suspected);
     return await_answer(review);
 }
 
 /* False also if the user has removed the folder's input. */
-static bool examine_folder(struct review *review, const char *name, struct input *input)
+static bool examine_folder(struct review *review, const char *name, const json_t *finding,
+                           struct input *input)
 {
     const struct campaign *campaign = review->campaign;
     char *path = store_path(campaign->store, name);
     const bool is_read = test_read_input(path, &campaign->subject->command.layout, input);
     free(path);
-    return is_read && examine(review, input);
+    return is_read &&
+           examine(review, input,
+                   finding_is(finding, OUTCOME_DIFFERENCE) ? SUSPECTED_DIFFERENCE : ANY_SUSPICION);
 }
 
 static struct offer offer_of(const struct review *review, const struct input *input)
@@ -77,17 +80,12 @@ static bool for_each_in(struct review *review, const char *folder, finding_step 
     return ok;
 }
 
-static bool is_of_kind(const json_t *finding, enum outcome outcome)
-{
-    return strcmp(json_text_at(finding, "kind"), outcome_name(outcome)) == 0;
-}
-
 /* One that does not repeat stays as it is. */
 static bool repeats(struct review *review, const char *name, const json_t *finding,
                     struct input *input)
 {
-    return examine_folder(review, name, input) &&
-           is_of_kind(finding, review->finding.diagnosis.outcome);
+    return examine_folder(review, name, finding, input) &&
+           finding_is(finding, review->finding.diagnosis.outcome);
 }
 
 static bool renew(struct review *review, const char *name, const json_t *finding, struct error *err)
@@ -102,9 +100,8 @@ static bool renew(struct review *review, const char *name, const json_t *finding
     return ok;
 }
 
-/* A run that was only slow, or only seemed to leak, is no fault. Any other stays, since it may go
- * wrong only now and then.
- */
+/* A run that was only slow, or only seemed to leak or to differ, is no fault. Any other stays,
+ * since it may go wrong only now and then. */
 static bool confirm(struct review *review, const char *name, const json_t *finding,
                     struct error *err)
 {
@@ -112,13 +109,13 @@ static bool confirm(struct review *review, const char *name, const json_t *findi
     struct input input = {0};
     uint32_t id;
     bool ok = true;
-    if (examine_folder(review, name, &input)) {
+    if (examine_folder(review, name, finding, &input)) {
         const struct offer offer = offer_of(review, &input);
         const bool is_finding = outcome_is_finding(review->finding.diagnosis.outcome);
         if (is_finding)
             ok = results_keep_finding(results, &offer, &review->finding, &id, err);
         if (!is_finding && !review->finding.diagnosis.has_slept &&
-            !is_of_kind(finding, OUTCOME_HANG) && !is_of_kind(finding, OUTCOME_LEAK))
+            !finding_may_be_harmless(finding))
             ok = finding_mark_unrepeated(results->store->path, name, err);
         else if (ok)
             results_drop_unconfirmed(results, name);
@@ -136,7 +133,7 @@ bool review_loose_ends(struct review *review, struct error *err)
 bool review_input(struct review *review, const struct input *input, struct review_result *result,
                   struct error *err)
 {
-    *result = (struct review_result){.is_given = examine(review, input)};
+    *result = (struct review_result){.is_given = examine(review, input, ANY_SUSPICION)};
     if (!result->is_given)
         return true;
     const struct offer offer = offer_of(review, input);
@@ -165,5 +162,6 @@ static bool minimise(struct review *review, const char *name, const json_t *find
 
 bool review_minimise(struct review *review, struct error *err)
 {
-    return for_each_in(review, STORE_FINDINGS, minimise, err);
+    return for_each_in(review, STORE_FINDINGS, minimise, err) &&
+           for_each_in(review, STORE_DIFFERENCES, minimise, err);
 }

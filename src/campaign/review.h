@@ -26,5 +26,5 @@ bool review_loose_ends(struct review *review, struct error *err);
 /* Examines an input from elsewhere, and keeps it if it is a new finding. */
 bool review_input(struct review *review, const struct input *input, struct review_result *result,
                   struct error *err);
-/* Minimises each finding that is not minimised yet. */
+/* Minimises each finding and difference that is not minimised yet. */
 bool review_minimise(struct review *review, struct error *err);

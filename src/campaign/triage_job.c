@@ -64,7 +64,9 @@ bool triage_job_open(struct triage_job *job, const struct offer *offer, double c
     job->finding_id = 0;
     if (clock_now() >= cutoff)
         return set_aside(job, err);
-    triage_worker_examine(&job->worker, &offer->input, offer->suspected);
+    triage_worker_examine(&job->worker, &offer->input,
+                          offer->outcome == OUTCOME_DIFFERENCE ? SUSPECTED_DIFFERENCE
+                                                               : offer->suspected);
     enter(job, TRIAGE_EXAMINING);
     return true;
 }
@@ -73,7 +75,7 @@ static bool on_diagnosis(struct triage_job *job, double cutoff, struct error *er
 {
     const struct diagnosis *diagnosis = &job->finding.diagnosis;
     if (isfinite(cutoff) || !outcome_is_finding(diagnosis->outcome) ||
-        results_find_cause(job->results, diagnosis))
+        results_know_cause(job->results, diagnosis))
         return conclude(job, err);
     triage_worker_minimise(&job->worker, (struct effort){.seconds = job->minimising_seconds});
     enter(job, TRIAGE_MINIMISING);

@@ -42,6 +42,8 @@ static bool add_findings(struct earlier *earlier, const char *out, const char *f
     for (void *it = json_object_iter(findings); ok && it;
          it = json_object_iter_next(findings, it)) {
         const json_t *stored = json_object_iter_value(it);
+        if (finding_is(stored, OUTCOME_DIFFERENCE))
+            continue;
         char *path = folder_join(out, json_object_iter_key(it));
         struct earlier_finding finding = {finding_brief(stored, path),
                                           .proves_nothing = json_flag_at(stored, "examined") &&

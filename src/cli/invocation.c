@@ -66,16 +66,23 @@ static bool work_in_store(struct invocation *invocation, invocation_work *work, 
 {
     const struct options *options = invocation->options;
     const struct campaign_settings settings = {
-        job_count(invocation), started, options->seconds, watch, invocation, invocation->cluster,
+        job_count(invocation),
+        started,
+        options->seconds - diff_option_seconds(options),
+        watch,
+        invocation,
+        invocation->cluster,
     };
     json_t *results = json_object();
     setup_warn_of_gaps(options);
     tokens_warn(options, &invocation->subject, &invocation->heuristic);
     progress_begin(&invocation->progress);
     campaign_open(&invocation->campaign, &invocation->subject, &invocation->store, &settings);
-    const bool ok = look_back(invocation, results, err) && work(invocation, results, err);
+    bool ok = look_back(invocation, results, err) && work(invocation, results, err);
     campaign_close(&invocation->campaign);
     progress_end(&invocation->progress);
+    ok = ok && diff_option_account(&invocation->diff, options, &invocation->subject,
+                                   &invocation->store, err);
 
     json_object_update_new(report, overview_json(&invocation->store));
     json_object_set_new(report, "interrupted", json_boolean(invocation->campaign.interrupted));
@@ -90,7 +97,8 @@ static bool prepare(struct invocation *invocation, struct options *options, stru
     struct dictionary tokens = {0};
     bool ok = (!options->heuristic || heuristic_load(&invocation->heuristic, &invocation->model,
                                                      options->heuristic, err)) &&
-              tokens_load(&tokens, &options->dictionaries, err);
+              tokens_load(&tokens, &options->dictionaries, err) &&
+              diff_option_read(&invocation->diff, options, err);
     terminal_catch_interrupts(); /* Not before: those files may be pipes that nobody writes. */
     ok = ok && store_check_unused(options->out, options->resume, err) &&
          settings_choose_random_seed(options, err) &&
@@ -99,7 +107,7 @@ static bool prepare(struct invocation *invocation, struct options *options, stru
         SWAP(invocation->subject.program.user_tokens, tokens);
     dictionary_free(&tokens);
     invocation->given_inputs = invocation->subject.initial.count;
-    return ok &&
+    return ok && diff_option_locate(&invocation->diff, options, &invocation->subject, err) &&
            earlier_load(&invocation->earlier, &options->initial,
                         &invocation->subject.command.layout, options->random_seed, err) &&
            (!options->sync || sync_open(&invocation->sync, options->sync, err)) &&
@@ -124,6 +132,7 @@ static enum status coordinate(struct options *options, const struct cluster *clu
         store_close(&invocation.store);
     }
     saved_model_free(&invocation.model);
+    diff_option_free(&invocation.diff);
     earlier_free(&invocation.earlier);
     sync_free(&invocation.sync);
     setup_free(&invocation.subject);

@@ -1,8 +1,8 @@
 /* What run, learn and compare share: all that comes before their trials, and after. */
 #pragma once
 
+#include "cli/diff_option.h"
 #include "cli/earlier.h"
-#include "cli/options.h"
 #include "cli/progress.h"
 #include "cli/sync.h"
 #include "store/json.h"
@@ -14,6 +14,7 @@ struct invocation {
     struct saved_model model;      /* That came with it. */
     struct subject subject;
     size_t given_inputs; /* How many initial ones the subject had before the folder was opened. */
+    struct diff_option diff;
     struct earlier earlier;
     struct store store;
     struct campaign campaign;

@@ -28,6 +28,7 @@ struct options {
     struct strategy_list strategies;
     const char *heuristic;
     word_list targets;
+    const char *diff, *against;
     const char *sync;
     struct omissions omitted;
 

@@ -1,7 +1,7 @@
 /* The first tunnel to each rank carries a setup, and brings back a struct error that is empty if
- * all is well. The setup has the random seed, the initial inputs, the user's tokens and the
- * environment, so that a trial is the same on any rank, and a rank needs no file but the program's
- * own.
+ * all is well. The setup has the random seed, the initial inputs, the user's tokens, the
+ * changed code and the environment, so that a trial is the same on any rank, and a rank needs no
+ * file but the program's own.
  *
  * `run` may add to the initial inputs once it has opened its folder: the tests that it resumes
  * from, and earlier findings. A second tunnel carries the new list. */
@@ -24,13 +24,14 @@ enum { OTHER_FILES = 256 };   /* Rank 0 has these open, and a socket for each wo
 #define INTERRUPTED "interrupted before the campaign began"
 enum { PATIENCE_MILLISECONDS = 100 }; /* Between two looks for Ctrl-C. */
 
-/* The inputs follow it, then the tokens and the variables, each as a 64-bit size and that many
- * bytes. */
+/* The inputs follow it, then the tokens, the changed branches, the sites and the variables, each as
+ * a 64-bit size and that many bytes. */
 struct rank_setup {
     uint64_t size;  /* Of it all. */
     uint64_t build; /* These two stay first, whatever a later version adds. */
     uint64_t words, program, random_seed;
-    uint64_t input_count, token_count, variable_count;
+    uint64_t input_count, token_count, site_count, variable_count;
+    bool has_change;
     bool has_warned; /* Of gaps in its confinement. A thousand ranks need not. */
 };
 
@@ -90,6 +91,11 @@ static void put_inputs(byte_array *bytes, const struct subject *subject)
         put_item(bytes, input->items, input->count);
 }
 
+static void put_branches(byte_array *bytes, const index_array *branches)
+{
+    put_item(bytes, branches->items, branches->count * sizeof *branches->items);
+}
+
 static void compose(byte_array *bytes, const struct options *options, const struct subject *subject)
 {
     const struct dictionary *tokens = &subject->program.user_tokens;
@@ -99,11 +105,16 @@ static void compose(byte_array *bytes, const struct options *options, const stru
                                .random_seed = options->random_seed,
                                .input_count = subject->initial.count,
                                .token_count = dictionary_count(tokens),
+                               .site_count = subject->change.sites.count,
+                               .has_change = subject->change.is_known,
                                .has_warned = confinement_gaps() != NULL};
     connection_append(bytes, &setup, sizeof setup);
     put_inputs(bytes, subject);
     for (size_t i = 0; i < setup.token_count; i++)
         put_item(bytes, dictionary_token(tokens, i).bytes, dictionary_token(tokens, i).size);
+    put_branches(bytes, &subject->change.branches);
+    ARRAY_EACH(site, subject->change.sites)
+        put_branches(bytes, site);
     for (char **variable = environ; *variable; variable++, setup.variable_count++)
         put_item(bytes, *variable, strlen(*variable) + 1);
     setup.size = bytes->count;
@@ -218,6 +229,14 @@ static void take_inputs(uint8_t **cursor, uint64_t count, struct subject *subjec
     }
 }
 
+static index_array take_branches(uint8_t **cursor)
+{
+    const byte_array item = take_item(cursor);
+    index_array branches = {0};
+    ARRAY_ASSIGN(branches, item.items, item.count / sizeof *branches.items);
+    return branches;
+}
+
 static void take_environment(uint8_t *cursor, uint64_t count)
 {
     const char *own = getenv(OWN_VARIABLE);
@@ -252,6 +271,9 @@ static bool follow(const byte_array *bytes, struct options *options, struct subj
         const byte_array item = take_item(&cursor);
         dictionary_add(&tokens, item.items, item.count);
     }
+    subject->change.branches = take_branches(&cursor);
+    for (uint64_t i = 0; i < setup->site_count; i++)
+        ARRAY_PUSH(subject->change.sites, take_branches(&cursor));
     take_environment(cursor, setup->variable_count);
     options->random_seed = setup->random_seed;
     options->initial.count = 0;
@@ -261,10 +283,13 @@ static bool follow(const byte_array *bytes, struct options *options, struct subj
     if (ok)
         SWAP(subject->program.user_tokens, tokens);
     dictionary_free(&tokens);
-    return ok &&
-           (subject->program.hash == setup->program ||
-            FAIL(err, "its %s has other code than that of rank 0; copy one build to all machines",
-                 options->program[0]));
+    if (ok && subject->program.hash != setup->program)
+        return FAIL(err,
+                    "its %s has other code than that of rank 0; copy one build to all machines",
+                    options->program[0]);
+    if (ok && setup->has_change)
+        changed_code_index(&subject->change, &subject->program);
+    return ok;
 }
 
 static void give_verdict(int tunnel, struct options *options, struct subject *subject)

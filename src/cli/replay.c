@@ -198,8 +198,7 @@ static bool run_test(struct replay *replay, const struct replayed *replayed, str
 {
     const int out = replay->options->json ? STDERR_FILENO : STDOUT_FILENO;
     json_t *finding = finding_load(replayed->path);
-    const char *kind = json_text_at(finding, "kind");
-    const bool is_leak = kind && strcmp(kind, outcome_name(OUTCOME_LEAK)) == 0;
+    const bool is_leak = finding_is(finding, OUTCOME_LEAK);
     const bool is_violation = json_object_get(finding, FINDING_OBJECT) && !is_leak;
     const bool is_in_child = json_flag_at(finding, FINDING_IN_CHILD) && !is_violation;
     const struct replay_setting setting = {

@@ -68,13 +68,26 @@ static bool begin_learning(struct invocation *invocation, json_t *report, struct
             hand_on_heuristic(invocation, &invocation->model, err));
 }
 
-/* A trial that has finished answers for no other targets, and no other dictionary. */
+/* A trial that has finished answers for no other targets or change, and no other dictionary. */
 static uint64_t hash_premises(const struct subject *subject)
 {
     uint64_t hash = dictionary_hash(&subject->program.user_tokens);
     ARRAY_EACH(goal, subject->goals)
         hash = hash_combine(hash, hash_bytes(goal->items, goal->count * sizeof *goal->items));
+    ARRAY_EACH(site, subject->change.sites)
+        hash = hash_combine(~hash, hash_bytes(site->items, site->count * sizeof *site->items));
     return hash;
+}
+
+/* With an old build, an input that is left unexamined would fail the run, though it may be old. So
+ * the trials end early enough for triage to catch up. 0 if they have no limit of their own. */
+static double trial_seconds(const struct invocation *invocation)
+{
+    static const double SHARE = 0.05, LEAST_KEPT = 0.4, MOST_KEPT = 15;
+    const struct options *options = invocation->options;
+    const double left = campaign_seconds_left(&invocation->campaign);
+    const double kept = MIN(MAX(SHARE * options->seconds, LEAST_KEPT), MOST_KEPT);
+    return options->against && !options->executions ? MAX(left - kept, left / 2) : 0;
 }
 
 static bool run_trials(struct invocation *invocation, struct error *err)
@@ -95,8 +108,8 @@ static bool run_trials(struct invocation *invocation, struct error *err)
             .premises = hash_premises(&invocation->subject),
             .trial = {strategy_of_run(options), invocation->heuristic,
                       random_seed_for_testing(options->random_seed, position),
-                      .executions = options->executions, .omitted = options->omitted,
-                      .model = &invocation->model,
+                      .executions = options->executions, .seconds = trial_seconds(invocation),
+                      .omitted = options->omitted, .model = &invocation->model,
                       .tells_model = batch.cooperative && i < MOST_MODELS &&
                                      !(options->omitted.parts & 1u << PART_adaptation)}};
     }
@@ -157,7 +170,7 @@ static bool run(struct invocation *invocation, json_t *report, struct error *err
 
 static bool choose_strategy(struct options *options, struct error *err)
 {
-    static const char *const for_auto[] = {"target", "sync", "without"};
+    static const char *const for_auto[] = {"target", "diff", "against", "sync", "without"};
     struct strategy_list *strategies = &options->strategies;
     if (strategies->count == 0)
         value_add_strategy(strategies, options->heuristic ? STRATEGY_learned : STRATEGY_automatic);
@@ -178,5 +191,9 @@ static bool choose_strategy(struct options *options, struct error *err)
 enum status verb_run(struct options *options, struct error *err)
 {
     invocation_prefer_time(options);
+    if (options->failing_kinds >> OUTCOME_DIFFERENCE & 1 && !options->against) {
+        error_set(err, "--fail-on difference needs an old build to differ from; give --against");
+        return STATUS_ERROR;
+    }
     return choose_strategy(options, err) ? invocation_conduct(options, run, err) : STATUS_ERROR;
 }

@@ -94,8 +94,10 @@ static void describe(setting_list *list, const struct options *options,
     ADD(list, SETTING_RANDOM_SEED, "%" PRIu64, options->random_seed);
     describe_input(list, subject);
     ADD(list, "--tty", "%s", options->tty ? "on" : "off");
-    if (options->verb == VERB_run)
+    if (options->verb == VERB_run) {
+        ADD(list, SETTING_AGAINST, "%s", options->against ? options->against : "");
         return;
+    }
     ADD(list, "--executions", "%" PRIu64, options->executions);
     ADD(list, "--hang-branches", "%" PRIu64, options->limits.branches);
     ADD(list, "--heuristic", "%s, hash %016" PRIx64, options->heuristic ? "a file" : "none",
@@ -127,14 +129,16 @@ static bool has_moved_arguments(const struct store *store, const char *value)
     return is_same;
 }
 
-/* NULL if the campaign is new. One that has no record of --dict is older than that option. */
+/* NULL if the campaign is new. One that has no record of --dict or --against is older than that
+ * option. */
 static char *stored_value(struct store *store, const char *name)
 {
     char *value = store_setting(store, name);
-    if (value || strcmp(name, SETTING_DICTIONARY) != 0)
+    const bool is_dictionary = strcmp(name, SETTING_DICTIONARY) == 0;
+    if (value || (!is_dictionary && strcmp(name, SETTING_AGAINST) != 0))
         return value;
     char *verb = store_setting(store, "verb");
-    value = verb ? memory_format(NO_DICTIONARY) : NULL;
+    value = verb ? memory_format("%s", is_dictionary ? NO_DICTIONARY : "") : NULL;
     free(verb);
     return value;
 }
@@ -232,6 +236,8 @@ bool settings_record(struct store *store, const struct options *options,
     ok = ok && (likeness == LIKENESS_SAME || confirm_program(store, &subject->command, err));
     if (ok)
         write_all(store, &list, options, &subject->program);
+    if (ok && reference_is_ours(&subject->reference))
+        store_set(store, SETTING_OLD_IS_OURS, "yes");
     ARRAY_EACH(setting, list)
         free(setting->value);
     ARRAY_FREE(list);

@@ -109,6 +109,7 @@ bool setup_command(struct command *command, struct options *options, struct erro
     *command = (struct command){
         .argv = options->program,
         .limits = options->limits,
+        .is_compared = options->against,
         .tty = options->tty,
         .always_fork = options->always_fork,
         .trusts_memory = options->trusts_memory,
@@ -257,6 +258,25 @@ static bool fit_to_seeds(struct target **probe, struct subject *subject, struct 
     return restart(probe, &subject->command, options, err);
 }
 
+/* Neither build need get on with every seed. */
+static bool open_reference(struct subject *subject, const struct options *options,
+                           struct error *err)
+{
+    struct input inputs[3] = {0};
+    input_randomise(&inputs[0], &subject->command.layout, &(struct random){options->random_seed});
+    input_clear(&inputs[1], &subject->command.layout);
+    if (subject->initial.count) {
+        input_copy(&inputs[2], &subject->initial.items[subject->initial.count - 1]);
+        SWAP(inputs[0], inputs[2]);
+    }
+    const bool ok =
+        reference_open(&subject->reference, options->against, &subject->command, &subject->program,
+                       inputs, LENGTH(inputs) - !subject->initial.count, err);
+    for (size_t i = 0; i < LENGTH(inputs); i++)
+        ARRAY_FREE(inputs[i]);
+    return ok || FAIL(err, "--against %s: %s", options->against, err->message);
+}
+
 bool setup_subject(struct subject *subject, struct options *options, struct error *err)
 {
     options->open_size = MOST_OPEN_SIZE;
@@ -272,7 +292,7 @@ bool setup_subject(struct subject *subject, struct options *options, struct erro
          try_inputs(probe, subject, options, err) && load_program(&subject->program, probe, err) &&
          check_main(subject, err) && targets_locate(subject, &options->targets, err);
     target_close(probe);
-    return ok;
+    return ok && (!options->against || open_reference(subject, options, err));
 }
 
 void setup_free(struct subject *subject)
@@ -280,9 +300,9 @@ void setup_free(struct subject *subject)
     ARRAY_EACH(input, subject->initial)
         ARRAY_FREE(*input);
     ARRAY_FREE(subject->initial);
-    ARRAY_EACH(goal, subject->goals)
-        ARRAY_FREE(*goal);
-    ARRAY_FREE(subject->goals);
+    goals_free(&subject->goals);
+    changed_code_free(&subject->change);
+    reference_free(&subject->reference);
     build_free(subject->command.build);
     if (subject->program.maps.items)
         program_free(&subject->program);

@@ -2,6 +2,7 @@
 #include "cli/show_test.h"
 
 #include "base/dump.h"
+#include "cli/change_summary.h"
 #include "cli/summary.h"
 #include "cli/terminal.h"
 #include "store/finding.h"
@@ -10,7 +11,14 @@
 
 static void print_finding(const json_t *finding, const char *path)
 {
-    summary_print_finding(finding);
+    const json_t *sides = json_object_get(finding, "sides");
+    if (sides) {
+        terminal_put_field("", finding, "detail");
+        putchar('\n');
+    } else {
+        summary_print_finding(finding);
+    }
+    change_summary_print_sides(sides);
     summary_print_stack(json_object_get(finding, "stack"));
     if (folder_has(path, FINDING_REPORT)) {
         fputs("The sanitizer's report is in ", stdout);

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "cli/caveats.h"
+#include "cli/change_summary.h"
 #include "cli/terminal.h"
 #include "report/shell.h"
 #include "store/finding.h"
@@ -11,14 +12,6 @@
 static struct label count(const json_t *object, const char *key)
 {
     return label_count((uint64_t)json_number_at(object, key));
-}
-
-static void put_text(const char *before, const json_t *object, const char *key)
-{
-    if (json_text_at(object, key)) {
-        fputs(before, stdout);
-        terminal_put_safely(json_text_at(object, key), stdout);
-    }
 }
 
 void summary_print_rounds(const json_t *account)
@@ -141,8 +134,8 @@ static void print_figures(const json_t *report)
     printf("\nSeed        %lld\n", json_integer_value(json_object_get(report, "seed")));
     printf("Tests       %s in ", count(report, "tests").text);
     terminal_put_safely(json_text_at(report, "out"), stdout);
-    put_text("\nTable       ", report, "csv");
-    put_text("\nHeuristic   ", report, "heuristic");
+    terminal_put_field("\nTable       ", report, "csv");
+    terminal_put_field("\nHeuristic   ", report, "heuristic");
     if (json_is_null(json_object_get(report, "best_round")))
         fputs(" (unchecked: learning ended before a check)", stdout);
     putchar('\n');
@@ -161,12 +154,12 @@ static void print_hits(json_t *strategies, const char *name)
 
 void summary_print_finding(const json_t *finding)
 {
-    put_text("", finding, "heading");
-    put_text(json_is_false(json_object_get(finding, "confirmed")) ? " near " : " at ", finding,
-             "location");
-    put_text(" in ", finding, "function");
+    terminal_put_field("", finding, "heading");
+    terminal_put_field(json_is_false(json_object_get(finding, "confirmed")) ? " near " : " at ",
+                       finding, "location");
+    terminal_put_field(" in ", finding, "function");
     if (!json_equal(json_object_get(finding, "heading"), json_object_get(finding, "detail")))
-        put_text(": ", finding, "detail");
+        terminal_put_field(": ", finding, "detail");
     putchar('\n');
 }
 
@@ -175,19 +168,22 @@ void summary_print_stack(const json_t *stack)
     for (size_t i = 0; i < json_array_size(stack); i++) {
         const json_t *frame = json_array_get(stack, i);
         printf("  #%-2zu %s", i, json_text_at(frame, "function") ? "" : "?");
-        put_text("", frame, "function");
+        terminal_put_field("", frame, "function");
         if (json_text_at(frame, "location"))
-            put_text(" at ", frame, "location");
+            terminal_put_field(" at ", frame, "location");
         else
-            put_text(" in ", frame, "module");
+            terminal_put_field(" in ", frame, "module");
         putchar('\n');
     }
 }
 
 static void print_entry(const json_t *finding)
 {
-    put_text("  ", finding, "test");
-    fputs(": ", stdout);
+    terminal_put_field("  ", finding, "test");
+    fputs(finding_is_old(finding)              ? " (old): "
+          : json_flag_at(finding, FINDING_NEW) ? " (new): "
+                                               : ": ",
+          stdout);
     summary_print_finding(finding);
 }
 
@@ -208,8 +204,12 @@ static void print_findings(const json_t *report)
         if (json_is_false(json_object_get(finding, "minimised")))
             puts("    not minimised; the same command with --resume finishes that");
         if (json_text_at(finding, FINDING_RESTS_ON)) {
-            put_text("    rests on ", finding, FINDING_RESTS_ON);
+            terminal_put_field("    rests on ", finding, FINDING_RESTS_ON);
             puts("; without that limit the program may fare otherwise");
+        }
+        if (json_text_at(finding, FINDING_DOUBT)) {
+            terminal_put_field("    it may be old: ", finding, FINDING_DOUBT);
+            putchar('\n');
         }
         if (strategies)
             print_hits(strategies, basename(json_text_at(finding, "test")));
@@ -233,11 +233,11 @@ static void print_earlier(const json_t *findings)
         puts("\nEarlier findings:");
     for (size_t i = 0; i < json_array_size(findings); i++) {
         const json_t *finding = json_array_get(findings, i);
-        put_text("  ", finding, "test");
-        put_text(" (", finding, "heading");
-        put_text(" at ", finding, "location");
+        terminal_put_field("  ", finding, "test");
+        terminal_put_field(" (", finding, "heading");
+        terminal_put_field(" at ", finding, "location");
         if (json_text_at(finding, "now"))
-            put_text(") still fails, as ", finding, "now");
+            terminal_put_field(") still fails, as ", finding, "now");
         else if (json_flag_at(finding, "mended"))
             fputs(") is mended", stdout);
         else
@@ -253,8 +253,8 @@ static void print_targets(const json_t *targets)
         puts("\nTargets:");
     for (size_t i = 0; i < json_array_size(targets); i++) {
         const json_t *target = json_array_get(targets, i);
-        put_text("  ", target, "target");
-        put_text(" is reached by ", target, "test");
+        terminal_put_field("  ", target, "target");
+        terminal_put_field(" is reached by ", target, "test");
         puts(json_text_at(target, "test") ? "" : " was not reached");
     }
 }
@@ -296,6 +296,7 @@ void summary_print(const json_t *report)
     print_unconfirmed(json_object_get(report, "unconfirmed_inputs"));
     print_earlier(json_object_get(report, "earlier_findings"));
     print_targets(json_object_get(report, "targets"));
+    change_summary_print(report);
     print_doubts(report);
     caveats_print(report);
     print_advice(report);

@@ -3,7 +3,7 @@
 #include "program/goal.h"
 #include "store/overview.h"
 
-static bool locate(index_array *goal, const struct program *program,
+static bool locate(goal_array *goals, const struct program *program,
                    const struct source_map *sources, const char *target, struct error *err)
 {
     char *file = memory_format("%s", target), *colon = strrchr(file, ':');
@@ -12,7 +12,7 @@ static bool locate(index_array *goal, const struct program *program,
         *colon = '\0';
     const bool ok =
         (colon && *file && value_large_count(colon + 1, &line, err) && line <= UINT32_MAX)
-            ? goal_locate(goal, program, sources, file, (uint32_t)line, err)
+            ? goal_locate(goals, program, sources, file, (uint32_t)line, err)
             : FAIL(err, "expected FILE:LINE, such as parse.c:41");
     free(file);
     return ok || FAIL(err, "--target %s: %s", target, err->message);
@@ -25,10 +25,8 @@ bool targets_locate(struct subject *subject, const word_list *targets, struct er
     struct source_map sources;
     bool ok = true;
     source_map_init(&sources, &subject->program);
-    for (size_t i = 0; ok && i < targets->count; i++) {
-        ARRAY_PUSH(subject->goals, (index_array){0});
-        ok = locate(&subject->goals.items[i], &subject->program, &sources, targets->items[i], err);
-    }
+    for (size_t i = 0; ok && i < targets->count; i++)
+        ok = locate(&subject->goals, &subject->program, &sources, targets->items[i], err);
     source_map_free(&sources);
     return ok;
 }

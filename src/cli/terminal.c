@@ -70,3 +70,11 @@ bool terminal_interrupted(void)
 {
     return interrupted;
 }
+
+void terminal_put_field(const char *before, const json_t *object, const char *key)
+{
+    if (json_text_at(object, key)) {
+        fputs(before, stdout);
+        terminal_put_safely(json_text_at(object, key), stdout);
+    }
+}

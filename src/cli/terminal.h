@@ -22,3 +22,5 @@ const char *terminal_colour(FILE *stream, enum colour colour);
 /* From now on Ctrl-C, SIGTERM and SIGHUP only make terminal_interrupted true. */
 void terminal_catch_interrupts(void);
 bool terminal_interrupted(void);
+/* Prints `before` and the text at `key` safely, or nothing if there is no such text. */
+void terminal_put_field(const char *before, const json_t *object, const char *key);

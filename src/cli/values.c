@@ -231,8 +231,9 @@ static bool parse_kind(const char *text, void *field, struct error *err)
             return true;
         }
     }
-    return FAIL(err, "there is no kind \"%s\"; choose from crash hang memory leak, or give none",
-                text);
+    return FAIL(
+        err, "there is no kind \"%s\"; choose from crash hang memory leak difference, or give none",
+        text);
 }
 
 bool value_kinds(const char *text, void *field, struct error *err)

@@ -286,6 +286,8 @@ void calls_instrument_return(struct shadows *shadows, LLVMValueRef ret)
     if (LLVMGetNumOperands(ret) == 0)
         return;
     LLVMValueRef value = LLVMGetOperand(ret, 0);
+    if (strcmp(ir_name(shadows->function), "main") == 0)
+        externals_emit_shown(shadows, value);
     emit_answer(shadows, value);
     for (uint32_t part = 0; part < shadow_parts(shadows, LLVMTypeOf(value)); part++)
         emit_put(emitter, result_field(value, part), shadow_of_part(shadows, value, part));

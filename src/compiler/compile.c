@@ -121,15 +121,17 @@ static bool needs_afls_macros(const byte_array *text)
 
 /* Runs the front end. A source without a text is known by its bitcode. */
 static int translate(struct job *job, const struct argument *source, const char *bitcode,
-                     uint64_t *identity)
+                     struct module_settings *settings)
 {
     byte_array text = {0};
     const bool has_text = read_neutrally(job, source, &text);
     const int status = run_front_end(job, source, has_text && needs_afls_macros(&text), bitcode);
-    if (!has_text)
+    if (has_text)
+        identity_list_files(&text, &settings->files);
+    else
         file_read_regular(bitcode, &text);
-    *identity = has_text ? identity_of(&text, source->text, &job->arguments)
-                         : hash_bytes(text.items, text.count);
+    settings->identity = has_text ? identity_of(&text, source->text, &job->arguments)
+                                  : hash_bytes(text.items, text.count);
     ARRAY_FREE(text);
     return status;
 }
@@ -137,20 +139,20 @@ static int translate(struct job *job, const struct argument *source, const char 
 int compile_source(struct job *job, const struct argument *source, const char *output)
 {
     const char *bitcode = job_temporary(job, basename(source->text), ".bc");
-    uint64_t identity;
-    const int status = bitcode ? translate(job, source, bitcode, &identity) : 2;
-    if (status)
-        return status;
     struct error err;
     /* gcov's notes cannot hold a function twice. */
-    const struct module_settings settings = {
-        identity, .is_cxx = argument_is_cxx(source),
+    struct module_settings settings = {
+        .is_cxx = argument_is_cxx(source),
         .has_fast_bodies = !is_for_gcov(&job->arguments),
         .has_address_sanitizer = arguments_sanitize(&job->arguments, "address"),
         .may_drop_data = arguments_have(&job->arguments, "-fdata-sections")};
-    if (!module_instrument(bitcode, settings, &err))
-        return job_complain(source->text, err.message);
-    return run_back_end(job, bitcode, output);
+    int status = bitcode ? translate(job, source, bitcode, &settings) : 2;
+    if (!status)
+        status = module_instrument(bitcode, settings, &err)
+                     ? run_back_end(job, bitcode, output)
+                     : job_complain(source->text, err.message);
+    strings_free(&settings.files);
+    return status;
 }
 
 int compile_other(struct job *job, const struct argument *input)

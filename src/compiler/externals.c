@@ -35,6 +35,7 @@ static const struct external externals[] = {
     {" write ", EXTERNAL_OUTPUT, "cbn", NULL},
     {" pwrite pwrite64 send sendto ", EXTERNAL_OUTPUT, "cbc", NULL},
     {" fwrite fwrite_unlocked ", EXTERNAL_OUTPUT, "bnnc", NULL},
+    {" __pathsmith_observe ", EXTERNAL_OUTPUT, "-bn-", NULL},
     {" printf wprintf warn warnx ", EXTERNAL_OUTPUT, "fv", NULL},
     {" fprintf dprintf fwprintf syslog __printf_chk ", EXTERNAL_OUTPUT, "cfv", NULL},
     {" __fprintf_chk ", EXTERNAL_OUTPUT, "ccfv", NULL},
@@ -224,8 +225,19 @@ static bool prints_whole_strings(LLVMValueRef call, const char *roles)
     return true;
 }
 
+void externals_emit_shown(struct shadows *shadows, LLVMValueRef value)
+{
+    if (!ir_is_pointer(value) && shadow_is_scalar(shadows, value) &&
+        shadow_width(shadows, value) <= 64)
+        EMIT(shadows->emitter, shows, shadow_of(shadows, value),
+             ir_u32(shadow_width(shadows, value)), value);
+}
+
 static void emit_output(struct shadows *shadows, LLVMValueRef call, const char *roles)
 {
+    for (uint32_t i = 0; i < LLVMGetNumArgOperands(call); i++)
+        if (roles[MIN(i, strlen(roles) - 1)] == 'v' || externals_is_among(call, " exit "))
+            externals_emit_shown(shadows, LLVMGetOperand(call, i));
     if (strchr(roles, 'b'))
         emit_written_bytes(shadows, call, roles);
     if (!strchr(roles, 'v') || !prints_whole_strings(call, roles))

@@ -31,6 +31,9 @@ bool externals_is_among(LLVMValueRef call, const char *names);
 /* NULL unless `call` names a function that the module only declares, and that is known. */
 const struct external *externals_find(LLVMValueRef call);
 
+/* For a value that the program's user sees. */
+void externals_emit_shown(struct shadows *shadows, LLVMValueRef value);
+
 /* What stands before and after a call. `external` may be NULL. */
 void externals_instrument_before(struct shadows *shadows, LLVMValueRef call,
                                  const struct external *external);

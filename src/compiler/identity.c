@@ -55,6 +55,11 @@ static bool marks_installed_header(const char *marker, const char *end)
            path_is_installed_header(marker, length);
 }
 
+static bool is_marker(const char *line)
+{
+    return line[0] == '#' && line[1] == ' ' && isdigit((unsigned char)line[2]);
+}
+
 static uint64_t hash_text(uint64_t hash, const byte_array *text)
 {
     uint64_t number = 1;
@@ -62,7 +67,7 @@ static uint64_t hash_text(uint64_t hash, const byte_array *text)
     for (const char *line = (const char *)text->items, *end; *line; line = end + (*end != 0)) {
         end = strchrnul(line, '\n');
         line += strspn(line, " \t");
-        if (line[0] == '#' && line[1] == ' ' && isdigit((unsigned char)line[2])) {
+        if (is_marker(line)) {
             number = strtoull(line + 2, NULL, 10);
             is_installed = marks_installed_header(line, end);
             continue;
@@ -82,4 +87,21 @@ uint64_t identity_of(const byte_array *text, const char *source, const struct ar
         if (flag->role == ROLE_FLAG && flag_changes_meaning(flag->text))
             hash = hash_combine(hash, hash_bytes(flag->text, strlen(flag->text)));
     return hash_text(hash, text);
+}
+
+/* The marker at which a file is entered has the line 1. */
+void identity_list_files(const byte_array *text, string_array *paths)
+{
+    static const char entry[] = "# 1 \"";
+    for (const char *line = (const char *)text->items, *end; *line; line = end + (*end != 0)) {
+        end = strchrnul(line, '\n');
+        if (strncmp(line, entry, strlen(entry)) != 0 || marks_installed_header(line, end))
+            continue;
+        const char *start = line + strlen(entry);
+        char *name = memory_format("%.*s", (int)strcspn(start, "\"\n"), start);
+        char *path = realpath(name, NULL);
+        if (path)
+            ARRAY_PUSH(*paths, path);
+        free(name);
+    }
 }

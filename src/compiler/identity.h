@@ -13,3 +13,5 @@ char *identity_neutral_flag(const char *flag, const char *source);
 
 /* `text` is the source, preprocessed with all those. */
 uint64_t identity_of(const byte_array *text, const char *source, const struct arguments *arguments);
+/* Appends the real paths of the files that went into that text, but for the machine's own. */
+void identity_list_files(const byte_array *text, string_array *paths);

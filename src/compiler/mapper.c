@@ -334,7 +334,7 @@ static void serialise(const struct mapper *mapper, uint32_t source, uint64_t has
 }
 
 void mapper_run(LLVMModuleRef module, const value_array *functions, uint64_t hash,
-                struct sites *sites, byte_array *map)
+                const string_array *files, struct sites *sites, byte_array *map)
 {
     struct mapper mapper = {.sites = sites};
     size_t length;
@@ -346,6 +346,7 @@ void mapper_run(LLVMModuleRef module, const value_array *functions, uint64_t has
     EACH_FUNCTION(function, module)
         if (is_address_taken(function))
             symbol_of(&mapper, function);
+    source_text_add_others(&mapper.text, files);
     ARRAY_EACH(file, mapper.text.files)
         describe_file(&mapper, file);
     mapper.dictionary.first = (uint32_t)mapper.strings.count;

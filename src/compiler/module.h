@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/memory.h"
 
 #include <stdint.h>
 
@@ -9,7 +10,8 @@
 #define SKIP_ANNOTATION "pathsmith_skip"
 
 struct module_settings {
-    uint64_t identity; /* For its branch map. */
+    uint64_t identity;  /* These two are for its branch map. */
+    string_array files; /* The real paths of its source and its headers. */
     bool is_cxx;
     bool has_fast_bodies;
     bool has_address_sanitizer; /* Which gives globals their redzones. */

@@ -20,6 +20,9 @@ void source_text_free(struct source_text *text);
 
 /* The file of an instruction or a function. The pointer lasts until the next call. */
 const struct text_file *source_text_file(struct source_text *text, LLVMValueRef value);
+/* Adds those of the real `paths` that gave no code, such as a header of macros. They are named from
+ * the first file's folder, so a build that hides its place goes on doing so. */
+void source_text_add_others(struct source_text *text, const string_array *paths);
 /* The text from where an instruction stands, or "". `line_start` may be NULL. */
 const char *source_text_at(struct source_text *text, LLVMValueRef instruction,
                            const char **line_start);

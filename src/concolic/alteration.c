@@ -131,7 +131,7 @@ void alterer_compare(struct alterer *alterer, const struct path *path)
     ARRAY_EACH(offset, alterer->mentioned) {
         const uint8_t value = image_byte(&alterer->altered, path->layout, *offset);
         if (value != image_byte(&path->trace.input, path->layout, *offset))
-            ARRAY_PUSH(alterer->changes, (struct change){*offset, value});
+            ARRAY_PUSH(alterer->changes, (struct byte_change){*offset, value});
     }
 }
 

@@ -58,12 +58,17 @@ static bool may_relax(const struct state *state, const struct path *path, uint32
            !solver_rules_out(state->solver, candidate->constraint, true);
 }
 
-bool negation_is_hopeless(struct state *state, const struct path *path, uint32_t candidate)
+bool negation_is_ruled_out(struct state *state, const struct path *path, uint32_t candidate)
 {
     load(state, path);
+    return solver_rules_out(state->solver, path->candidates.items[candidate].constraint, false);
+}
+
+bool negation_is_hopeless(struct state *state, const struct path *path, uint32_t candidate)
+{
+    const bool is_ruled_out = negation_is_ruled_out(state, path, candidate);
     return is_futile(&state->records[path_branch(path, candidate)]) ||
-           (solver_rules_out(state->solver, path->candidates.items[candidate].constraint, false) &&
-            !may_relax(state, path, candidate));
+           (is_ruled_out && !may_relax(state, path, candidate));
 }
 
 static enum verdict ask_within_means(struct state *state, const struct candidate *candidate,
@@ -115,8 +120,10 @@ static enum verdict solve(struct state *state, const struct negation *negation, 
     if (negation->solving == SOLVING_OPTIMISTIC)
         return solve_optimistically(state, path, negated);
     load(state, path);
+    const bool is_firm = negation->solving == SOLVING_FIRM;
     const struct query only = {.negated = negated,
-                               .important = negation->solving == SOLVING_EXACT,
+                               .important = is_firm || negation->solving == SOLVING_EXACT,
+                               .most_work = is_firm ? state->most_query_work : 0,
                                .is_quick = negation->solving == SOLVING_QUICK};
     if (negation->solving != SOLVING_USUAL)
         return solver_rules_out(state->solver, negated, false) ? VERDICT_UNSAT : ask(state, only);

@@ -7,6 +7,7 @@ enum solving {
     SOLVING_USUAL,      /* With the effort that the branch deserves. */
     SOLVING_OPTIMISTIC, /* With no regard for the conditions before it. */
     SOLVING_QUICK,      /* One strict query, which is soon given up. */
+    SOLVING_FIRM,       /* One that is worth Z3's time. */
     SOLVING_EXACT,      /* One strict query, with all the effort that there is. */
 };
 
@@ -19,6 +20,9 @@ struct negation {
 
 /* In constant time, once the solver holds the path: true if usual solving is sure to fail. */
 bool negation_is_hopeless(struct state *state, const struct path *path, uint32_t candidate);
+
+/* The same for a strict query, also on a derived path. */
+bool negation_is_ruled_out(struct state *state, const struct path *path, uint32_t candidate);
 
 /* On VERDICT_SAT, `input` takes the other side of the candidate. */
 enum verdict negation_solve(struct state *state, const struct negation *negation,

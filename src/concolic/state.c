@@ -33,10 +33,15 @@ void state_free(struct state *state)
     alterer_free(&state->alterer);
 }
 
+static double work_of(const struct trace *trace)
+{
+    return RUN_WORK + STEP_WORK * (double)trace->steps + CALL_WORK * trace->calls +
+           NODE_WORK * (double)trace->nodes.count;
+}
+
 static void count_work(struct state *state, const struct trace *trace)
 {
-    const double work = RUN_WORK + STEP_WORK * (double)trace->steps + CALL_WORK * trace->calls +
-                        NODE_WORK * (double)trace->nodes.count;
+    const double work = work_of(trace);
     state->work += work;
     state->log_work += log(work);
     state->relative_work = work / exp(state->log_work / (double)++state->runs);
@@ -58,6 +63,21 @@ void state_run(struct state *state, const struct input *input, uint64_t random_s
     path->trace.window = window;
     count_work(state, &path->trace);
     state_build_path(state, path);
+}
+
+bool state_run_old(struct state *state, const struct path *own, const struct program *program,
+                   struct path *path)
+{
+    const struct runner *runner = &state->runner;
+    path_free_if_roomy(path);
+    state->broken =
+        state->broken || !runner->run_old(runner->context, &own->trace.input, own->random_seed,
+                                          own->trace.window, &path->trace, state->err);
+    if (state->broken)
+        return false;
+    state->work += work_of(&path->trace);
+    path_build(path, program, state->layout);
+    return true;
 }
 
 double state_work_of_fast_run(const struct state *state, const struct fast_run *run)

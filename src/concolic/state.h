@@ -20,6 +20,10 @@ struct runner {
     bool (*mutate)(void *context, struct custom_mutation *mutation, struct error *err);
     /* If set, is target_know_checksums. */
     void (*know_checksums)(void *context, const struct checksum_list *checksums);
+    /* If set, these are the first two for the build before a change. */
+    bool (*run_old)(void *context, const struct input *input, uint64_t random_seed,
+                    struct window window, struct trace *trace, struct error *err);
+    bool (*run_old_batch)(void *context, struct fast_batch *batch, struct error *err);
 };
 
 /* What has come of trying to negate one branch. */
@@ -47,6 +51,7 @@ struct state {
     struct map inputs_run;         /* Their hashes. */
     uint64_t serials;              /* How many paths have been built. */
 
+    bool is_timed;    /* The clock corrects the work after each turn. */
     double work;      /* An estimate of the time used, which repeats exactly. */
     double fast_work; /* The part of it that went into batches. */
     double log_work;  /* The sum of the logarithms of the work of all `runs`, which are traced. */
@@ -72,6 +77,9 @@ void state_free(struct state *state);
 /* Runs `input` and builds its path, outside the budget. If that breaks, the path is empty. */
 void state_run(struct state *state, const struct input *input, uint64_t random_seed,
                struct window window, struct path *path);
+/* The same on the build before a change, for the input of `own`. False if that breaks. */
+bool state_run_old(struct state *state, const struct path *own, const struct program *program,
+                   struct path *path);
 /* Runs the first of a batch's inputs, and perhaps more, untraced. If that breaks, none has run. */
 void state_run_batch(struct state *state, struct fast_batch *batch);
 double state_work_of_fast_run(const struct state *state, const struct fast_run *run);

@@ -42,6 +42,9 @@ void corpus_free(struct corpus *corpus)
     ARRAY_FREE(corpus->untraced[0]);
     ARRAY_FREE(corpus->untraced[1]);
     ARRAY_FREE(corpus->latest);
+    ARRAY_FREE(corpus->sifted);
+    ARRAY_FREE(corpus->hits);
+    focus_free(&corpus->focus);
     free(corpus->records);
 }
 
@@ -93,7 +96,10 @@ static void assign(struct corpus *corpus, uint32_t feedback, struct seed *seed)
     index_array *list =
         feedback < corpus->state->program->branch_count ? &corpus->branches : &corpus->others;
     if (!record->shortest) {
-        ARRAY_PUSH(*list, feedback);
+        if (feedback_is(corpus->state->program, feedback, HASHED_FOCUS))
+            focus_add_seeded(&corpus->focus, feedback);
+        else
+            ARRAY_PUSH(*list, feedback);
         record->found_at = seed->found_at;
         seed->novelties++;
         seed->gained += list == &corpus->branches;
@@ -144,12 +150,23 @@ static void learn_anchor(struct seed *seed, const struct trace *trace)
     seed->is_traced = true;
 }
 
+static void list_focus(struct corpus *corpus, const struct trace *trace)
+{
+    corpus->hits.count = 0;
+    ARRAY_EACH(branch, trace->covered)
+        ARRAY_PUSH(corpus->hits, hit_of(*branch, 1));
+    focus_list(&corpus->focus, corpus->state->program,
+               (struct hit_list){corpus->hits.items, corpus->hits.count}, false, &corpus->latest);
+}
+
 bool corpus_add(struct corpus *corpus, const struct path *path, uint32_t turn)
 {
     const struct trace *trace = &path->trace;
     struct entrant entrant = {&trace->input, trace->steps, .branch_count = trace->covered.count};
     bool is_novel = corpus->was_new_path = false;
     feedback_list(corpus->state->program, trace, corpus->level, &corpus->latest);
+    if (corpus->focus.code)
+        list_focus(corpus, trace);
     ARRAY_EACH(feedback, corpus->latest) {
         struct feedback_record *record = &corpus->records[*feedback];
         is_novel |= record->runs == 0;
@@ -206,6 +223,12 @@ enum novelty corpus_sift(struct corpus *corpus, const struct fast_batch *batch, 
         if (count > 1)
             has_count |= sift(&records[feedback_of_count(program, branch, count)], bulk, &shorter);
     }
+    corpus->sifted.count = 0;
+    if (run->outcome == OUTCOME_EXIT)
+        focus_list(&corpus->focus, program, fast_batch_hits(batch, index), run->has_parted,
+                   &corpus->sifted);
+    ARRAY_EACH(feedback, corpus->sifted)
+        has_count |= sift(&records[*feedback], bulk, &shorter);
     *is_shorter = shorter;
     return has_branch ? NOVELTY_BRANCH : has_count ? NOVELTY_LESSER : NOVELTY_NONE;
 }
@@ -244,6 +267,8 @@ void corpus_keep(struct corpus *corpus, const struct fast_batch *batch, size_t i
             offer_untraced(corpus, feedback_of_count(corpus->state->program, branch, count),
                            &entrant);
     }
+    ARRAY_EACH(feedback, corpus->sifted)
+        offer_untraced(corpus, *feedback, &entrant);
     if (entrant.seed)
         entrant.seed->anchor = anchor;
 }

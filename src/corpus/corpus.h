@@ -2,7 +2,7 @@
  * run makes an input count as longer. */
 #pragma once
 
-#include "corpus/feedback.h"
+#include "corpus/focus.h"
 #include "corpus/trace_cache.h"
 #include "mutate/mutator.h"
 
@@ -41,12 +41,15 @@ struct corpus {
     struct feedback_record *records;
     index_array branches, others; /* The feedback that has a seed: coverage, and the rest. */
     index_array untraced[2];      /* The same, of what fast runs were first to show. */
+    struct focus focus;           /* Its feedback is in neither of the first two. */
     bool has_windows;             /* Long seeds are traced in parts. */
     ARRAY(struct seed *) seeds;
     size_t size; /* Of their inputs, in bytes. */
     struct trace_cache traces;
-    index_array latest; /* The feedback of the latest run. */
-    bool was_new_path;  /* Some was new which the branches that it took decide. */
+    index_array latest;     /* The feedback of the latest run. */
+    index_array sifted;     /* That of the focus, for the fast run that was last sifted. */
+    ARRAY(branch_hit) hits; /* Room for those of a traced run. */
+    bool was_new_path;      /* Some was new which the branches that it took decide. */
 };
 
 void corpus_init(struct corpus *corpus, struct state *state, enum feedback_level level);
@@ -61,7 +64,7 @@ enum novelty { NOVELTY_NONE, NOVELTY_LESSER, NOVELTY_BRANCH };
 /* Counts the feedback of a fast run. */
 enum novelty corpus_sift(struct corpus *corpus, const struct fast_batch *batch, size_t index,
                          bool *is_shorter);
-/* Keeps its input, for the feedback that is new, or that only longer ones have shown. */
+/* Then keeps its input, for the feedback that is new, or that only longer ones have shown. */
 void corpus_keep(struct corpus *corpus, const struct fast_batch *batch, size_t index,
                  const struct input *input, uint32_t anchor);
 

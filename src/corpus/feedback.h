@@ -16,7 +16,7 @@ enum feedback_level {
 size_t feedback_limit(const struct program *program, enum feedback_level level);
 
 enum { HASH_BITS = 16 };
-enum hashed { HASHED_COUNT, HASHED_PAIR, HASHED_COMPARISON, HASHED_KINDS };
+enum hashed { HASHED_COUNT, HASHED_PAIR, HASHED_COMPARISON, HASHED_FOCUS, HASHED_KINDS };
 
 static inline uint32_t feedback_hashed(const struct program *program, enum hashed kind,
                                        uint32_t first, uint32_t second)
@@ -38,10 +38,15 @@ static inline uint32_t feedback_of_count(const struct program *program, uint32_t
     return feedback_hashed(program, HASHED_COUNT, bucket, branch);
 }
 
+static inline bool feedback_is(const struct program *program, uint32_t feedback, enum hashed kind)
+{
+    return (feedback - path_branch_limit(program)) >> HASH_BITS == kind;
+}
+
 /* Two runs may differ in such feedback, and take the same branches. */
 static inline bool feedback_is_comparison(const struct program *program, uint32_t feedback)
 {
-    return feedback >= path_branch_limit(program) + (HASHED_COMPARISON << HASH_BITS);
+    return feedback_is(program, feedback, HASHED_COMPARISON);
 }
 
 /* That of a run in which this step has matched. */

@@ -134,6 +134,7 @@ static bool run_single(struct batcher *batcher, struct server *server, struct li
         const uint32_t given = server->channel->tally.input_size;
         const struct ending ending = server_request(server, request, limits.seconds);
         struct fast_run run = take_single(batch, server, limits, ending);
+        capture_take(&server->capture, &batch->output, run.written);
         run.drew_variables = server->channel->tally.input_size != given;
         batcher->mode.is_off |= ending.is_unfit;
         if (ending.is_done)
@@ -186,6 +187,17 @@ static uint32_t write_inputs(struct server *server, const struct input *inputs, 
     return written;
 }
 
+/* The program has said where the run's part of each stream is. */
+static void place_output(struct fast_run *run, const struct stream_part *claimed,
+                         const struct stream_part *streams)
+{
+    for (size_t i = 0; i < STREAM_COUNT; i++) {
+        const uint32_t start = MIN(claimed[i].start, streams[i].size);
+        run->written[i] = (struct stream_part){streams[i].start + start,
+                                               MIN(claimed[i].size, streams[i].size - start)};
+    }
+}
+
 static void take_finished(struct fast_batch *batch, const struct server *server, uint32_t count,
                           uint64_t branch_limit)
 {
@@ -194,6 +206,8 @@ static void take_finished(struct fast_batch *batch, const struct server *server,
                                             [ABANDONED_MEMORY] = OUTCOME_MEMORY,
                                             [ABANDONED_COSTLY] = OUTCOME_REJECTED};
     size_t hits = 0;
+    struct stream_part streams[STREAM_COUNT];
+    capture_take(&server->capture, &batch->output, streams);
     for (uint32_t i = 0; i < count; i++) {
         const struct batch_run run = server->channel->batch[i];
         const size_t hit_count = hits < ENOUGH_HITS ? MIN(run.hit_count, server->branch_count) : 0;
@@ -211,6 +225,7 @@ static void take_finished(struct fast_batch *batch, const struct server *server,
                                      .steps = MIN(run.steps, branch_limit),
                                      .first_hit = batch->hits.count + hits,
                                      .hit_count = hit_count});
+        place_output(&batch->runs.items[batch->runs.count - 1], run.written, streams);
         hits += hit_count;
     }
     take_hits(batch, server, hits);
@@ -294,7 +309,7 @@ static bool run_whole(struct batcher *batcher, struct server *server, struct lim
 bool batcher_run(struct batcher *batcher, struct server *server, struct limits limits,
                  struct fast_batch *batch, struct error *err)
 {
-    batch->runs.count = batch->hits.count = 0;
+    batch->runs.count = batch->hits.count = batch->output.count = 0;
     const bool is_whole = takes_batches(batcher, server);
     if (!is_whole)
         dismiss_child(batcher, server);

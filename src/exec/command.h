@@ -25,8 +25,11 @@ struct command {
      * files. Those that start with one of the two prefixes stand for the layout's arguments, in
      * turn. */
     const char *const *argv;
+    const char *executable; /* If not NULL, this is run, under the name that `argv` has. */
     struct layout layout;
     struct limits limits;
+    bool is_compared;   /* A fast run's output is kept, and a traced run lists its own. */
+    bool is_launched;   /* Each run starts it anew, as a user would. It may be any build. */
     bool tty;           /* Give it a pseudo-terminal. */
     bool always_fork;   /* Never restore a snapshot in place of a fork. */
     bool trusts_memory; /* It is not checked for violations. */
@@ -41,6 +44,11 @@ struct command {
     const char *libraries;       /* Folders to add to LD_LIBRARY_PATH, or NULL. */
     struct build *build;         /* What it must stay, from its first start on; or NULL. */
 };
+
+static inline const char *command_executable(const struct command *command)
+{
+    return command->executable ? command->executable : command->argv[0];
+}
 
 /* A word of the command line: one of `argv`, or a symbolic argument. */
 struct word {

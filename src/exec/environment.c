@@ -133,10 +133,11 @@ void environment_inherit(string_array *environment, const struct command *comman
 
 /* The kernel puts the program's path and all strings at the top of the stack, and below them a
  * pointer to each. It aligns both parts to two pointers. */
-void environment_pad(string_array *environment, const char *name, char *const *argv)
+void environment_pad(string_array *environment, const char *name, const char *executable,
+                     char *const *argv)
 {
     enum { ROOM = 8 << 10 };
-    char *path = process_locate(argv[0]);
+    char *path = process_locate(executable);
     size_t size = strlen(path) + strlen(name), pointers = environment->count;
     for (; *argv; argv++, pointers++)
         size += strlen(*argv) + 1;

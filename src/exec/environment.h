@@ -14,7 +14,8 @@ void environment_set(string_array *environment, char *entry);
 void environment_inherit(string_array *environment, const struct command *command, bool is_traced);
 /* Adds the variable `name`, with a value of such a length that the program's stack starts at one
  * address, whatever else is there. `argv` ends with NULL. */
-void environment_pad(string_array *environment, const char *name, char *const *argv);
+void environment_pad(string_array *environment, const char *name, const char *executable,
+                     char *const *argv);
 
 /* Makes the relative paths in our own variables of the loader absolute, so that they hold in any
  * folder. */

@@ -1,5 +1,7 @@
 #include "exec/executable.h"
 
+#include "protocol/hooks.h"
+
 #include <elf.h>
 
 static bool holds(const byte_array *file, const char *text)
@@ -61,6 +63,21 @@ static bool has_sanitizers_heap(const byte_array *file)
            holds(file, "__lsan_do_leak_check") || holds(file, "liblsan.so");
 }
 
+struct executable_traits executable_traits(const char *program)
+{
+    byte_array file = read_program(program, true);
+    Elf64_Ehdr header;
+    const struct executable_traits traits = {
+        .is_program = is_script(&file) || read_header(&file, &header),
+        .may_be_ours = holds(&file, HOOK_PREFIX "enrol"),
+        .checks_addresses = holds(&file, "__asan_version_mismatch_check"),
+        .checks_initialisation = holds(&file, "__msan_retval_tls"),
+        .checks_undefined = holds(&file, "__ubsan_handle_"),
+    };
+    ARRAY_FREE(file);
+    return traits;
+}
+
 /* A sanitizer maps terabytes, so the limit is left to it and to the watchdog. */
 uint64_t executable_memory_limit(const char *program, uint64_t bytes)
 {
@@ -80,19 +97,21 @@ static bool is_loaders(int32_t status, const char *said)
 
 /* A shell under test ends in the same way if its input names no command. So a wrapper that is no
  * script, such as env, must name a path among its own arguments as what it could not find. */
-static bool is_wrappers(const char *const *argv, const char *said)
+static bool is_wrappers(const struct command *command, const char *said)
 {
-    byte_array file = read_program(argv[0], false);
-    const char *name = strstr(said, basename(argv[0])), *colon = strchr(said, ':');
+    byte_array file = read_program(command_executable(command), false);
+    const char *own = basename(is_script(&file) ? command_executable(command) : command->argv[0]);
+    const char *name = strstr(said, own), *colon = strchr(said, ':');
     bool names_it = is_script(&file);
-    for (const char *const *word = argv + 1; *word; word++)
+    for (const char *const *word = command->argv + 1; *word; word++)
         names_it |= colon && strchr(*word, '/') && strstr(colon, *word);
     ARRAY_FREE(file);
-    return names_it && name && name + strlen(basename(argv[0])) == colon;
+    return names_it && name && name + strlen(own) == colon;
 }
 
-bool executable_never_started(const char *const *argv, int32_t status, const char *said)
+bool executable_never_started(const struct command *command, int32_t status, const char *said)
 {
     return is_loaders(status, said) ||
-           ((status == PROCESS_CANNOT_RUN || status == CANNOT_EXECUTE) && is_wrappers(argv, said));
+           ((status == PROCESS_CANNOT_RUN || status == CANNOT_EXECUTE) &&
+            is_wrappers(command, said));
 }

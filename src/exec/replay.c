@@ -84,29 +84,16 @@ static bool connect_output(struct replay_process *run, struct replay_setting set
     return true;
 }
 
-/* The runtime and the peer find these as they would in a test's folder. */
-static bool write_unseen_sources(const struct scratch *scratch, const struct input *input,
-                                 struct error *err)
-{
-    bool ok = true;
-    LAYOUT_EACH(source, scratch->layout) {
-        char *path = memory_format("%s/%s", scratch->root, source->name);
-        if (source->kind == SOURCE_SOCKET || source->kind >= SOURCE_MESSAGES)
-            ok = ok &&
-                 file_write(path, input_bytes(input, source), input_length(input, source), err);
-        free(path);
-    }
-    return ok;
-}
-
 static bool set_sandbox(struct sandbox *sandbox, const struct command *command,
-                        const struct input *input, struct error *err)
+                        const struct input *input, enum speed speed, struct error *err)
 {
-    const bool ok = sandbox_open(sandbox, command, input, err) &&
+    const bool ok = sandbox_open(sandbox, command, false, err) &&
                     sandbox_prepare(sandbox, input, err) &&
-                    write_unseen_sources(&sandbox->scratch, input, err);
+                    sandbox_spell_out(sandbox, input, speed, err);
+    sandbox->launch.environment = sandbox->environment.items;
+    sandbox->launch.argv = sandbox->argv.items;
     sandbox->launch.memory_limit =
-        executable_memory_limit(command->argv[0], command->limits.memory);
+        executable_memory_limit(command_executable(command), command->limits.memory);
     return ok;
 }
 
@@ -121,11 +108,11 @@ static bool check_start(const struct command *command, const struct input *input
                           &(struct replay_result){0}, err);
     }
     errors[strcspn(errors, "\n")] = 0;
-    return !executable_never_started(command->argv, status, errors) ||
+    return !executable_never_started(command, status, errors) ||
            FAIL(err,
                 "%s did not start (%s); see that it runs by itself, and set LD_LIBRARY_PATH if it "
                 "needs that",
-                command->argv[0], errors);
+                command_executable(command), errors);
 }
 
 bool replay_run(const struct command *command, const struct input *input,
@@ -133,10 +120,8 @@ bool replay_run(const struct command *command, const struct input *input,
 {
     struct replay_process run = {.out.from = -1, .errors.from = -1};
     *result = (struct replay_result){0};
-    bool ok = set_sandbox(&run.sandbox, command, input, err) &&
+    bool ok = set_sandbox(&run.sandbox, command, input, setting.speed, err) &&
               (command->tty || connect_output(&run, setting, err));
-    if (ok && setting.speed == SPEED_FAST)
-        sandbox_add_variable(&run.sandbox, FAST_VARIABLE "=1");
     run.sandbox.launch.awaits_debugger = setting.under_gdb;
     ok = ok && supervisor_start(&run.supervisor, &run.sandbox.launch, err) &&
          (setting.under_gdb ? debug(&run, err) : follow(&run, result, err));

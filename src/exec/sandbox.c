@@ -63,12 +63,15 @@ static void make_environment(struct sandbox *sandbox, const struct command *comm
                         memory_format(VARIABLES_VARIABLE "=%s/variables", sandbox->scratch.root));
     else /* Or every run would look its symbols up again. */
         environment_set(environment, memory_format("LD_BIND_NOW=1"));
+    if (input || command->is_compared)
+        environment_set(environment, memory_format(OBSERVE_VARIABLE "=1"));
     environment_inherit(environment, command, !input);
     /* Programs keep their code for colours from those who have no kind of terminal. It is not the
      * user's kind: seeds repeat on any machine, and our terminal answers no questions. */
     environment_set(environment, memory_format("TERM=screen"));
     if (!input)
-        environment_pad(environment, CHANNEL_VARIABLE, sandbox->argv.items);
+        environment_pad(environment, CHANNEL_VARIABLE, command_executable(command),
+                        sandbox->argv.items);
     ARRAY_PUSH(*environment, NULL);
 }
 
@@ -84,19 +87,20 @@ static bool open_terminal(struct sandbox *sandbox)
            ioctl(master, TIOCSWINSZ, &(struct winsize){.ws_row = 24, .ws_col = 80}) == 0;
 }
 
-bool sandbox_open(struct sandbox *sandbox, const struct command *command, const struct input *input,
+bool sandbox_open(struct sandbox *sandbox, const struct command *command, bool is_server,
                   struct error *err)
 {
     *sandbox = (struct sandbox){.stdin_fd = -1, .terminal_fd = -1};
     struct launch *launch = &sandbox->launch;
     *launch = (struct launch){command, &sandbox->scratch, confinement_for(command), .terminal = -1};
-    launch->is_server = !input;
+    launch->is_server = is_server;
     const struct kernel_support support = {launch->confinement.has_namespaces,
                                            launch->confinement.has_overlays};
     if (!scratch_open(&sandbox->scratch, command, support, err))
         return false;
-    make_arguments(sandbox, command, input);
-    make_environment(sandbox, command, input);
+    make_arguments(sandbox, command, NULL);
+    make_environment(sandbox, command, NULL);
+    launch->executable = command_executable(command);
     launch->argv = sandbox->argv.items;
     launch->environment = sandbox->environment.items;
     if (command->tty && !open_terminal(sandbox))
@@ -121,11 +125,31 @@ void sandbox_close(struct sandbox *sandbox)
     scratch_close(&sandbox->scratch);
 }
 
-void sandbox_add_variable(struct sandbox *sandbox, const char *entry)
+/* The runtime and the peer find these as they would in a test's folder. */
+static bool write_unseen_sources(const struct scratch *scratch, const struct input *input,
+                                 struct error *err)
 {
-    sandbox->environment.items[sandbox->environment.count - 1] = memory_format("%s", entry);
-    ARRAY_PUSH(sandbox->environment, NULL);
-    sandbox->launch.environment = sandbox->environment.items;
+    bool ok = true;
+    LAYOUT_EACH(source, scratch->layout) {
+        char *path = memory_format("%s/%s", scratch->root, source->name);
+        if (source->kind == SOURCE_SOCKET || source->kind >= SOURCE_MESSAGES)
+            ok = ok &&
+                 file_write(path, input_bytes(input, source), input_length(input, source), err);
+        free(path);
+    }
+    return ok;
+}
+
+bool sandbox_spell_out(struct sandbox *sandbox, const struct input *input, enum speed speed,
+                       struct error *err)
+{
+    strings_free(&sandbox->argv);
+    strings_free(&sandbox->environment);
+    if (speed == SPEED_FAST)
+        ARRAY_PUSH(sandbox->environment, memory_format(FAST_VARIABLE "=1"));
+    make_arguments(sandbox, sandbox->launch.command, input);
+    make_environment(sandbox, sandbox->launch.command, input);
+    return write_unseen_sources(&sandbox->scratch, input, err);
 }
 
 void sandbox_hand_over(struct sandbox *sandbox, int32_t from, int32_t to)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "exec/supervisor.h"
+#include "exec/trace.h"
 
 #include <termios.h>
 
@@ -15,16 +16,16 @@ struct sandbox {
     uint64_t runs;
 };
 
-/* With `input`, symbolic arguments and variables of the environment get its values, for a program
- * that runs by itself. With NULL they are left for the runtime to fill. Close it even after a
- * failure. */
-bool sandbox_open(struct sandbox *sandbox, const struct command *command, const struct input *input,
+/* Symbolic arguments and variables of the environment are left for the runtime to fill. Close it
+ * even after a failure. */
+bool sandbox_open(struct sandbox *sandbox, const struct command *command, bool is_server,
                   struct error *err);
 void sandbox_close(struct sandbox *sandbox);
 
 void sandbox_hand_over(struct sandbox *sandbox, int32_t from, int32_t to);
 /* Prepares the sandbox for a run on `input`. */
 bool sandbox_prepare(struct sandbox *sandbox, const struct input *input, struct error *err);
-
-/* Adds NAME=VALUE to the program's environment. */
-void sandbox_add_variable(struct sandbox *sandbox, const char *entry);
+/* For a program that runs by itself: replaces `argv` and `environment` with those that `input`
+ * gives. The launch's are then the caller's to set. */
+bool sandbox_spell_out(struct sandbox *sandbox, const struct input *input, enum speed speed,
+                       struct error *err);

@@ -2,13 +2,15 @@
 
 #include "base/clock.h"
 #include "exec/build.h"
+#include "exec/environment.h"
+#include "exec/executable.h"
+#include "exec/launcher.h"
 #include "exec/processes.h"
 #include "exec/trace_reader.h"
 #include "exec/watchdog.h"
 #include "input/image.h"
 #include "protocol/branch_map.h"
 
-#include "exec/environment.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -57,10 +59,13 @@ static void write_setup(struct server *server)
         .gathers_maps = server->is_probe,
         .has_tty = command->tty,
         .is_fast = server->speed == SPEED_FAST,
+        .is_compared = command->is_compared,
         .checks_memory = !command->trusts_memory,
         .checks_leaks = !environment_asks_sanitizers("detect_leaks=0"),
         .may_return_null = environment_asks_sanitizers("allocator_may_return_null=1"),
-        .memory_limit = command->limits.memory,
+        .memory_limit = command->is_launched ? executable_memory_limit(command_executable(command),
+                                                                       command->limits.memory)
+                                             : command->limits.memory,
     };
     memcpy(channel->setup.sources, command->layout.sources, sizeof channel->setup.sources);
     channel->sanitizer = SANITIZER_SUPPORTED;
@@ -115,7 +120,7 @@ static struct answer await_examination(const struct server *server, double secon
 
 static bool explain_silence(const struct server *server, struct error *err)
 {
-    const char *name = server->command->argv[0];
+    const char *name = command_executable(server->command);
     int32_t status;
     if (supervisor_wait(&server->supervisor, 0.1, &status) &&
         (WIFSIGNALED(status) || WEXITSTATUS(status) == 127))
@@ -134,7 +139,7 @@ static bool check_sanitizer(const struct server *server, struct error *err)
         return FAIL(err,                                                                       \
                     "%s was built with " name ", which cannot work under Pathsmith; build it " \
                     "without -fsanitize=" #flag ", or with -fsanitize=address,undefined",      \
-                    server->command->argv[0]);
+                    command_executable(server->command));
         UNSUPPORTED_SANITIZERS(X)
 #undef X
     default:
@@ -150,7 +155,7 @@ static bool greet(struct server *server, struct error *err)
         return check_sanitizer(server, err) && explain_silence(server, err);
     if (answer.reply.status != CHANNEL_VERSION)
         return FAIL(err, "%s was built by another version of Pathsmith; build it again",
-                    server->command->argv[0]);
+                    command_executable(server->command));
     gather_maps(server);
     server->has_memory_sanitizer = server->channel->sanitizer == SANITIZER_MEMORY;
     if (server->speed == SPEED_FAST) /* The constructors of libraries have run. */
@@ -181,7 +186,7 @@ static bool start(struct server *server, struct error *err)
     }
     bool ok = greet(server, err);
     if (ok)
-        build_record(build, server->command->argv[0], server->supervisor.pid);
+        build_record(build, command_executable(server->command), server->supervisor.pid);
     ok = build_check(build, err) && ok;
     if (!ok)
         stop(server);
@@ -212,8 +217,11 @@ struct server *server_open(const struct command *command, const byte_array *maps
     if (maps)
         ARRAY_ASSIGN(server->maps, maps->items, MIN(maps->count, MAX_MAPS_SIZE));
     count_branches(server);
-    if (sandbox_open(&server->sandbox, command, NULL, err) && open_channel(server, err) &&
-        start(server, err))
+    const bool keeps_output = command->is_compared && speed == SPEED_FAST && !command->tty;
+    if (sandbox_open(&server->sandbox, command, true, err) &&
+        (!keeps_output || capture_open(&server->capture, &server->sandbox, err)) &&
+        (!command->is_launched || launcher_install(&server->sandbox, err)) &&
+        open_channel(server, err) && start(server, err))
         return server;
     server_close(server);
     return NULL;
@@ -224,6 +232,7 @@ void server_close(struct server *server)
     if (!server)
         return;
     stop(server);
+    capture_close(&server->capture);
     sandbox_close(&server->sandbox);
     if (server->channel)
         munmap(server->channel, sizeof *server->channel);
@@ -243,7 +252,8 @@ bool server_prepare(struct server *server, const struct input *input, struct cha
     if (!server->supervisor.pid && !start(server, err))
         return false;
     server_give_order(server, order);
-    return true;
+    return !server->command->is_launched ||
+           launcher_brief(&server->sandbox, input, &server->channel->words, err);
 }
 
 /* The models of fast runs are told of no files, and so need not ask what they read. */

@@ -1,14 +1,14 @@
-/* The engine's side of a server: an instrumented program that is started once, confined, and then
- * asked for runs at one speed. */
+/* The engine's side of a server: an instrumented program, or the launcher, that is started once,
+ * confined, and then asked for runs at one speed. */
 #pragma once
 
-#include "exec/sandbox.h"
-#include "exec/trace.h"
+#include "exec/capture.h"
 
 struct server {
     const struct command *command;
     enum speed speed;
     struct sandbox sandbox;
+    struct capture capture; /* Open for the fast runs of a command that is compared. */
     struct supervisor supervisor;
     struct channel *channel;
     int32_t channel_fd;

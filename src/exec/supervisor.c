@@ -93,9 +93,9 @@ static _Noreturn void become_program(const struct launch *launch, int32_t compla
     }
     if (launch->memory_limit)
         limit_memory(launch->memory_limit);
-    execvpe(launch->argv[0], launch->argv, launch->environment);
+    execvpe(launch->executable, launch->argv, launch->environment);
     error_set(&err, "cannot run %s: %s; check the path after --, or build it with CC=pathsmith-cc",
-              launch->argv[0], strerror(errno));
+              launch->executable, strerror(errno));
     give_up(complaints, &err);
 }
 

@@ -15,6 +15,7 @@ struct launch {
     const struct command *command;
     struct scratch *scratch;
     struct confinement confinement;
+    const char *executable;
     char *const *argv, *const *environment;
     struct handover descriptors[6]; /* Standard streams that are not here get /dev/null. */
     size_t descriptor_count;

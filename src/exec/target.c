@@ -7,7 +7,7 @@
 struct target {
     const struct command *command;
     struct server *servers[SPEED_FAST + 1]; /* The fast one is started when it is first needed. */
-    bool checks_completeness;
+    bool checks_completeness, has_traced;
     struct window window;
     struct checksum_list checksums;
     struct mode mode;
@@ -30,12 +30,11 @@ struct order {
 
 struct target *target_open(const struct command *command, const byte_array *maps, struct error *err)
 {
-    struct server *server = server_open(command, maps, SPEED_TRACED, err);
-    if (!server)
-        return NULL;
-    const struct target target = {
-        command, {server}, .window = WHOLE_INPUT, .mode.is_off = command->always_fork || !maps};
-    return memory_copy(&target, sizeof target);
+    const enum speed speed = command->is_launched ? SPEED_FAST : SPEED_TRACED;
+    struct target target = {command, .window = WHOLE_INPUT,
+                            .mode.is_off = command->always_fork || !maps};
+    target.servers[speed] = server_open(command, maps, speed, err);
+    return target.servers[speed] ? memory_copy(&target, sizeof target) : NULL;
 }
 
 void target_close(struct target *target)
@@ -206,6 +205,7 @@ bool target_run(struct target *target, const struct input *input, uint64_t rando
             return false;
     }
     batcher_note_traced(&target->batcher, target->servers[SPEED_TRACED]);
+    target->has_traced = true;
     if (trace->outcome == OUTCOME_EXIT)
         adaptive_limits_note_end(&target->adaptive, MIN(trace->steps, full.branches),
                                  target->latest_seconds);
@@ -217,13 +217,22 @@ bool target_run(struct target *target, const struct input *input, uint64_t rando
            repeat_fast(target, random_seed, trace, err);
 }
 
+/* It takes a traced run to tell a harness, and the old build of a comparison may have had none. */
 bool target_run_batch(struct target *target, struct fast_batch *batch, struct error *err)
 {
+    if (target->command->is_compared && !target->command->is_launched && !target->has_traced) {
+        struct trace trace = {0};
+        const bool ok = target_run(target, batch->inputs, batch->random_seed, &trace, err);
+        trace_free(&trace);
+        if (!ok)
+            return false;
+    }
     struct server *server = server_at(target, SPEED_FAST, err);
     target->batcher.mode.is_off |= target->mode.is_off;
-    return server && batcher_run(&target->batcher, server,
-                                 adaptive_limits_first(&target->adaptive, target->command->limits),
-                                 batch, err);
+    const struct limits limits =
+        batch->limits ? *batch->limits
+                      : adaptive_limits_first(&target->adaptive, target->command->limits);
+    return server && batcher_run(&target->batcher, server, limits, batch, err);
 }
 
 bool target_has_mutator(const struct target *target)
@@ -259,6 +268,7 @@ void target_know_checksums(struct target *target, const struct checksum_list *ch
 void target_forget(struct target *target)
 {
     target->checksums.count = 0;
+    target->has_traced = false;
     adaptive_limits_forget(&target->adaptive);
     batcher_forget(&target->batcher, target->servers[SPEED_FAST]);
 }
@@ -305,7 +315,8 @@ struct doubts target_doubts(const struct target *target)
 
 double target_cpu_seconds(const struct target *target)
 {
-    const struct server *fast = target->servers[SPEED_FAST];
-    return server_cpu_seconds(target->servers[SPEED_TRACED]) +
-           (fast ? server_cpu_seconds(fast) : 0);
+    double seconds = 0;
+    for (size_t i = 0; i < LENGTH(target->servers); i++)
+        seconds += target->servers[i] ? server_cpu_seconds(target->servers[i]) : 0;
+    return seconds;
 }

@@ -28,7 +28,9 @@ struct examination {
  *
  * With `maps` NULL the target is a probe: it gathers the branch maps of the modules that it meets,
  * at the start or through dlopen, and the numbers of hidden branches move as it does. Other targets
- * are given a probe's maps, and so all number branches alike. */
+ * are given a probe's maps, and so all number branches alike.
+ *
+ * A command that `is_launched` has no maps, and its target can only run batches. */
 struct target *target_open(const struct command *command, const byte_array *maps,
                            struct error *err);
 void target_close(struct target *target);

@@ -7,7 +7,8 @@ enum { SYMPTOM_VERSION = 2 };
 
 const char *outcome_name(enum outcome outcome)
 {
-    static const char *const names[] = {"exit", "rejected", "crash", "hang", "memory", "leak"};
+    static const char *const names[] = {"exit",   "rejected", "crash",     "hang",
+                                        "memory", "leak",     "difference"};
     return names[outcome];
 }
 
@@ -47,7 +48,8 @@ size_t trace_seek_covered(const struct trace *trace, uint32_t branch)
 }
 
 #define TRACE_ARRAYS(X) \
-    X(input) X(nodes) X(tables) X(conditions) X(path) X(covered) X(counts) X(losses) X(notices)
+    X(input)            \
+    X(nodes) X(tables) X(conditions) X(outputs) X(path) X(covered) X(counts) X(losses) X(notices)
 
 void trace_copy(struct trace *to, const struct trace *from)
 {

@@ -13,7 +13,8 @@ enum outcome {
     OUTCOME_CRASH,    /* This and the rest are findings. */
     OUTCOME_HANG,
     OUTCOME_MEMORY,
-    OUTCOME_LEAK, /* Only a run that is examined ends so. */
+    OUTCOME_LEAK,       /* Only a run that is examined ends so. */
+    OUTCOME_DIFFERENCE, /* No run does: triage says it of one that the old build does not match. */
     OUTCOME_COUNT,
 };
 
@@ -46,6 +47,7 @@ struct trace {
     ARRAY(struct node) nodes;
     byte_array tables;
     ARRAY(struct condition) conditions;
+    ARRAY(expr_id) outputs; /* What it printed or exited with, if the command is compared. */
     /* The program's own branches in order, concrete ones too, up to the last condition. A switch is
      * one entry: the last test made. */
     ARRAY(uint32_t) path;
@@ -58,7 +60,7 @@ struct trace {
     uint32_t calls;                       /* And how many calls left the instrumented code. */
 };
 
-/* "exit", "rejected", "crash", "hang", "memory" or "leak". */
+/* "exit", "rejected", "crash", "hang", "memory", "leak" or "difference". */
 const char *outcome_name(enum outcome outcome);
 
 static inline bool outcome_is_finding(enum outcome outcome)

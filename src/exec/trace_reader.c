@@ -113,6 +113,17 @@ static void take_conditions(const struct channel *channel, const struct channel_
     copy_steps(trace->path.items, channel->path, length, branch_count - 1);
 }
 
+static void take_outputs(const struct channel *channel, const struct channel_tally *tally,
+                         struct trace *trace)
+{
+    trace->outputs.count = 0;
+    for (uint32_t i = 0; i < MIN(tally->output_count, MAX_OUTPUTS); i++) {
+        const expr_id output = channel->outputs[i];
+        if (output - 1 < trace->nodes.count - 1 && trace->nodes.items[output].width <= 64)
+            ARRAY_PUSH(trace->outputs, output);
+    }
+}
+
 static void take_notices(const struct channel *channel, const struct channel_tally *tally,
                          struct trace *trace)
 {
@@ -183,6 +194,7 @@ void trace_reader_read(struct channel *channel, const struct layout *layout, uin
     take_variables(channel, &tally, layout, trace);
     take_nodes(channel, &tally, image_size(&trace->input, layout), trace);
     take_conditions(channel, &tally, branch_count, trace);
+    take_outputs(channel, &tally, trace);
     take_notices(channel, &tally, trace);
     trace->read_input = tally.read_input || trace->losses.count;
 }

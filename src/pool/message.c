@@ -41,8 +41,7 @@ void message_put_discovery(byte_array *out, const struct discovery *discovery, b
         .outcome = trace->outcome,
         .status = trace->status,
         .last_branch = trace->last_branch,
-        .symptom =
-            discovery->suspected ? suspicion_symptom(discovery->suspected) : trace_symptom(trace),
+        .symptom = discovery->symptom,
         .suspected = discovery->suspected,
         .gained_count = (uint32_t)discovery->gained_count,
         .stage = discovery->stage,

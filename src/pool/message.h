@@ -7,7 +7,7 @@
 
 #include "search/observer.h"
 
-enum { MESSAGE_VERSION = 9 };
+enum { MESSAGE_VERSION = 10 };
 
 enum message_kind {
     MESSAGE_TRIAL,   /* To a worker: a struct assignment. The trial's model comes just before. */

@@ -4,6 +4,7 @@
 
 #include "pool/connection.h"
 #include "pool/message.h"
+#include "triage/differential.h"
 
 #include <assert.h>
 
@@ -40,21 +41,22 @@ static void take_input(struct input *input, const struct message *message)
     ARRAY_ASSIGN(*input, payload->input, payload->input_size);
 }
 
-static bool answer(struct triage *triage, const struct message *question, struct input *input,
+static bool answer(struct differential *triage, const struct message *question, struct input *input,
                    struct diagnosis *diagnosis)
 {
     struct error ignored; /* The trials meet the same trouble, and say so. */
     const struct triage_payload *payload = (const void *)question->body;
     if (question->kind == MESSAGE_MINIMISE)
-        return triage_minimise(triage, input, diagnosis, payload->question.effort, &ignored);
+        return differential_minimise(triage, input, diagnosis, payload->question.effort, &ignored);
     take_input(input, question);
-    return triage_examine(triage, input, payload->question.suspected, diagnosis, &ignored);
+    return differential_examine(triage, input, payload->question.suspected, diagnosis, &ignored);
 }
 
 static void serve(const struct subject *subject)
 {
     struct error ignored;
-    struct triage *triage = triage_open(&subject->command, &subject->program, &ignored);
+    struct differential *triage = differential_open(
+        &subject->command, &subject->program, &subject->reference, &subject->change, &ignored);
     if (!triage)
         return;
     byte_array inbox = {0};
@@ -64,7 +66,7 @@ static void serve(const struct subject *subject)
                                          answer(triage, question, &input, &diagnosis);
          connection_consume(&inbox, question->size))
         send_payload(WORKER_SOCKET, MESSAGE_DIAGNOSIS, &diagnosis, (struct question){0}, &input);
-    triage_close(triage);
+    differential_close(triage);
     ARRAY_FREE(inbox);
     ARRAY_FREE(input);
 }

@@ -13,7 +13,7 @@ struct triage_worker {
 
 enum triage_answer { TRIAGE_WORKER_BUSY, TRIAGE_WORKER_DONE, TRIAGE_WORKER_FAILED };
 
-/* Asks for the diagnosis of an input: see triage_examine. */
+/* Asks for the diagnosis of an input: see differential_examine. */
 void triage_worker_examine(struct triage_worker *worker, const struct input *input,
                            suspicion suspected);
 /* Asks for a smaller input than the one that it examined last, and for its diagnosis. */

@@ -36,9 +36,12 @@ static uint64_t hash_dictionary(const struct module *module)
     return hash;
 }
 
-/* A file may be listed twice, under two names, in one build and not in the other. */
+/* A file may be listed twice, under two names, in one build and not in the other. The oldest maps
+ * lack the headers that give no code. */
 static bool has_files_of(const struct module *module, const struct module *other)
 {
+    if (module->header->version < other->header->version)
+        return true;
     for (uint32_t i = 0; i < other->header->file_count; i++) {
         bool is_found = other->files[i].hash == 0;
         for (uint32_t j = 0; !is_found && j < module->header->file_count; j++)

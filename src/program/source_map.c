@@ -28,28 +28,42 @@ static char *resolve(const char *directory, const char *name)
     return path;
 }
 
-static void add_file(struct map_builder *builder, uint32_t name, const char *directory,
-                     uint64_t hash)
+static struct source_file file_of(const struct module *module, struct map_file file)
 {
-    struct source_map *sources = builder->sources;
-    const char *text = builder->unit->module.strings + name;
-    char *path = resolve(directory, text);
-    uint64_t *index = map_insert(&builder->by_path, hash_bytes(path, strlen(path)));
+    const char *name = module->strings + file.name;
+    char *path = resolve(file.directory ? module->strings + file.directory : "", name);
+    return (struct source_file){name, path, memory_format("%s", path), file.hash};
+}
+
+static void file_free(struct source_file *file)
+{
+    free(file->built_path);
+    free(file->path);
+}
+
+/* Gives its index, plus one. */
+static uint64_t add_file(struct map_builder *builder, uint32_t name)
+{
+    const struct module *module = &builder->unit->module;
+    struct map_file listed = {.name = name};
+    for (uint32_t i = 0; i < module->header->file_count; i++)
+        listed = module->files[i].name == name ? module->files[i] : listed;
+    struct source_file file = file_of(module, listed);
+    uint64_t *index = map_insert(&builder->by_path, hash_bytes(file.path, strlen(file.path)));
     if (*index) {
-        free(path);
+        file_free(&file);
     } else {
-        ARRAY_PUSH(sources->files,
-                   (struct source_file){text, path, memory_format("%s", path), hash});
-        *index = sources->files.count;
+        ARRAY_PUSH(builder->sources->files, file);
+        *index = builder->sources->files.count;
     }
-    *map_insert(&builder->by_name, name) = *index;
+    return *index;
 }
 
 static uint32_t file_named(struct map_builder *builder, uint32_t name)
 {
-    if (!map_find(&builder->by_name, name))
-        add_file(builder, name, "", 0);
-    return (uint32_t)*map_find(&builder->by_name, name) - 1;
+    uint64_t *index = map_insert(&builder->by_name, name);
+    *index = *index ? *index : add_file(builder, name);
+    return (uint32_t)*index - 1;
 }
 
 static struct place join_place(struct map_builder *builder, const struct map_place *from)
@@ -77,9 +91,6 @@ static void add_unit(struct map_builder *builder)
     const struct module *module = &unit->module;
     const struct map_header *header = module->header;
     map_clear(&builder->by_name);
-    for (const struct map_file *file = module->files; file < module->files + header->file_count;
-         file++)
-        add_file(builder, file->name, module->strings + file->directory, file->hash);
     for (uint32_t i = 0; i < header->place_count; i++)
         builder->places[i] = join_place(builder, &module->places[i]);
     for (uint32_t i = 0; i < header->symbol_count; i++)
@@ -95,6 +106,19 @@ static void add_unit(struct map_builder *builder)
         sources->decision_files[branch / 2] = file_named(builder, decision->file);
     }
     builder->places += header->place_count;
+}
+
+/* Most modules have the same ones, so those are known by their text. */
+static void add_headers(struct source_map *sources, const struct program *program)
+{
+    struct map known = {0};
+    ARRAY_EACH(file, sources->files)
+        map_add(&known, file->hash);
+    ARRAY_EACH(unit, program->units)
+        for (uint32_t i = 0; i < unit->module.header->file_count; i++)
+            if (unit->module.files[i].hash && map_add(&known, unit->module.files[i].hash))
+                ARRAY_PUSH(sources->headers, file_of(&unit->module, unit->module.files[i]));
+    map_free(&known);
 }
 
 void source_map_init(struct source_map *sources, const struct program *program)
@@ -115,16 +139,18 @@ void source_map_init(struct source_map *sources, const struct program *program)
         builder.unit = unit;
         add_unit(&builder);
     }
+    add_headers(sources, program);
     map_free(&builder.by_path);
     map_free(&builder.by_name);
 }
 
 void source_map_free(struct source_map *sources)
 {
-    ARRAY_EACH(file, sources->files) {
-        free(file->built_path);
-        free(file->path);
-    }
+    ARRAY_EACH(file, sources->files)
+        file_free(file);
+    ARRAY_EACH(file, sources->headers)
+        file_free(file);
+    ARRAY_FREE(sources->headers);
     ARRAY_FREE(sources->files);
     free(sources->places);
     free(sources->entries);
@@ -155,6 +181,14 @@ bool source_map_find(const struct source_map *sources, const char *name, uint32_
         *file = i;
     }
     return matches == 1;
+}
+
+bool source_file_read(const struct source_file *file, byte_array *text)
+{
+    for (const char *end = file->path; end; end = strchr(end, '/'), end += end != NULL)
+        if (file_read_regular(end, text) && hash_bytes(text->items, text->count) == file->hash)
+            return true;
+    return false;
 }
 
 bool source_file_is_at(const struct source_file *file, const char *path)

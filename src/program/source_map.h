@@ -24,7 +24,8 @@ struct place_span {
 
 /* The spans are those of the branch map. */
 struct source_map {
-    ARRAY(struct source_file) files; /* No two have the same path. */
+    ARRAY(struct source_file) files;   /* No two have the same path. */
+    ARRAY(struct source_file) headers; /* The rest of what was compiled, which gave no code. */
     struct place *places;
     struct place_span *entries;   /* For each function. */
     struct place_span *stretches; /* For each branch. */
@@ -38,5 +39,7 @@ void source_map_free(struct source_map *sources);
 
 /* The one file that `name` means in a finding's location, which may be from before a move. */
 bool source_map_find(const struct source_map *sources, const char *name, uint32_t *file);
+/* Reads the file's text as it was compiled. The tree may have moved to the current folder. */
+bool source_file_read(const struct source_file *file, byte_array *text);
 /* True if `path` has the file's text as it was compiled. */
 bool source_file_is_at(const struct source_file *file, const char *path);

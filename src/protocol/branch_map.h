@@ -58,6 +58,7 @@ enum link_kind {
     LINK_INDIRECT, /* A call through a pointer, to a function of this signature. */
 };
 
+/* No place names one that is only included, and gives no code. */
 struct map_file {
     uint64_t hash; /* Of its text; 0 if that could not be read. */
     uint32_t name, directory;

@@ -20,10 +20,12 @@
 #define VARIABLES_VARIABLE "PATHSMITH_VARIABLES"
 /* A replay, which has that file, runs the traced bodies unless this is set too. */
 #define FAST_VARIABLE "PATHSMITH_FAST"
+/* If this is set, what a program hands to pathsmith_observe goes to its standard output. */
+#define OBSERVE_VARIABLE "PATHSMITH_OBSERVE"
 /* The name of a marked variable that forms one 128-bit number with the one before it. */
 #define UPPER_HALF "(upper half)"
 
-enum { CHANNEL_VERSION = 9 };
+enum { CHANNEL_VERSION = 10 };
 enum { CHANNEL_FD = 250, REQUEST_FD, REPLY_FD };
 
 /* The engine puts this before the tally and the hits, where a run of stray writes would break it.
@@ -38,6 +40,7 @@ enum {
     MAX_TABLES_SIZE = 1 << 22,
     MAX_BRANCHES = 1 << 23,
     MAX_MAPS_SIZE = 1 << 28,
+    MAX_WORDS_SIZE = 1 << 25,
     MAX_VARIABLES_SIZE = 1 << 20,
     MAX_NUMBERS = 1 << 20,
     MAX_NOTICES_OF_A_KIND = 32,
@@ -47,7 +50,9 @@ enum {
     CONDUIT_SIZE = 1 << 18,
     TAIL_LENGTH = 1 << 12,
     MAX_BATCH = 1 << 10,
-    ENOUGH_HITS = 1 << 16, /* A batch pauses once it has listed so many. */
+    ENOUGH_HITS = 1 << 16,   /* A batch pauses once it has listed so many... */
+    ENOUGH_OUTPUT = 1 << 22, /* ...or has written so much to a stream that is kept. */
+    MAX_OUTPUTS = 1 << 14,
 };
 
 enum request {
@@ -94,7 +99,8 @@ struct channel_setup {
     uint32_t source_count;
     uint32_t gathers_maps; /* Modules that are not in `maps` add themselves. */
     uint32_t has_tty;
-    uint32_t is_fast; /* Every run takes the fast bodies, which leave only `counters`. */
+    uint32_t is_fast;     /* Every run takes the fast bodies, which leave only `counters`. */
+    uint32_t is_compared; /* A fast run's streams are files, and a traced one lists `outputs`. */
     uint32_t checks_memory, checks_leaks;
     uint32_t may_return_null; /* The user lets a sanitizer refuse a block, and go on. */
     uint64_t memory_limit;
@@ -138,7 +144,7 @@ struct channel_tally {
     uint32_t calls;                /* Of functions that are not instrumented. */
     uint32_t megabytes;            /* That it has asked for. */
     uint32_t input_size;
-    uint32_t node_count, condition_count, tables_size, notice_count, variable_count;
+    uint32_t node_count, condition_count, tables_size, notice_count, variable_count, output_count;
     uint32_t stop, forks;
     uint32_t first_process, /* Its id, once it has forked. */
         faulty_child;  /* The process id of one that has a fault. That stands, until it recovers. */
@@ -168,6 +174,13 @@ struct batch_run {
     uint32_t abandonment, fault_signal, fault_site; /* One that has these is the last. */
     int32_t unfreed;
     uint64_t steps;
+    struct stream_part written[STREAM_COUNT]; /* Its part of each stream, if those are kept. */
+};
+
+/* What the launcher is to start: the file, the arguments and the environment, each with its NUL. */
+struct command_words {
+    uint32_t argument_count, variable_count;
+    char text[MAX_WORDS_SIZE];
 };
 
 /* A pipe or a file that the program has written input to. Only the runtime reads this. */
@@ -210,9 +223,13 @@ struct channel {
     struct note notes[MAX_NODES];
     struct conduit conduits[MAX_CONDUITS];
     struct condition conditions[MAX_CONDITIONS];
+    expr_id outputs[MAX_OUTPUTS]; /* The symbolic values that it printed, or exited with. */
     uint32_t path[MAX_PATH_LENGTH];
     uint8_t tables[MAX_TABLES_SIZE];
     struct crash_context crash;
     struct mark marks[MAX_NUMBERS]; /* Of an examined run, in turn. */
-    _Alignas(8) uint8_t maps[MAX_MAPS_SIZE];
+    union {
+        _Alignas(8) uint8_t maps[MAX_MAPS_SIZE];
+        struct command_words words; /* A launcher has no maps. */
+    };
 };

@@ -100,16 +100,18 @@ struct global_record {
              uint64_t pointer, uint64_t other), "s-----")                                           \
     /* In a loop that has no decision and no effect. */                                             \
     PLAIN(spin, void, (void), "v")                                                                  \
-    EXIT_HOOKS(PLAIN)                                                                               \
+    EXIT_HOOKS(PLAIN, GUARDED)                                                                      \
     OBJECT_HOOKS(PLAIN, GUARDED)                                                                    \
     COMPLETENESS_HOOKS(GUARDED)
 
 /* Before bytes leave the process. The call record has the place of the call. */
-#define EXIT_HOOKS(PLAIN)                                                                           \
+#define EXIT_HOOKS(PLAIN, GUARDED)                                                                  \
     /* `data` and `size` are as `form` says. `position` is that of pwrite, or else negative. */     \
     PLAIN(written, void,                                                                            \
           (uint32_t form, uint64_t data, uint64_t size, uint64_t destination, int64_t position),    \
           "vwqqqq")                                                                                 \
+    /* Before a number is printed, or becomes the exit status. */                                   \
+    GUARDED(shows, void, (expr_id expr, uint32_t width, uint64_t value), "s--")                     \
     /* Another program is started, with this string, or with this list of them. */                  \
     PLAIN(starts_program, void, (void), "v")                                                        \
     PLAIN(passes_words, void, (const void *words, uint32_t is_list), "vqw")

@@ -42,6 +42,13 @@ static inline bool condition_has_branch(const struct condition *condition)
     return condition->kind == CONDITION_BRANCH || condition->kind == CONDITION_CONCRETISATION;
 }
 
+/* Standard output and standard error. */
+enum { STREAM_COUNT = 2 };
+
+struct stream_part {
+    uint32_t start, size;
+};
+
 /* What a run may have to say of a place. X(name, its list in the JSON) */
 #define NOTICE_KINDS(X)                                                                    \
     X(loss, "losses")           /* Symbolic data went on as concrete. */                   \

@@ -5,13 +5,11 @@
 #include "exec/replay.h"
 #include "exec/scratch.h"
 #include "report/replace.h"
-#include "store/finding.h"
+#include "triage/fault.h"
 
 #include <errno.h>
 #include <sys/mman.h>
 #include <unistd.h>
-
-const char *const stream_names[STREAM_COUNT] = {"stdout", "stderr"};
 
 void behaviour_free(struct behaviour *behaviour)
 {
@@ -55,20 +53,6 @@ void portable_command_free(struct portable_command *portable)
     strings_free(&portable->argv);
 }
 
-static struct label ending_of(const struct replay_result *result)
-{
-    struct label label;
-    char *signal = finding_signal_name(result->status);
-    if (result->outcome == OUTCOME_EXIT)
-        snprintf(label.text, sizeof label.text, "exit %d", result->status);
-    else if (result->outcome == OUTCOME_CRASH)
-        snprintf(label.text, sizeof label.text, "crash by %s", signal);
-    else
-        snprintf(label.text, sizeof label.text, "%s", outcome_name(result->outcome));
-    free(signal);
-    return label;
-}
-
 static void take_stream(struct stream *stream, int fd, const char *program)
 {
     const size_t size = (size_t)MAX(0, lseek(fd, 0, SEEK_CUR));
@@ -93,7 +77,7 @@ bool behaviour_observe(struct behaviour *behaviour, const struct report_model *r
         ((fds[0] >= 0 && fds[1] >= 0) || FAIL(err, "cannot keep output: %s", strerror(errno))) &&
         replay_run(&portable->command, input,
                    (struct replay_setting){.out = fds[0], .errors = fds[1]}, &result, err);
-    behaviour->ending = ending_of(&result);
+    behaviour->ending = fault_ending(result.outcome, result.status);
     for (size_t i = 0; i < STREAM_COUNT; i++) {
         if (fds[i] < 0)
             continue;

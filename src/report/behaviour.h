@@ -2,10 +2,8 @@
 #pragma once
 
 #include "base/label.h"
+#include "reference/contrast.h"
 #include "report/model.h"
-
-enum { STREAM_COUNT = 2 };
-extern const char *const stream_names[STREAM_COUNT]; /* "stdout" and "stderr" */
 
 struct stream {
     byte_array bytes;

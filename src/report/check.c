@@ -3,9 +3,9 @@
  * If the build went before that, the exit status that the campaign saw is all there is. */
 #include "report/check.h"
 
-#include "base/dump.h"
 #include "base/hash.h"
 #include "input/image.h"
+#include "reference/quotation.h"
 #include "report/behaviour.h"
 #include "report/memstream.h"
 #include "report/rebuild.h"
@@ -14,9 +14,9 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-enum { EXPECTED_FORMAT = 1, MOST_QUOTED_BYTES = 60 };
+enum { EXPECTED_FORMAT = 1 };
 
-struct check {
+struct checkup {
     struct report_model *report;
     char *folder;               /* Of the records. */
     struct behaviour *expected; /* For each kept input. */
@@ -27,7 +27,7 @@ struct check {
 /* Records */
 
 /* A record is named by its input, so that an edited test gets a new one. */
-static struct label record_name(const struct check *check, uint32_t kept)
+static struct label record_name(const struct checkup *check, uint32_t kept)
 {
     const struct input *input = &check->report->inputs.items[kept].input;
     struct label name;
@@ -38,7 +38,7 @@ static struct label record_name(const struct check *check, uint32_t kept)
 
 /* A line with the format, the sizes of the streams and the ending; then the streams. The size of an
  * unsteady one is -1. */
-static bool save_record(const struct check *check, uint32_t kept)
+static bool save_record(const struct checkup *check, uint32_t kept)
 {
     const struct behaviour *behaviour = &check->expected[kept];
     const struct stream *streams = behaviour->streams;
@@ -73,7 +73,7 @@ static bool parse_record(struct behaviour *behaviour, const byte_array *record)
     return true;
 }
 
-static bool load_record(const struct check *check, uint32_t kept)
+static bool load_record(const struct checkup *check, uint32_t kept)
 {
     char *path = folder_join(check->folder, record_name(check, kept).text);
     byte_array record = {0};
@@ -87,7 +87,7 @@ static bool load_record(const struct check *check, uint32_t kept)
 
 /* What is expected */
 
-static void recall_ending(const struct check *check, uint32_t index)
+static void recall_ending(const struct checkup *check, uint32_t index)
 {
     const struct kept_input *kept = &check->report->inputs.items[index];
     struct behaviour *behaviour = &check->expected[index];
@@ -104,7 +104,7 @@ static void recall_ending(const struct check *check, uint32_t index)
                  database_text(rows, 0));
 }
 
-static bool record_missing(struct check *check)
+static bool record_missing(struct checkup *check)
 {
     struct report_model *report = check->report;
     const struct report_request *request = &report->request;
@@ -133,30 +133,11 @@ static bool record_missing(struct check *check)
 
 /* Comparing */
 
-/* The line of a stream that has the byte at `offset`, as a C string. The caller frees it. */
-static char *quote_line(const struct stream *stream, size_t offset)
-{
-    const byte_array *bytes = &stream->bytes;
-    size_t start = offset, end = offset;
-    while (start > 0 && offset - start < MOST_QUOTED_BYTES / 2 && bytes->items[start - 1] != '\n')
-        start--;
-    while (end < bytes->count && end - start < MOST_QUOTED_BYTES && bytes->items[end++] != '\n')
-        continue;
-    return dump_escaped(&(byte_array){bytes->items + start, .count = end - start});
-}
-
 static char *stream_difference(const char *name, const struct stream *was, const struct stream *is)
 {
-    size_t offset = 0, line = 1;
-    for (; offset < MIN(was->bytes.count, is->bytes.count) &&
-           was->bytes.items[offset] == is->bytes.items[offset];
-         offset++)
-        line += was->bytes.items[offset] == '\n';
-    char *old = quote_line(was, offset), *new = quote_line(is, offset);
-    char *text = memory_format("%s line %zu was \"%s\", is \"%s\"", name, line, old, new);
-    free(new);
-    free(old);
-    return text;
+    const struct excerpt streams[] = {{was->bytes.items, was->bytes.count},
+                                      {is->bytes.items, is->bytes.count}};
+    return quotation_of_contrast(name, streams, (const size_t[]){0, 0});
 }
 
 /* NULL if there is none. A build of another name may print that name. */
@@ -177,7 +158,7 @@ static char *difference(const struct behaviour *was, struct behaviour *is, const
     return NULL;
 }
 
-static bool compare_all(const struct check *check, json_t *runs)
+static bool compare_all(const struct checkup *check, json_t *runs)
 {
     const struct report_request *request = &check->report->request;
     const char *folder = request->other ? request->here : request->folder;
@@ -214,8 +195,8 @@ static bool is_within(const char *name, const char *part)
 bool check_run(struct report_model *report, const char *part, json_t *runs, struct error *err)
 {
     const size_t count = report->inputs.count;
-    struct check check = {report, store_path(&report->store, STORE_EXPECTED),
-                          memory_new(count, sizeof *check.expected), .err = err};
+    struct checkup check = {report, store_path(&report->store, STORE_EXPECTED),
+                            memory_new(count, sizeof *check.expected), .err = err};
     for (uint32_t i = 0; i < count; i++) {
         if (!is_within(report->inputs.items[i].name, part))
             continue;

@@ -26,6 +26,7 @@ struct effort {
 struct analysis {
     struct reasons *reasons;
     struct report_model *report;
+    const uint64_t *wanted;
     struct rerun rerun;
     struct solver *solver;
     struct effort *efforts;
@@ -41,6 +42,12 @@ struct analysis {
 static bool is_uncovered(const struct report_model *report, uint32_t branch)
 {
     return branch < report->program.branch_count && !bitset_has(report->covered, branch);
+}
+
+static bool is_wanted(const struct analysis *analysis, uint32_t branch)
+{
+    return is_uncovered(analysis->report, branch) &&
+           (!analysis->wanted || bitset_has(analysis->wanted, branch));
 }
 
 static void conclude(struct analysis *analysis, uint32_t branch, enum reason reason, uint32_t loss)
@@ -112,7 +119,7 @@ static bool examine_candidates(struct analysis *analysis)
     solver_load(analysis->solver, &formula);
     ARRAY_EACH(candidate, analysis->path.candidates) {
         const uint32_t branch = branch_opposite(candidate->branch);
-        if (!is_uncovered(analysis->report, branch))
+        if (!is_wanted(analysis, branch))
             continue;
         analysis->efforts[branch].is_symbolic = true;
         if (!ask(analysis, candidate, false))
@@ -181,17 +188,37 @@ static bool examine(struct analysis *analysis)
     return examine_candidates(analysis);
 }
 
-/* Later inputs go deeper, so they come first. The solver has half of the time. */
+/* The last is examined first. Later inputs go deeper; but where only some branches are wanted, an
+ * input that is known to pass one is better. */
+static index_array order_inputs(const struct analysis *analysis)
+{
+    const struct report_model *report = analysis->report;
+    bool *is_known = memory_new(report->inputs.count, sizeof *is_known);
+    index_array order = {0};
+    for (uint32_t branch = 0; analysis->wanted && branch < report->program.branch_count; branch++)
+        if (is_wanted(analysis, branch) && report->witnesses[branch_opposite(branch)] != NO_INPUT)
+            is_known[report->witnesses[branch_opposite(branch)]] = true;
+    for (uint32_t pass = 0; pass < 2; pass++)
+        for (uint32_t kept = 0; kept < report->inputs.count; kept++)
+            if (is_known[kept] == pass)
+                ARRAY_PUSH(order, kept);
+    free(is_known);
+    return order;
+}
+
+/* The solver has half of the time. */
 static bool examine_all(struct analysis *analysis, double seconds)
 {
     const double deadline = clock_now() + seconds;
-    size_t left = analysis->report->inputs.count;
+    index_array order = order_inputs(analysis);
+    size_t left = order.count;
     bool ok = true;
     analysis->solver_seconds = seconds / 2;
     for (; ok && left > 0 && clock_now() < deadline; left--) {
-        analysis->kept = (uint32_t)left - 1;
+        analysis->kept = order.items[left - 1];
         ok = examine(analysis);
     }
+    ARRAY_FREE(order);
     if (ok && (left > 0 || analysis->solver_seconds <= 0))
         REPORT_LACKS(analysis->report, "time ran out before every path was tried, so some "
                                        "reasons are missing or provisional; give more with -t");
@@ -203,10 +230,10 @@ static bool examine_all(struct analysis *analysis, double seconds)
     return ok;
 }
 
-static bool inquire(struct reasons *reasons, struct report_model *report, double seconds,
-                    struct error *err)
+static bool inquire(struct reasons *reasons, struct report_model *report, const uint64_t *wanted,
+                    double seconds, struct error *err)
 {
-    struct analysis analysis = {.reasons = reasons, .report = report, .err = err};
+    struct analysis analysis = {reasons, report, wanted, .err = err};
     if (!rerun_open(&analysis.rerun, report, err))
         return false;
     analysis.solver = solver_create();
@@ -222,7 +249,8 @@ static bool inquire(struct reasons *reasons, struct report_model *report, double
     return ok;
 }
 
-void reasons_find(struct reasons *reasons, struct report_model *report, double seconds)
+void reasons_find(struct reasons *reasons, struct report_model *report, const uint64_t *wanted,
+                  double seconds)
 {
     const uint32_t count = report->program.branch_count;
     *reasons = (struct reasons){.explanations = memory_new(count, sizeof *reasons->explanations)};
@@ -234,7 +262,7 @@ void reasons_find(struct reasons *reasons, struct report_model *report, double s
         };
     }
     struct error err;
-    if (!inquire(reasons, report, seconds, &err))
+    if (!inquire(reasons, report, wanted, seconds, &err))
         REPORT_LACKS(report, "the tests could not be run again, so branches lack reasons: %s",
                      err.message);
     for (uint32_t branch = 0; branch < count; branch++)

@@ -45,6 +45,8 @@ struct reasons {
 };
 
 /* Reruns the kept inputs for about `seconds` at most. What cannot be done goes into the report
- * model's gaps. It also finds witnesses for the branches that only findings take. */
-void reasons_find(struct reasons *reasons, struct report_model *report, double seconds);
+ * model's gaps. It also finds witnesses for the branches that only findings take. `wanted` is a
+ * bitset of the branches to explain, or NULL for all. */
+void reasons_find(struct reasons *reasons, struct report_model *report, const uint64_t *wanted,
+                  double seconds);
 void reasons_free(struct reasons *reasons);

@@ -4,6 +4,7 @@
 #include "runtime/memory/checks.h"
 #include "runtime/memory/heap_objects.h"
 #include "runtime/memory/overruns.h"
+#include "runtime/outputs.h"
 #include "runtime/path.h"
 #include "runtime/shadow.h"
 #include "runtime/stores.h"
@@ -133,6 +134,7 @@ void __pathsmith_fill(uint64_t to, uint64_t byte, uint64_t size, expr_id eto, ex
 /* A string is measured only as far as its object goes. */
 void __pathsmith_output(const char *bytes, uint64_t size, expr_id esize)
 {
+    outputs_add_bytes(bytes, size);
     const struct object *object = runtime.tracing ? objects_find((uintptr_t)bytes) : NULL;
     if (!object || (heap_watch == HEAP_LISTED && object->region == REGION_HEAP))
         return;

@@ -190,7 +190,9 @@ static void start(int argc, char **argv)
     if (heap_is_ordinary())
         prepare_heap();
     server_serve();
-    /* Output goes to one open file, whose flags outlive the run that changes them. */
+    /* Output goes to one open file, or to two, whose flags outlive the run that changes them. */
+    if (runtime.setup.is_compared)
+        KERNEL(fcntl, STDOUT_FILENO, F_SETFL, 0);
     KERNEL(fcntl, STDERR_FILENO, F_SETFL, 0);
     begin_run();
     completeness_begin_run();

@@ -21,14 +21,15 @@ static bool run(struct executor *self, const struct input *input, uint64_t rando
     return true;
 }
 
-/* Tells the scheduler what came of that. */
-static void conclude(struct executor *self, const struct proposal *proposal)
+/* Tells the scheduler what came of that. True if it was novel. */
+static bool conclude(struct executor *self, const struct proposal *proposal)
 {
     struct result result = {.proposal = proposal, .path = &self->path, .turn = NO_CANDIDATE};
     if (proposal->negation.path)
         result.turn = negation_conclude(&self->state, &proposal->negation, &self->path);
     monitor_count(&self->monitor, &result);
     scheduler_observe(&self->scheduler, &result);
+    return result.is_novel;
 }
 
 bool executor_may_continue(struct executor *self)
@@ -50,18 +51,8 @@ static const struct input *repaired(struct executor *self, const struct input *i
 /* What `flips` gives is a seed, to be traced. */
 static bool makes_edits(enum stage_kind stage)
 {
-    return stage != STAGE_initial && stage != STAGE_imported && stage != STAGE_flips;
-}
-
-static void run_traced(struct executor *self, const struct proposal *proposal)
-{
-    for (size_t i = 0; i < proposal->count && (i == 0 || executor_may_continue(self)); i++) {
-        const uint64_t random_seed = random_next(&self->state.random);
-        const struct input *input = &proposal->inputs[i];
-        if (run(self, makes_edits(proposal->stage) ? repaired(self, input, random_seed) : input,
-                random_seed, proposal->window, NULL))
-            conclude(self, proposal);
-    }
+    return stage != STAGE_initial && stage != STAGE_imported && stage != STAGE_flips &&
+           stage != STAGE_against;
 }
 
 /* Fast runs */
@@ -135,8 +126,11 @@ static void take_fast_run(struct executor *self, const struct proposal *proposal
     struct mutant mutant = {proposal->stage, input, fast};
     bool is_shorter;
     const enum novelty novelty = corpus_sift(corpus, &self->batch, index, &is_shorter);
+    if (novelty)
+        differ_compare_one(&self->differ, &self->batch, index);
     if (fast->outcome != OUTCOME_EXIT) {
-        take_failure(self, &mutant, novelty == NOVELTY_BRANCH);
+        if (proposal->stage != STAGE_against || executor_may_continue(self))
+            take_failure(self, &mutant, novelty == NOVELTY_BRANCH);
         return;
     }
     if (novelty != NOVELTY_BRANCH && is_leak_due(self, fast) && executor_may_continue(self))
@@ -171,11 +165,41 @@ static void run_fast(struct executor *self, const struct proposal *proposal)
         batch->inputs = proposal->inputs + done;
         batch->count = proposal->count - done;
         state_run_batch(&self->state, batch);
-        monitor_count_fast(&self->monitor, proposal->stage, batch->runs.count);
+        if (proposal->stage != STAGE_against)
+            monitor_count_fast(&self->monitor, proposal->stage, batch->runs.count);
+        differ_compare(&self->differ, batch, proposal->tests_change);
         scheduler_observe_batch(&self->scheduler, proposal->stage, batch);
         /* Only the last can have failed. It comes first, while the budget is sure to have room. */
         for (size_t i = 0; i < batch->runs.count; i++)
             take_fast_run(self, proposal, (i ? i : batch->runs.count) - 1);
+    }
+}
+
+/* Traced runs */
+
+/* Only fast runs keep their output, so one that is to be compared is made again, off the budget. */
+static void conclude_and_compare(struct executor *self, const struct proposal *proposal)
+{
+    const struct trace *trace = &self->path.trace;
+    const bool is_comparable = differ_is_on(&self->differ) &&
+                               (trace->outcome == OUTCOME_EXIT || trace->outcome == OUTCOME_CRASH);
+    if (is_comparable)
+        input_copy(&self->compared, &trace->input);
+    const bool is_due =
+        conclude(self, proposal) || proposal->tests_change || proposal->stage == STAGE_initial;
+    if (is_comparable && (is_due || differ_has_time(&self->differ)))
+        run_fast(self, &(struct proposal){STAGE_against, .inputs = &self->compared, .count = 1,
+                                          .tests_change = is_due});
+}
+
+static void run_traced(struct executor *self, const struct proposal *proposal)
+{
+    for (size_t i = 0; i < proposal->count && (i == 0 || executor_may_continue(self)); i++) {
+        const uint64_t random_seed = random_next(&self->state.random);
+        const struct input *input = &proposal->inputs[i];
+        if (run(self, makes_edits(proposal->stage) ? repaired(self, input, random_seed) : input,
+                random_seed, proposal->window, NULL))
+            conclude_and_compare(self, proposal);
     }
 }
 
@@ -189,14 +213,16 @@ void executor_run_solution(struct executor *self, const struct proposal *proposa
 {
     if (run(self, repaired(self, input, random_seed), random_seed,
             proposal->negation.path->trace.window, NULL))
-        conclude(self, proposal);
+        conclude_and_compare(self, proposal);
 }
 
 void executor_free(struct executor *self)
 {
     fast_batch_free(&self->batch);
     checksums_free(&self->checksums);
+    differ_free(&self->differ);
     ARRAY_FREE(self->repaired);
+    ARRAY_FREE(self->compared);
     map_free(&self->failures);
     path_free(&self->path);
 }

@@ -3,19 +3,20 @@
 #pragma once
 
 #include "search/checksums.h"
-#include "search/monitor.h"
+#include "search/differ.h"
 #include "search/scheduler.h"
 
-/* Set up the first three. */
+/* Set up the first four. */
 struct executor {
     struct state state;
     struct monitor monitor;
     struct scheduler scheduler;
+    struct differ differ;
     struct path path; /* The latest, unless a stage has taken it. */
     struct fast_batch batch;
     struct map failures; /* How many fast runs have failed in each way. */
     struct checksums checksums;
-    struct input repaired;
+    struct input repaired, compared;
     uint64_t unbalanced_runs; /* Fast ones that may have leaked. */
 };
 

@@ -111,7 +111,7 @@ static void search(struct executor *executor, const struct trial *trial)
         if (!search->preset.counts_work)
             take_turn(executor, &input);
         else
-            (trial->executions ? take_counted_turn : take_timed_turn)(executor, &input);
+            (executor->state.is_timed ? take_timed_turn : take_counted_turn)(executor, &input);
         scheduler_end_turn(&executor->scheduler);
     }
     tell_model(executor, trial);
@@ -139,6 +139,8 @@ bool loop_run(const struct subject *subject, const struct resources *resources,
     monitor_start(&executor.monitor, (struct budget){budget_of(trial, subject), trial->seconds},
                   resources->meter, observer, state, totals);
     scheduler_init(&executor.scheduler, state, subject, trial);
+    state->is_timed = executor.scheduler.search.preset.counts_work && !trial->executions;
+    executor.differ = (struct differ){state, subject, .monitor = &executor.monitor};
 
     search(&executor, trial);
 

@@ -78,6 +78,12 @@ static void check_clock(struct monitor *monitor, double now)
     monitor->stopped |= !observer->progressed(observer->context, monitor->totals);
 }
 
+bool monitor_has_time(struct monitor *monitor)
+{
+    check_clock(monitor, clock_now());
+    return !monitor->stopped;
+}
+
 bool monitor_may_continue(struct monitor *monitor)
 {
     const double now = clock_now();
@@ -137,16 +143,29 @@ static bool is_worth_telling(struct monitor *monitor, const struct trace *trace)
            (is_new_finding || !monitor->told_any || monitor->news.count);
 }
 
-static void tell(struct monitor *monitor, const struct result *result, size_t news,
-                 suspicion suspected)
+static void announce(struct monitor *monitor, const struct discovery *discovery)
 {
-    const struct discovery discovery = {
-        monitor->totals, &result->path->trace, result->proposal->stage, monitor->news.items, news,
-        suspected};
     if (!monitor->observer->discovered)
         return;
     refresh_totals(monitor);
-    monitor->observer->discovered(monitor->observer->context, &discovery);
+    monitor->observer->discovered(monitor->observer->context, discovery);
+}
+
+static void tell(struct monitor *monitor, const struct result *result, size_t news,
+                 suspicion suspected)
+{
+    const struct trace *trace = &result->path->trace;
+    announce(monitor,
+             &(struct discovery){monitor->totals, trace, result->proposal->stage,
+                                 monitor->news.items, news, suspected,
+                                 suspected ? suspicion_symptom(suspected) : trace_symptom(trace)});
+}
+
+void monitor_tell_difference(struct monitor *monitor, const struct input *input, uint64_t symptom)
+{
+    const struct trace trace = {OUTCOME_DIFFERENCE, .last_branch = UINT32_MAX, .input = *input};
+    announce(monitor,
+             &(struct discovery){monitor->totals, &trace, STAGE_against, .symptom = symptom});
 }
 
 /* Tells of each suspicion a few times, since one input may fail to confirm it. Gives one that keeps

@@ -45,6 +45,9 @@ void monitor_finish(struct monitor *monitor);
 /* False once the trial is over. Reports progress when that is due. */
 bool monitor_may_continue(struct monitor *monitor);
 
+/* The same for runs that are not on the budget of executions. */
+bool monitor_has_time(struct monitor *monitor);
+
 /* The time since that was last asked, and from now on, is this stage's. */
 static inline void monitor_charge(struct monitor *monitor, enum stage_kind stage)
 {
@@ -58,6 +61,9 @@ static inline void monitor_count_fast(struct monitor *monitor, enum stage_kind s
 {
     monitor->totals->stages[stage].fast_executions += runs;
 }
+
+/* Tells of an input on which the old build seems to behave otherwise. */
+void monitor_tell_difference(struct monitor *monitor, const struct input *input, uint64_t symptom);
 
 /* Counts the execution that the state's coverage has just taken in. */
 void monitor_count(struct monitor *monitor, const struct result *result);

@@ -12,6 +12,7 @@ struct discovery {
     const uint32_t *gained;
     size_t gained_count;
     suspicion suspected; /* If not 0, it is told of for this one of its trace's. */
+    uint64_t symptom;    /* If it went wrong. */
 };
 
 /* True if it is for triage to say what it is. */
@@ -24,7 +25,7 @@ static inline bool discovery_went_wrong(const struct discovery *discovery)
 struct trial_observer {
     void *context;
     /* Hears of the first execution, of each that covers a branch new to the trial, and of the first
-     * finding with each symptom, and now and then of a suspicion. */
+     * finding with each symptom, and now and then of a suspicion or a difference. */
     void (*discovered)(void *context, const struct discovery *discovery);
     /* Called about twenty times a second. False ends the trial early. */
     bool (*progressed)(void *context, const struct trial_totals *totals);

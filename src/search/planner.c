@@ -31,7 +31,9 @@ void planner_free(struct planner *planner)
 static bool draws_directed(const struct planner *planner)
 {
     const struct search *search = planner->search;
-    return search->subject->goals.count && random_happens(&search->state->random, DIRECTED_CHANCE);
+    const double chance = search->subject->change.sites.count ? CHANGE_CHANCE : DIRECTED_CHANCE;
+    return selection_has_direction(&planner->selection) &&
+           random_happens(&search->state->random, chance);
 }
 
 /* The long queues are slow to search, and take turns. */
@@ -82,12 +84,14 @@ static void choose_offer(struct planner *planner, struct plan *plan)
 }
 
 /* Gives the stage's merit. Findings always have the usual one, and a proof comes to have it as the
- * gains dry up. */
+ * gains dry up. A change has it for as long as there is something to ask. */
 static double foresee(struct planner *planner, const struct bid *bid, struct plan *plan)
 {
     const struct model *model = planner->search->model;
     if (bid->aim == AIM_FINDINGS)
         return 0;
+    if (bid->aim == AIM_CHANGE)
+        return -log1p((double)planner->idle_rows[plan->attempt.stage] / IDLE_ENQUIRIES);
     if (bid->aim == AIM_PROOF)
         return -log1p(model->reward / BAR_DOUBT);
     if (bid->takes_seed)
@@ -103,7 +107,8 @@ void planner_choose(struct planner *planner, const struct bid *bids, struct plan
     for (enum stage_kind stage = 0; stage < STAGE_COUNT; stage++)
         planner->stages.arms[stage].share = bids[stage].share;
     const enum stage_kind chosen = bandit_next(&planner->stages);
-    *plan = (struct plan){.attempt.stage = chosen};
+    *plan = (struct plan){.attempt.stage = chosen,
+                          .is_for_change = chosen < STAGE_COUNT && bids[chosen].aim == AIM_CHANGE};
     if (!planner->search->model)
         return;
     renew_offers(planner);
@@ -118,7 +123,9 @@ void planner_choose(struct planner *planner, const struct bid *bids, struct plan
 void planner_draw(struct planner *planner, struct plan *plan)
 {
     struct search *search = planner->search;
-    if (!search->model) {
+    if (plan->is_for_change) {
+        plan->has_offer = selection_find_focused(&planner->selection, &plan->feedback, 1);
+    } else if (!search->model) {
         plan->queue = bandit_next(&planner->queues[plan->attempt.stage]);
         const bool is_directed = draws_directed(planner);
         plan->has_offer =
@@ -135,6 +142,8 @@ void planner_record(struct planner *planner, const struct plan *plan, double rew
     struct search *search = planner->search;
     struct seed *seed = plan->seed;
     bandit_charge(&planner->stages, plan->attempt.stage, work);
+    planner->idle_rows[plan->attempt.stage] =
+        plan->was_idle ? planner->idle_rows[plan->attempt.stage] + 1 : 0;
     if (search->model)
         model_learn_episode(search->model, &plan->attempt, reward, work);
     if (!seed)

@@ -17,7 +17,9 @@ struct plan {
     bool has_offer;         /* The model has chosen... */
     uint32_t feedback;      /* ...the seed of this. */
     enum queue queue;       /* Whose turn it was, if there is no model. */
-    struct seed *seed;      /* NULL until it is drawn. */
+    bool is_for_change;
+    struct seed *seed; /* NULL until it is drawn. */
+    bool was_idle;     /* Its episode ran nothing. */
 };
 
 struct offer_list {
@@ -32,7 +34,8 @@ struct planner {
     struct bandit stages;
     struct bandit queues[STAGE_COUNT]; /* Shared ones would fall into step with the stages. */
     struct offer_list offers[QUEUE_COUNT];
-    uint64_t plans; /* That the model has made. */
+    uint64_t idle_rows[STAGE_COUNT]; /* Each stage's latest episodes that ran nothing. */
+    uint64_t plans;                  /* That the model has made. */
 };
 
 void planner_init(struct planner *planner, struct search *search);

@@ -29,7 +29,10 @@ void scheduler_init(struct scheduler *scheduler, struct state *state, const stru
     if (search->preset.has_corpus) {
         corpus_init(&search->corpus, state, search->preset.feedback);
         search->corpus.has_windows = search->preset.has_two_speeds;
+        search->corpus.focus.code = subject->change.sites.count ? &subject->change : NULL;
     }
+    if (reference_exists(&subject->reference)) /* Two builds may differ on one path. */
+        search->preset.stages &= ~STAGE_BIT(exhaustive);
     if (search->preset.has_model) {
         search->model = model_create(&search->corpus, search->preset.is_model_frozen);
         model_load(search->model, trial->model);
@@ -96,6 +99,7 @@ static void end_episode(struct scheduler *scheduler)
     if (episode->phase == EPISODE_NONE)
         return;
     const double work = fmax(state->work - episode->work_before, state_usual_work(state));
+    episode->plan.was_idle = !episode->has_traced;
     planner_record(&scheduler->planner, &episode->plan, episode->reward, work);
     scheduler->idle_episodes += !episode->has_traced;
     if (scheduler->search.preset.fades_records)
@@ -348,7 +352,7 @@ void scheduler_observe_fast(struct scheduler *scheduler, const struct proposal *
     const enum stage_kind author = proposal->stage;
     if (has_gained && directed_is_met(&scheduler->planner.selection.directed))
         search->conclusion = CONCLUSION_reached;
-    if (author == STAGE_imported)
+    if (!stage_table[author])
         return;
     reward(scheduler, proposal->origin, input, has_gained);
     if (stage_table[author]->observe_fast)

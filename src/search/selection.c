@@ -6,13 +6,33 @@ void selection_init(struct selection *selection, struct search *search)
 {
     selection->corpus = &search->corpus;
     reachability_init(&selection->reachability, search->state);
-    directed_init(&selection->directed, search->state, &search->subject->goals);
+    directed_init(&selection->directed, search->state, search->subject);
 }
 
 void selection_free(struct selection *selection)
 {
     directed_free(&selection->directed);
     reachability_free(&selection->reachability);
+}
+
+static bool has_focus(const struct selection *selection)
+{
+    const index_array *seeded = selection->corpus->focus.seeded;
+    return seeded[false].count || seeded[true].count;
+}
+
+bool selection_has_direction(const struct selection *selection)
+{
+    return selection->corpus && (has_focus(selection) || directed_has_goal(&selection->directed));
+}
+
+size_t selection_find_focused(struct selection *selection, uint32_t *offers, size_t count)
+{
+    struct corpus *corpus = selection->corpus;
+    const index_array *seeded = corpus->focus.seeded;
+    const bool has_parted =
+        seeded[true].count && (!seeded[false].count || random_below(&corpus->state->random, 2));
+    return corpus_find_rare(corpus, &seeded[has_parted], NULL, offers, count);
 }
 
 size_t selection_find(struct selection *selection, enum queue queue, uint32_t *offers, size_t count)
@@ -25,6 +45,9 @@ size_t selection_find(struct selection *selection, enum queue queue, uint32_t *o
         return corpus_find_rare(corpus, &reachability->frontier, reachability->weights, offers,
                                 count);
     }
+    if (queue == QUEUE_DIRECTED && has_focus(selection) &&
+        (!directed_has_goal(&selection->directed) || random_below(&corpus->state->random, 2)))
+        return selection_find_focused(selection, offers, count);
     if (queue == QUEUE_DIRECTED)
         list = *directed_approaches(&selection->directed);
     if (queue == QUEUE_NEWEST && list.count > NEWEST_BRANCHES)

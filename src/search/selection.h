@@ -10,7 +10,7 @@ enum queue {
     QUEUE_RARE_FEEDBACK,
     QUEUE_REACHABILITY, /* Branches with much uncovered code behind them. */
     QUEUE_NEWEST,
-    QUEUE_DIRECTED, /* Those nearest to a goal, of which there must be one. */
+    QUEUE_DIRECTED, /* Those nearest to a goal, and those that have been through the change. */
     QUEUE_COUNT,
 };
 
@@ -24,6 +24,10 @@ struct selection {
 void selection_init(struct selection *selection, struct search *search);
 void selection_free(struct selection *selection);
 
+/* Whether the directed queue has anything. */
+bool selection_has_direction(const struct selection *selection);
+/* The same as below, for only those that have been through the change. */
+size_t selection_find_focused(struct selection *selection, uint32_t *offers, size_t count);
 /* Finds up to `count` offers at the head of a queue, and gives how many. */
 size_t selection_find(struct selection *selection, enum queue queue, uint32_t *offers,
                       size_t count);

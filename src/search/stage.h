@@ -33,6 +33,7 @@ struct proposal {
     const struct input *origin; /* What they were edited from, or NULL. */
     bool is_fast;               /* They are run at that speed, and give no results. */
     feature_set features;       /* Of the negation's candidate, if the stage knows them. */
+    bool tests_change;          /* The old build must run them too, if there is one. */
     bool is_probe;              /* One fast run, which is always forced past checksums. */
 };
 
@@ -64,7 +65,7 @@ enum stage_role {
 };
 
 /* What a stage is run for. A model can predict only the first. */
-enum stage_aim { AIM_BRANCHES, AIM_FINDINGS, AIM_PROOF };
+enum stage_aim { AIM_BRANCHES, AIM_FINDINGS, AIM_PROOF, AIM_CHANGE };
 
 /* Functions that a stage has no use for are NULL. */
 struct stage {

@@ -5,18 +5,21 @@
 
 /* X(identifier, name, what it runs). stages/IDENTIFIER.c defines stage_IDENTIFIER. `auto` has them
  * all, and asks those that react in this order. */
-#define STAGES(X)                                                                           \
-    X(assumptions, "assumptions", "solutions of the assumption that a run broke")           \
-    X(keywords, "keywords", "the next letter of a word that the program compares itself")   \
-    X(flips, "flips", "the uncovered sides of the branches of each novel path")             \
-    X(overruns, "overruns", "the accesses of each novel path, made to leave their objects") \
-    X(ranked, "ranked", "negations of the branch that scores highest under a heuristic")    \
-    X(expansion, "expansion", "many negations of one path at once, untraced")               \
-    X(havoc, "havoc", "random edits of a seed")                                             \
-    X(lengths, "lengths", "insertions and deletions that keep length fields right")         \
-    X(custom, "custom", "what a libFuzzer harness's own mutator makes of a seed")           \
-    X(hill_climbing, "hill-climbing", "longer numbers, longer words and further options")   \
-    X(exhaustive, "exhaustive", "every path once, while it can prove that it misses none")
+#define STAGES(X)                                                                             \
+    X(assumptions, "assumptions", "solutions of the assumption that a run broke")             \
+    X(keywords, "keywords", "the next letter of a word that the program compares itself")     \
+    X(flips, "flips", "the uncovered sides of the branches of each novel path")               \
+    X(overruns, "overruns", "the accesses of each novel path, made to leave their objects")   \
+    X(ranked, "ranked", "negations of the branch that scores highest under a heuristic")      \
+    X(expansion, "expansion", "many negations of one path at once, untraced")                 \
+    X(havoc, "havoc", "random edits of a seed")                                               \
+    X(lengths, "lengths", "insertions and deletions that keep length fields right")           \
+    X(custom, "custom", "what a libFuzzer harness's own mutator makes of a seed")             \
+    X(hill_climbing, "hill-climbing", "longer numbers, longer words and further options")     \
+    X(exhaustive, "exhaustive", "every path once, while it can prove that it misses none")    \
+    X(boundaries, "boundaries", "the boundary values of the comparisons that --diff changes") \
+    X(disagreements, "disagreements",                                                         \
+      "inputs on which the build of --against decides or prints otherwise")
 
 /* The paper's, in baselines/. Each is a strategy of one stage. X(identifier, name, what it negates)
  */
@@ -31,7 +34,8 @@
 #define ORIGINS(X)                                                \
     X(initial, "initial", "the inputs of -i")                     \
     X(imported, "imported", "those of other workers and fuzzers") \
-    X(random, "random", "random inputs, to start from")
+    X(random, "random", "random inputs, to start from")           \
+    X(against, "against", "any of these again, on the old build")
 
 enum stage_kind {
 #define X(identifier, name, help) STAGE_##identifier,

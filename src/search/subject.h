@@ -1,11 +1,8 @@
 /* What all trials on one program share. */
 #pragma once
 
-#include "exec/command.h"
-#include "program/program.h"
-
-/* A goal is reached when any one of its branches is covered. */
-typedef ARRAY(index_array) goal_array;
+#include "program/changed_code.h"
+#include "reference/reference.h"
 
 struct subject {
     struct command command;
@@ -13,5 +10,7 @@ struct subject {
     ARRAY(struct input) initial; /* Each trial runs these first. If none, it starts at random. */
     uint64_t initial_hash;       /* Of them, in the order that they were given in. */
     bool has_exact_budget;       /* The user has chosen one, which holds if it has room for them. */
-    goal_array goals;            /* What `auto` steers towards. */
+    goal_array goals;            /* What `auto` steers towards, and stops at. */
+    struct changed_code change;  /* What it steers towards, and goes on testing. */
+    struct reference reference;
 };

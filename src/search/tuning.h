@@ -32,6 +32,24 @@ enum {
     GOAL_SLACK = 2,
 };
 
+/* Testing a change */
+
+static const double CHANGE_CHANCE = 0.75; /* In place of DIRECTED_CHANCE. */
+static const double ENQUIRY_PATIENCE = 48;
+static const double ENQUIRY_SHARE = 2;
+/* After so many episodes in a row that had nothing to run, such a stage has half of its merit. */
+static const double IDLE_ENQUIRIES = 32;
+enum { QUESTIONS_A_KEY = 4, QUESTIONS_A_DOUBLING = 8 }; /* The former on one path. */
+
+/* The most of all work that the old build gets, and for runs that do something new near the change.
+ */
+static const double REFERENCE_SHARE = 0.45, FRESH_REFERENCE_SHARE = 0.6;
+static const double LAUNCH_WORK = 1e6; /* Of one run of an ordinary build. */
+enum { FAR_RUNS_A_COMPARISON = 16 };   /* The diff may not tell all that has changed. */
+/* The old build may take so many times the new one's steps, and this part of the time. */
+enum { REFERENCE_STEP_FACTOR = 16, LEAST_REFERENCE_STEPS = 100000, REFERENCE_TIME_DIVISOR = 8 };
+enum { CONTRASTS_A_RUN = 8, SYMPTOMS_A_DOUBLING = 2, MOST_TOLD_OCCASION = 256 };
+
 /* Shares of work */
 
 /* In `auto`, beside 1 for each other stage. Against the clock these three get so many times more;

@@ -49,7 +49,7 @@ static void set_length(patch *model, const struct length *length, uint32_t value
     model->count = kept;
     for (uint32_t i = 0; i < length->size; i++)
         if ((uint8_t)((value ^ length->value) >> 8 * i))
-            ARRAY_PUSH(*model, (struct change){length->offset + i, (uint8_t)(value >> 8 * i)});
+            ARRAY_PUSH(*model, (struct byte_change){length->offset + i, (uint8_t)(value >> 8 * i)});
 }
 
 /* True if the model has passed its check with a smaller step. Otherwise it means what it did. */

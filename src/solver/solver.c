@@ -128,7 +128,7 @@ static bool deliver(struct solver *solver, patch *model)
     model->count = 0;
     ARRAY_EACH(variable, solver->slice.variables)
         if (variable->value != solver->structure.input.items[variable->offset])
-            ARRAY_PUSH(*model, (struct change){variable->offset, variable->value});
+            ARRAY_PUSH(*model, (struct byte_change){variable->offset, variable->value});
     return lengths_shorten_and_check(&solver->checker, &solver->structure, &solver->slice.query,
                                      model);
 }

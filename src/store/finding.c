@@ -68,6 +68,28 @@ static json_t *with_confirmation(json_t *json, enum confirmation confirmation)
     return json;
 }
 
+static json_t *lines_json(const char *text)
+{
+    json_t *lines = json_array();
+    for (size_t length; *text; text += length + (text[length] != 0)) {
+        length = strcspn(text, "\n");
+        json_array_append_new(lines, json_stringn(text, length));
+    }
+    return lines;
+}
+
+static void add_comparison(json_t *json, const struct diagnosis *diagnosis)
+{
+    if (diagnosis->age != AGE_UNKNOWN)
+        json_object_set_new(json, FINDING_NEW, json_boolean(diagnosis->age != AGE_OLD));
+    if (*diagnosis->doubt)
+        json_object_set_new(json, FINDING_DOUBT, json_text(diagnosis->doubt));
+    if (*diagnosis->sides[0])
+        json_object_set_new(json, "sides",
+                            json_pack("{so so}", "old", lines_json(diagnosis->sides[0]), "new",
+                                      lines_json(diagnosis->sides[1])));
+}
+
 json_t *finding_json(const struct finding *finding)
 {
     const struct diagnosis *diagnosis = &finding->diagnosis;
@@ -93,6 +115,7 @@ json_t *finding_json(const struct finding *finding)
         json_object_set_new(json, FINDING_OBJECT, object_json(&diagnosis->object));
     if (*diagnosis->rests_on)
         json_object_set_new(json, FINDING_RESTS_ON, json_text(diagnosis->rests_on));
+    add_comparison(json, diagnosis);
     return with_confirmation(json, finding->confirmation);
 }
 
@@ -183,10 +206,20 @@ json_t *finding_brief(const json_t *finding, const char *path)
     return brief;
 }
 
+bool finding_is(const json_t *finding, enum outcome kind)
+{
+    const char *name = json_text_at(finding, "kind");
+    return name && strcmp(name, outcome_name(kind)) == 0;
+}
+
+bool finding_may_be_harmless(const json_t *finding)
+{
+    return finding_is(finding, OUTCOME_HANG) || finding_is(finding, OUTCOME_LEAK) ||
+           finding_is(finding, OUTCOME_DIFFERENCE);
+}
+
 bool finding_fails_campaign(const json_t *finding)
 {
-    const char *kind = json_text_at(finding, "kind");
     return json_flag_at(finding, "confirmed") ||
-           (!json_flag_at(finding, "examined") && strcmp(kind, outcome_name(OUTCOME_HANG)) != 0 &&
-            strcmp(kind, outcome_name(OUTCOME_LEAK)) != 0);
+           (!json_flag_at(finding, "examined") && !finding_may_be_harmless(finding));
 }

@@ -10,6 +10,8 @@
 #define FINDING_OPTIMISED "optimised" /* A field: it replays on the fast bodies. */
 #define FINDING_OBJECT "object"       /* Another: the run saw this misuse for itself. */
 #define FINDING_RESTS_ON "rests_on"
+#define FINDING_NEW "new"     /* With an old build: that does not have it... */
+#define FINDING_DOUBT "doubt" /* ...or could not show it. */
 enum { FINDING_FORMAT = 1 };
 
 enum confirmation {
@@ -38,9 +40,17 @@ json_t *finding_load(const char *folder);
 json_t *finding_list(const char *out, const char *folder);
 /* What a list in a report has of a finding, whose folder is `path`. */
 json_t *finding_brief(const json_t *finding, const char *path);
-/* False for an unconfirmed input that did not repeat, or that may only have been slow or seemed to
- * leak. */
+bool finding_is(const json_t *finding, enum outcome kind);
+/* Until it is confirmed, it may only have been slow, or have seemed to leak or to differ. */
+bool finding_may_be_harmless(const json_t *finding);
+/* False for an unconfirmed input that did not repeat, or that may be harmless. */
 bool finding_fails_campaign(const json_t *finding);
+
+/* True if the build before a change has it too. */
+static inline bool finding_is_old(const json_t *finding)
+{
+    return json_is_false(json_object_get(finding, FINDING_NEW));
+}
 
 /* "SIGSEGV" and the like. The caller frees it. */
 char *finding_signal_name(int32_t signal);

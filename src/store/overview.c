@@ -3,7 +3,7 @@
 #include "store/overview.h"
 
 #include "protocol/record.h"
-#include "store/finding.h"
+#include "store/differences.h"
 
 static const char FIGURES[] =
     "SELECT"
@@ -111,7 +111,7 @@ static json_t *findings_json(struct store *store)
 {
     static const char *const keys[] = {"heading",         "fingerprint",    "minimised",
                                        FINDING_OPTIMISED, FINDING_IN_CHILD, FINDING_OBJECT,
-                                       FINDING_RESTS_ON};
+                                       FINDING_RESTS_ON,  FINDING_NEW,      FINDING_DOUBT};
     json_t *list = rows_json(&store->db, FINDINGS, NULL);
     for (size_t i = 0; i < json_array_size(list); i++) {
         json_t *row = json_array_get(list, i);
@@ -152,6 +152,27 @@ json_t *overview_sizes(struct store *store)
     return sizes;
 }
 
+static void add_change(struct store *store, json_t *overview)
+{
+    char *old = store_setting(store, SETTING_AGAINST),
+         *path = store_path(store, STORE_CHANGED_LINES);
+    const json_t *stage = json_object_get(json_object_get(overview, "stages"), "against");
+    json_t *lines = json_load_file(path, 0, NULL);
+    if (old && *old) {
+        json_object_set_new(overview, "against",
+                            json_pack("{so so so}", "program", json_text(old), "traced",
+                                      flag_json(store, SETTING_OLD_IS_OURS), "compared",
+                                      json_count(overview_all_executions(stage))));
+        differences_describe(store, overview);
+    }
+    if (lines) {
+        json_object_del(lines, "format");
+        json_object_set_new(overview, "changed_lines", lines);
+    }
+    free(path);
+    free(old);
+}
+
 json_t *overview_json(struct store *store)
 {
     struct database *db = &store->db;
@@ -174,6 +195,7 @@ json_t *overview_json(struct store *store)
     for (enum notice_kind kind = NOTICE_loss + 1; kind < NOTICE_KIND_COUNT; kind++)
         json_object_set_new(overview, notice_kind_key(kind),
                             rows_json(db, NOTICES, VALUES(TEXT(notice_kind_key(kind)))));
+    add_change(store, overview);
     /* Either may hide what a path does. */
     if (json_number_at(overview, "unconfirmed") > 0 || json_flag_at(overview, "varies"))
         json_object_set_new(overview, "exhausted", json_false());
@@ -185,7 +207,7 @@ json_t *overview_json(struct store *store)
 static bool is_among(const json_t *finding, uint32_t kinds)
 {
     for (enum outcome outcome = OUTCOME_CRASH; outcome < OUTCOME_COUNT; outcome++)
-        if (strcmp(json_text_at(finding, "kind"), outcome_name(outcome)) == 0)
+        if (finding_is(finding, outcome))
             return kinds >> outcome & 1;
     return kinds != 0;
 }
@@ -194,12 +216,14 @@ bool overview_has_failed(const json_t *overview, uint32_t kinds)
 {
     const json_t *unconfirmed = json_object_get(overview, "unconfirmed_inputs");
     const json_t *findings = json_object_get(overview, "findings");
-    bool has_failed = false;
+    bool has_failed = kinds >> OUTCOME_DIFFERENCE & 1 &&
+                      json_array_size(json_object_get(overview, "differences")) > 0;
     for (size_t i = 0; i < json_array_size(unconfirmed); i++)
         has_failed |= finding_fails_campaign(json_array_get(unconfirmed, i)) &&
                       is_among(json_array_get(unconfirmed, i), kinds);
     for (size_t i = 0; i < json_array_size(findings); i++)
-        has_failed |= is_among(json_array_get(findings, i), kinds);
+        has_failed |= !finding_is_old(json_array_get(findings, i)) &&
+                      is_among(json_array_get(findings, i), kinds);
     return has_failed;
 }
 

@@ -10,7 +10,9 @@ enum { OVERVIEW_FORMAT = 1 };
 /* Settings that the overview shows. The last three are there only if they hold. */
 #define SETTING_RANDOM_SEED "seed"
 #define SETTING_BRANCHES "branches"
-#define SETTING_SOURCES "symbolic input" /* NAME:SIZE for each. */
+#define SETTING_SOURCES "symbolic input"  /* NAME:SIZE for each. */
+#define SETTING_AGAINST "--against"       /* The old build as it was named, or empty... */
+#define SETTING_OLD_IS_OURS "old is ours" /* ...and "yes" if it could be traced. */
 #define SETTING_EXHAUSTED "exhausted"
 #define SETTING_VARIES "varies"
 #define SETTING_NEEDS_FORKS "needs forks"
@@ -20,8 +22,8 @@ enum { OVERVIEW_FORMAT = 1 };
 json_t *overview_json(struct store *store);
 /* Its field `sizes`. */
 json_t *overview_sizes(struct store *store);
-/* True if it has a finding, or a crash that there was no time to confirm. */
-/* `kinds` has a bit for each enum outcome that counts. */
+/* True if it has a finding that is not old, a difference, or a crash that there was no time to
+ * confirm. `kinds` has a bit for each enum outcome that counts. */
 bool overview_has_failed(const json_t *overview, uint32_t kinds);
 /* Traced and fast ones together, of an overview or of one of its stages. */
 uint64_t overview_all_executions(const json_t *figures);

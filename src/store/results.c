@@ -6,7 +6,7 @@
 #include "store/results.h"
 
 #include "base/bitset.h"
-#include "store/publication.h"
+#include "store/differences.h"
 #include "triage/diagnose.h"
 
 #include <assert.h>
@@ -112,15 +112,23 @@ bool results_offer(struct results *results, const struct offer *offer, struct er
     return (!is_new || keep_test(results, offer, err)) && database_check(&results->store->db, err);
 }
 
+/* The caller frees it. */
+static char *cause_of(const struct diagnosis *diagnosis)
+{
+    return memory_format("%s%s", diagnosis->cause, diagnosis->age == AGE_SURELY_NEW ? ", new" : "");
+}
+
 static void enter_finding(struct results *results, const struct offer *offer, const char *name,
                           const struct finding *finding)
 {
     json_t *json = finding_json(finding);
-    database_execute(
-        &results->store->db, "INSERT INTO findings VALUES (?, ?, ?, ?, ?, ?, ?, ?, 1, ?, ?)",
-        VALUES(INTEGER(results->finding_count), TEXT(name), TEXT(finding->diagnosis.cause),
-               FIELD("kind"), FIELD("location"), FIELD("function"), FIELD("signal"),
-               FIELD("detail"), INTEGER(offer->executions), REAL(offer->seconds)));
+    char *cause = cause_of(&finding->diagnosis);
+    database_execute(&results->store->db,
+                     "INSERT INTO findings VALUES (?, ?, ?, ?, ?, ?, ?, ?, 1, ?, ?)",
+                     VALUES(INTEGER(results->finding_count), TEXT(name), TEXT(cause), FIELD("kind"),
+                            FIELD("location"), FIELD("function"), FIELD("signal"), FIELD("detail"),
+                            INTEGER(offer->executions), REAL(offer->seconds)));
+    free(cause);
     json_decref(json);
 }
 
@@ -219,12 +227,19 @@ static uint32_t find_unrevised(struct results *results, const struct diagnosis *
                TEXT(basename(culprit->file)), INTEGER(culprit->line)));
 }
 
-uint32_t results_find_cause(struct results *results, const struct diagnosis *diagnosis)
+static uint32_t find_cause(struct results *results, const struct diagnosis *diagnosis)
 {
-    const int64_t id =
-        database_integer(&results->store->db, "SELECT id FROM findings WHERE cause = ?",
-                         VALUES(TEXT(diagnosis->cause)));
+    char *cause = cause_of(diagnosis);
+    const int64_t id = database_integer(
+        &results->store->db, "SELECT id FROM findings WHERE cause = ?", VALUES(TEXT(cause)));
+    free(cause);
     return id ? (uint32_t)id : find_unrevised(results, diagnosis);
+}
+
+bool results_know_cause(struct results *results, const struct diagnosis *diagnosis)
+{
+    return diagnosis->outcome == OUTCOME_DIFFERENCE ? differences_have(results->store, diagnosis)
+                                                    : find_cause(results, diagnosis) != 0;
 }
 
 /* The caller frees it. */
@@ -245,7 +260,11 @@ void results_drop_unconfirmed(struct results *results, const char *name)
 bool results_keep_finding(struct results *results, const struct offer *offer,
                           const struct finding *finding, uint32_t *id, struct error *err)
 {
-    *id = results_find_cause(results, &finding->diagnosis);
+    *id = 0;
+    if (finding->diagnosis.outcome == OUTCOME_DIFFERENCE)
+        return differences_keep(results->store, &results->subject->command.layout, &offer->input,
+                                finding, err);
+    *id = find_cause(results, &finding->diagnosis);
     const struct misused_object *object = &finding->diagnosis.object;
     const bool is_near_miss = offer->suspected && !suspicion_is_leak(offer->suspected) &&
                               violation_is_near(object->offset, object->size);
@@ -264,8 +283,9 @@ static bool keep_examined(struct results *results, const struct offer *offer,
     if (!outcome_is_finding(outcome) && offer->outcome == OUTCOME_CRASH && !offer->suspected &&
         !finding->diagnosis.has_slept)
         return results_set_aside(results, offer, CONFIRMATION_FAILED, err);
-    const bool gives_no_test =
-        outcome == OUTCOME_REJECTED || (offer->suspected && !offer->branch_count);
+    const bool gives_no_test = outcome == OUTCOME_REJECTED ||
+                               offer->outcome == OUTCOME_DIFFERENCE ||
+                               (offer->suspected && !offer->branch_count);
     const bool ok = outcome_is_finding(outcome)
                         ? results_keep_finding(results, offer, finding, id, err)
                         : gives_no_test || results_offer(results, offer, err);
@@ -317,8 +337,10 @@ bool results_revise(struct results *results, const char *name, const struct inpu
 {
     struct database *db = &results->store->db;
     json_t *json = finding_json(finding);
+    char *cause = cause_of(&finding->diagnosis);
     database_execute(db, "UPDATE OR IGNORE findings SET cause = ? WHERE name = ?",
-                     VALUES(TEXT(finding->diagnosis.cause), TEXT(name)));
+                     VALUES(TEXT(cause), TEXT(name)));
+    free(cause);
     database_execute(
         db, "UPDATE findings SET location = ?, function = ?, signal = ?, detail = ? WHERE name = ?",
         VALUES(FIELD("location"), FIELD("function"), FIELD("signal"), FIELD("detail"), TEXT(name)));

@@ -39,10 +39,11 @@ bool results_offer(struct results *results, const struct offer *offer, struct er
 
 /* True if the input adds no coverage, and others with its symptom have been examined. */
 bool results_recognises(struct results *results, const struct offer *offer, uint32_t *id);
-uint32_t results_find_cause(struct results *results, const struct diagnosis *diagnosis);
+bool results_know_cause(struct results *results, const struct diagnosis *diagnosis);
 /* The finding's folder in the store. The caller frees it. */
 char *results_finding_name(struct results *results, uint32_t id);
-/* Keeps an input that is confirmed: as a new finding, or with a known one if it adds coverage. */
+/* Keeps an input that is confirmed: as a new finding, or with a known one if it adds coverage.
+ * A difference has no id. */
 bool results_keep_finding(struct results *results, const struct offer *offer,
                           const struct finding *finding, uint32_t *id, struct error *err);
 /* Keeps an input of a trial by its diagnosis. If it ends well now, one that had only met a limit,

@@ -25,6 +25,18 @@ struct misused_object {
     struct frame allocated, freed;
 };
 
+/* What the build before a change says of a finding. */
+enum age {
+    AGE_UNKNOWN, /* There is no such build. */
+    AGE_OLD,
+    AGE_NEW,
+    /* The same, and no accident of layout or timing can have spared the old build. So it is a
+     * finding of its own, even where other inputs bring that to the same fault. */
+    AGE_SURELY_NEW,
+};
+
+enum { SIDE_SIZE = 512 };
+
 struct diagnosis {
     enum outcome outcome; /* If this is no finding, the rest is empty, but for `has_slept`. */
     int32_t signal;       /* Of a crash; else 0. */
@@ -40,6 +52,9 @@ struct diagnosis {
     bool is_minimal;      /* Minimising has done all that it can for the input. */
     bool has_slept;       /* As in the crash context: a trial may have seen it end otherwise. */
     char rests_on[64];    /* The limit of ours without which it may be no finding, if any. */
+    enum age age;
+    char doubt[160];          /* Why one that counts as new may be old, if it may. */
+    char sides[2][SIDE_SIZE]; /* Of a difference: what each build does, as printable lines. */
     struct misused_object object;
     uint32_t frame_count;
     struct frame frames[MAX_FRAMES]; /* Innermost first. */

@@ -19,6 +19,20 @@ char *fault_signal_name(int32_t signal)
     return name ? memory_format("SIG%s", name) : memory_format("signal %d", signal);
 }
 
+struct label fault_ending(enum outcome outcome, int32_t status)
+{
+    struct label label;
+    char *signal = fault_signal_name(status);
+    if (outcome == OUTCOME_EXIT)
+        SET(label.text, "exit %d", status);
+    else if (outcome == OUTCOME_CRASH)
+        SET(label.text, "crash by %s", signal);
+    else
+        SET(label.text, "%s", outcome_name(outcome));
+    free(signal);
+    return label;
+}
+
 void fault_set_heading(struct diagnosis *diagnosis)
 {
     char *signal = fault_signal_name(diagnosis->signal);
@@ -39,7 +53,7 @@ static const char *describe_signal(const struct crash_context *crash, int32_t di
     const int32_t signal = crash->kind == CRASH_SIGNAL ? crash->signal : died_of;
     const bool is_fault = crash->kind == CRASH_SIGNAL && crash->code > 0;
     if (fault_is_stack_overflow(crash))
-        return "stack overflow";
+        return FAULT_STACK_OVERFLOW;
     if (is_fault && signal == SIGSEGV && crash->code != SI_KERNEL && crash->address < NULL_REACH)
         return "null pointer";
     if (is_fault && (signal == SIGSEGV || signal == SIGBUS))

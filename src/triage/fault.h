@@ -1,10 +1,12 @@
 /* Says what went wrong in an examined run, whatever the place. */
 #pragma once
 
+#include "base/label.h"
 #include "protocol/crash_context.h"
 #include "triage/diagnosis.h"
 
 #define FAULT_INVALID_ACCESS "invalid memory access"
+#define FAULT_STACK_OVERFLOW "stack overflow"
 
 bool fault_is_stack_overflow(const struct crash_context *crash);
 /* True of the crashes that a write to the wrong place brings about, sooner or later. */
@@ -18,5 +20,7 @@ void fault_set_heading(struct diagnosis *diagnosis);
 
 /* "SIGSEGV" and the like. The caller frees it. */
 char *fault_signal_name(int32_t signal);
+/* "exit 0", "crash by SIGSEGV", "hang"... `status` is the exit status, or the signal. */
+struct label fault_ending(enum outcome outcome, int32_t status);
 /* Sets the fault from the heading, as a sanitizer's report gives it. */
 void fault_set_as_sanitizer(struct diagnosis *diagnosis, bool is_write);

@@ -98,8 +98,7 @@ static uint64_t hash_place(char *text, const struct frame *culprit)
     return hash_combine(hash, earlier);
 }
 
-/* The tree may have moved to here, so each end of the path is tried too. The source map does not
- * have a module that was loaded late. */
+/* The source map does not have a module that was loaded late. */
 static bool read_source(byte_array *text, const struct frame *culprit,
                         const struct source_map *sources)
 {
@@ -111,11 +110,7 @@ static bool read_source(byte_array *text, const struct frame *culprit,
         free(path);
         return is_read;
     }
-    const struct source_file *file = &sources->files.items[index];
-    for (const char *end = file->path; end; end = strchr(end, '/'), end += end != NULL)
-        if (source_file_is_at(file, end))
-            return file_read_regular(end, text);
-    return false;
+    return source_file_read(&sources->files.items[index], text);
 }
 
 /* Without the source, this at least survives lines that are added outside the function. */

@@ -238,19 +238,29 @@ static bool examine_at_either_speed(struct triage *triage, const struct input *i
     return examine_in_full(triage, input, diagnosis, err);
 }
 
+bool triage_list_suspicions(struct triage *triage, const struct input *input, suspicion *listed,
+                            uint32_t *count, struct error *err)
+{
+    triage->manner = (struct examination){.stays_symbolic = true};
+    const bool ok =
+        run(triage, input, (struct examination){.limits = triage->command->limits}, err);
+    *count = ok ? triage->trace.suspicion_count : 0;
+    for (uint32_t i = 0; i < *count; i++)
+        listed[i] = triage->trace.suspicions[*count - 1 - i];
+    triage->trace.limit = LIMIT_NONE;
+    return ok;
+}
+
 /* What comes last in a run is most likely to be its own. */
 static bool pursue_any(struct triage *triage, const struct input *input,
                        struct diagnosis *diagnosis, struct error *err)
 {
-    triage->manner = (struct examination){.stays_symbolic = true};
-    if (!run(triage, input, (struct examination){.limits = triage->command->limits}, err))
-        return false;
-    const struct trace listed = triage->trace;
-    triage->trace.limit = LIMIT_NONE;
-    for (uint32_t i = listed.suspicion_count; i-- > 0 && !outcome_is_finding(diagnosis->outcome);)
-        if (!triage_examine(triage, input, listed.suspicions[i], diagnosis, err))
-            return false;
-    return true;
+    suspicion listed[MAX_SUSPICIONS];
+    uint32_t count;
+    bool ok = triage_list_suspicions(triage, input, listed, &count, err);
+    for (uint32_t i = 0; ok && i < count && !outcome_is_finding(diagnosis->outcome); i++)
+        ok = triage_examine(triage, input, listed[i], diagnosis, err);
+    return ok;
 }
 
 bool triage_examine(struct triage *triage, const struct input *input, suspicion suspected,

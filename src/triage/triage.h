@@ -8,6 +8,7 @@
 struct triage;
 
 #define ANY_SUSPICION UINT32_MAX
+#define SUSPECTED_DIFFERENCE (ANY_SUSPICION - 1) /* Only for differential.h. */
 
 /* Minimising holds up a campaign, so the first effort is short. After the last, no more is made. */
 struct effort {
@@ -27,6 +28,9 @@ void triage_close(struct triage *triage);
  */
 bool triage_examine(struct triage *triage, const struct input *input, suspicion suspected,
                     struct diagnosis *diagnosis, struct error *err);
+/* Fills `listed`, which has room for MAX_SUSPICIONS, with those of the input, the latest first. */
+bool triage_list_suspicions(struct triage *triage, const struct input *input, suspicion *listed,
+                            uint32_t *count, struct error *err);
 /* Follows triage_examine. Replaces the input and its diagnosis with a smaller one of the same
  * cause, if it finds one. */
 bool triage_minimise(struct triage *triage, struct input *input, struct diagnosis *diagnosis,

@@ -101,7 +101,7 @@ bool page_write(struct report_model *report, double seconds, json_t *figures, st
     struct memstream buffer;
     char *bodies[LENGTH(sections)];
     listing_init(&page.listing, report);
-    reasons_find(&page.reasons, report, seconds);
+    reasons_find(&page.reasons, report, NULL, seconds);
     for (size_t i = 0; i < LENGTH(sections); i++) {
         page.out = memstream_open(&buffer);
         sections[i].write(&page);

@@ -5,6 +5,9 @@
 #include "runtime/kernel.h"
 #include "runtime/server.h"
 
+#include <stdio.h>
+#include <unistd.h>
+
 /* A batch has the time of one run, so it pauses after long ones. */
 enum { ENOUGH_STEPS = 1 << 21 };
 
@@ -28,9 +31,25 @@ static void record(struct channel *channel, struct batch_run *run, struct collec
     total->steps += collected.steps;
 }
 
+/* Moves each of `written` on, to what has been written since. False once a stream has enough. */
+static bool measure_output(struct stream_part *written)
+{
+    bool has_room = true;
+    for (int32_t i = 0; runtime.setup.is_compared && i < STREAM_COUNT; i++) {
+        fflush(i ? stderr : stdout);
+        const int64_t end = KERNEL(lseek, STDOUT_FILENO + i, 0, SEEK_END);
+        written[i].start += written[i].size;
+        written[i].size = end > written[i].start ? (uint32_t)end - written[i].start : 0;
+        has_room &= end < ENOUGH_OUTPUT;
+    }
+    return has_room;
+}
+
 static void run_batch(struct channel *channel, batch_call *call)
 {
     struct collected total = {0};
+    struct stream_part written[STREAM_COUNT] = {0};
+    measure_output(written);
     for (struct batch_run *run = channel->batch; run < channel->batch + runtime.order.batch_size;
          run++) {
         channel->tally.unfreed = 0;
@@ -39,8 +58,11 @@ static void run_batch(struct channel *channel, batch_call *call)
         if (!rescue_call(call, run) || runtime.is_child || channel->tally.fault_signal ||
             channel->tally.out_of_memory)
             kernel_exit(0);
+        const bool has_room = measure_output(written);
+        bytes_copy(run->written, written, sizeof written);
         record(channel, run, &total);
-        if (run->abandonment || total.hit_count >= ENOUGH_HITS || total.steps >= ENOUGH_STEPS)
+        if (!has_room || run->abandonment || total.hit_count >= ENOUGH_HITS ||
+            total.steps >= ENOUGH_STEPS)
             return;
     }
 }

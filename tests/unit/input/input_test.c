@@ -190,7 +190,7 @@ static void a_patch_turns_any_input_into_any_other(void **context)
         changes.count = 0;
         for (uint32_t i = 0; i < image_size(&f->input, &f->layout); i++)
             if (image_byte(&f->input, &f->layout, i) != image_byte(&f->other, &f->layout, i))
-                ARRAY_PUSH(changes, (struct change){i, image_byte(&f->input, &f->layout, i)});
+                ARRAY_PUSH(changes, (struct byte_change){i, image_byte(&f->input, &f->layout, i)});
         image_patch(&f->other, &f->layout, &changes);
         assert_true(input_equals(&f->other, &f->input));
     }
@@ -203,7 +203,7 @@ static void any_changes_are_a_patch(void **context)
     const struct source *sources = f->layout.sources;
     patch changes = {0};
     for (uint32_t i = 0; i < 2 * LARGE; i++)
-        ARRAY_PUSH(changes, (struct change){i, i == sources[ARGUMENT].offset + 2 ? 0 : 'z'});
+        ARRAY_PUSH(changes, (struct byte_change){i, i == sources[ARGUMENT].offset + 2 ? 0 : 'z'});
     text_set(&f->input, &sources[VARIABLES], "abc");
     image_patch(&f->input, &f->layout, &changes);
     assert_text(&f->input, &sources[STDIN], "zzzzzzzz");

@@ -84,7 +84,8 @@ run() (
     done
     input=/dev/null count=0
     while [ $((count += 1)) -lt 32 ]; do unset "arg$count"; done
-    set -- TERM=screen "$@" LC_ALL=C TMPDIR="$PWD" PWD="$PWD" PATHSMITH_VARIABLES="$test/variables"
+    set -- TERM=screen "$@" LC_ALL=C TMPDIR="$PWD" PWD="$PWD" PATHSMITH_OBSERVE=1 \
+        PATHSMITH_VARIABLES="$test/variables"
     for file in "$test"/*; do
         case ${file##*/} in
         stdin) input=$file ;;
