@@ -26,14 +26,18 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     json_error_t error;
     json_t *value = json_loadb((const char *)data, size,
                                JSON_DECODE_ANY | JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES, &error);
-    if (!value)
+    if (!value) {
+        SHOW(&error, offsetof(json_error_t, source)); /* Its place. */
+        (void)shown(error.text);
         return 0;
+    }
     walk(value);
     json_t *copy = json_deep_copy(value);
     if (copy && !json_equal(value, copy))
         abort();
-    free(json_dumps(value, JSON_ENCODE_ANY | JSON_COMPACT));
-    free(json_dumps(copy, JSON_ENCODE_ANY | JSON_INDENT(2) | JSON_SORT_KEYS | JSON_ENSURE_ASCII));
+    free(shown(json_dumps(value, JSON_ENCODE_ANY | JSON_COMPACT)));
+    free(shown(
+        json_dumps(copy, JSON_ENCODE_ANY | JSON_INDENT(2) | JSON_SORT_KEYS | JSON_ENSURE_ASCII)));
     json_decref(copy);
     json_decref(value);
     return 0;

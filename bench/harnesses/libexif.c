@@ -12,8 +12,8 @@ static void format_entry(ExifEntry *entry, void *context)
 {
     (void)context;
     char text[TEXT_BYTES];
-    exif_tag_get_title_in_ifd(entry->tag, exif_entry_get_ifd(entry));
-    exif_entry_get_value(entry, text, sizeof text);
+    (void)shown(exif_tag_get_title_in_ifd(entry->tag, exif_entry_get_ifd(entry)));
+    (void)shown(exif_entry_get_value(entry, text, sizeof text));
 }
 
 static void format_directory(ExifContent *directory, void *context)
@@ -26,8 +26,8 @@ static void format_notes(ExifMnoteData *notes)
     const unsigned count = exif_mnote_data_count(notes);
     for (unsigned i = 0; i < count; i++) {
         char text[TEXT_BYTES];
-        exif_mnote_data_get_title(notes, i);
-        exif_mnote_data_get_value(notes, i, text, sizeof text);
+        (void)shown(exif_mnote_data_get_title(notes, i));
+        (void)shown(exif_mnote_data_get_value(notes, i, text, sizeof text));
     }
 }
 
@@ -36,6 +36,7 @@ static void save(ExifData *exif)
     unsigned char *bytes = NULL;
     unsigned size = 0;
     exif_data_save_data(exif, &bytes, &size);
+    SHOW(bytes, bytes ? size : 0);
     free(bytes);
 }
 

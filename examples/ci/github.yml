@@ -1,54 +1,62 @@
-# A GitHub Actions workflow for a project whose CMakeLists.txt has
-#   pathsmith_add_test(NAME parser ... HEURISTIC .pathsmith/parser.json)
-# Every push is tested with the latest heuristic. It is learned when there is none, and improved weekly.
+# A GitHub Actions workflow that tests each pull request and each push to main. Copy test-change.sh
+# to .github/, and give it your own build command and program below.
 # The repository's variable PATHSMITH_DEB is the address of a package that `make deb` made on Debian 12.
 name: Pathsmith
 on:
   push:
+    branches: [main]
   pull_request:
-  schedule:
-    - cron: "0 3 * * 1"
 
 jobs:
-  concolic:
+  change:
     runs-on: ubuntu-latest
     container: debian:12
+    permissions:
+      contents: read
+      security-events: write
     steps:
       - name: Install Pathsmith
         env:
           PATHSMITH_DEB: ${{ vars.PATHSMITH_DEB }}
         run: |
-          apt-get update && apt-get install -y curl ca-certificates git cmake make gcc
+          apt-get update && apt-get install -y curl ca-certificates git cmake make
           curl --fail --location --output /tmp/pathsmith.deb "$PATHSMITH_DEB"
           apt-get install -y /tmp/pathsmith.deb
+          git config --global --add safe.directory "$GITHUB_WORKSPACE"
           pathsmith doctor
 
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # For the old build.
 
-      # A heuristic weighs features, not branches, so it stays good as the code changes.
-      - id: cached
-        uses: actions/cache/restore@v4
+      # A pull request starts from its own last corpus, or else from that of main.
+      - uses: actions/cache/restore@v4
         with:
           path: .pathsmith
-          key: pathsmith-${{ github.run_id }}
+          key: pathsmith-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: pathsmith-
 
-      - run: cmake -B build && cmake --build build
+      - name: Build both, and test the change
+        env:
+          BASE: ${{ github.event.pull_request.base.sha || github.event.before }}
+        run: .github/test-change.sh "$BASE" 'cmake -B build && cmake --build build' build/parser @@
 
-      - id: learn
-        if: steps.cached.outputs.cache-matched-key == '' || github.event_name == 'schedule'
-        run: cmake --build build --target parser-learn
+      - if: always() && hashFiles('pathsmith-results/summary.md') != ''
+        run: cat pathsmith-results/summary.md >> "$GITHUB_STEP_SUMMARY"
 
-      - if: steps.learn.outcome == 'success'
+      - if: always() && hashFiles('pathsmith-results/findings.sarif') != ''
+        uses: github/codeql-action/upload-sarif@v3
+        with:
+          sarif_file: pathsmith-results/findings.sarif
+
+      - if: always() && hashFiles('.pathsmith/**') != ''
         uses: actions/cache/save@v4
         with:
           path: .pathsmith
-          key: pathsmith-${{ github.run_id }}
-
-      - run: ctest --test-dir build --output-on-failure
+          key: pathsmith-${{ github.run_id }}-${{ github.run_attempt }}
 
       - if: always()
         uses: actions/upload-artifact@v4
         with:
           name: pathsmith
-          path: build/pathsmith
+          path: pathsmith-results

@@ -24,7 +24,7 @@ enum { OTHER_FILES = 256 };   /* Rank 0 has these open, and a socket for each wo
 #define INTERRUPTED "interrupted before the campaign began"
 enum { PATIENCE_MILLISECONDS = 100 }; /* Between two looks for Ctrl-C. */
 
-/* The inputs follow it, then the tokens, the changed branches, the sites and the variables, each as
+/* The inputs follow it, then the tokens, the change's lists and sites, and the variables, each as
  * a 64-bit size and that many bytes. */
 struct rank_setup {
     uint64_t size;  /* Of it all. */
@@ -113,6 +113,7 @@ static void compose(byte_array *bytes, const struct options *options, const stru
     for (size_t i = 0; i < setup.token_count; i++)
         put_item(bytes, dictionary_token(tokens, i).bytes, dictionary_token(tokens, i).size);
     put_branches(bytes, &subject->change.branches);
+    put_branches(bytes, &subject->change.near);
     ARRAY_EACH(site, subject->change.sites)
         put_branches(bytes, site);
     for (char **variable = environ; *variable; variable++, setup.variable_count++)
@@ -272,6 +273,7 @@ static bool follow(const byte_array *bytes, struct options *options, struct subj
         dictionary_add(&tokens, item.items, item.count);
     }
     subject->change.branches = take_branches(&cursor);
+    subject->change.near = take_branches(&cursor);
     for (uint64_t i = 0; i < setup->site_count; i++)
         ARRAY_PUSH(subject->change.sites, take_branches(&cursor));
     take_environment(cursor, setup->variable_count);

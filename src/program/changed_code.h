@@ -9,19 +9,21 @@ struct changed_code {
     bool is_known;
     /* The goals of the changed lines. Those that are alike are one, and one may be empty. */
     goal_array sites;
-    index_array branches;             /* Those of the decisions on changed lines. */
+    index_array branches; /* Those of the decisions on changed lines. */
+    index_array near;     /* Those of the sites, and of the functions that have a changed line. */
     ARRAY(struct source_line) places; /* The first line of each site. Other ranks have none. */
 
     /* changed_code_index derives these, for each branch. */
-    uint32_t *site_of;    /* From 1: the narrowest site that it shows to have run. Or 0. */
-    uint64_t *is_changed; /* Two bitsets. The second has those of a function that has a site. */
+    uint32_t *site_of; /* From 1: the narrowest site that it shows to have run; else the empty one,
+                          or 0. */
+    uint64_t *is_changed; /* The two lists, as bitsets. */
     uint64_t *is_near;
 };
 
 void changed_code_locate(struct changed_code *code, const struct program *program,
                          const struct source_map *sources, const struct source_line *lines,
                          size_t count);
-/* For one whose sites and branches have come from elsewhere. */
+/* For one whose sites and lists have come from elsewhere. */
 void changed_code_index(struct changed_code *code, const struct program *program);
 void changed_code_free(struct changed_code *code);
 

@@ -183,6 +183,18 @@ bool source_map_find(const struct source_map *sources, const char *name, uint32_
     return matches == 1;
 }
 
+bool source_map_find_end(const struct source_map *sources, const char *end, uint32_t *file)
+{
+    size_t matches = 0;
+    for (uint32_t i = 0; i < sources->files.count; i++) {
+        if (path_shared_end(sources->files.items[i].path, end) == path_shared_end(end, end)) {
+            *file = i;
+            matches++;
+        }
+    }
+    return matches == 1;
+}
+
 bool source_file_read(const struct source_file *file, byte_array *text)
 {
     for (const char *end = file->path; end; end = strchr(end, '/'), end += end != NULL)

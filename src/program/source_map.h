@@ -39,6 +39,8 @@ void source_map_free(struct source_map *sources);
 
 /* The one file that `name` means in a finding's location, which may be from before a move. */
 bool source_map_find(const struct source_map *sources, const char *name, uint32_t *file);
+/* The one file whose path ends in the whole of `end`. */
+bool source_map_find_end(const struct source_map *sources, const char *end, uint32_t *file);
 /* Reads the file's text as it was compiled. The tree may have moved to the current folder. */
 bool source_file_read(const struct source_file *file, byte_array *text);
 /* True if `path` has the file's text as it was compiled. */

@@ -211,8 +211,9 @@ bool report_model_locate(const struct report_model *report, const char *location
     if (!colon)
         return false;
     char *name = memory_format("%.*s", (int)(colon - location), location);
-    const bool is_found =
-        find_garbled(&report->sources, name, file) || source_map_find(&report->sources, name, file);
+    const bool is_found = find_garbled(&report->sources, name, file) ||
+                          source_map_find(&report->sources, name, file) ||
+                          (name[0] != '/' && source_map_find_end(&report->sources, name, file));
     free(name);
     return is_found;
 }

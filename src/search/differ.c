@@ -50,8 +50,10 @@ static bool is_worth_it(struct differ *differ, struct hit_list hits)
 static bool is_due(struct differ *differ, uint64_t symptom, uint32_t site)
 {
     const uint64_t occasion = ++*map_insert(&differ->symptoms, symptom);
+    if (occasion == 1)
+        return backoff_is_due(++*map_insert(&differ->sites, site), SYMPTOMS_A_DOUBLING);
     return occasion <= MOST_TOLD_OCCASION && occasion == 1u << (__builtin_ctzll(occasion) & ~3) &&
-           backoff_is_due(++*map_insert(&differ->sites, site), SYMPTOMS_A_DOUBLING);
+           backoff_is_due(++*map_insert(&differ->sites, ~(uint64_t)site), SYMPTOMS_A_DOUBLING);
 }
 
 static void tell_of_contrasts(struct differ *differ, const struct fast_batch *batch, size_t index,

@@ -1,5 +1,11 @@
 #include "search/enquiry.h"
 
+void enquiry_trace(struct search *search, const struct seed *seed, struct path *path)
+{
+    const struct window window = corpus_draw_window(&search->corpus, seed);
+    state_run(search->state, &seed->input, random_next(&search->state->random), window, path);
+}
+
 void enquiry_begin(struct enquiry *enquiry)
 {
     map_clear(&enquiry->uses);

@@ -15,6 +15,9 @@ struct enquiry {
     struct input solution;
 };
 
+/* Traces a seed anew, since the corpus keeps too little of a path. */
+void enquiry_trace(struct search *search, const struct seed *seed, struct path *path);
+
 /* For each derived path. */
 void enquiry_begin(struct enquiry *enquiry);
 /* Proposes the next answer that has not been run. False if the path has no more. */

@@ -48,7 +48,7 @@ static const double LAUNCH_WORK = 1e6; /* Of one run of an ordinary build. */
 enum { FAR_RUNS_A_COMPARISON = 16 };   /* The diff may not tell all that has changed. */
 /* The old build may take so many times the new one's steps, and this part of the time. */
 enum { REFERENCE_STEP_FACTOR = 16, LEAST_REFERENCE_STEPS = 100000, REFERENCE_TIME_DIVISOR = 8 };
-enum { CONTRASTS_A_RUN = 8, SYMPTOMS_A_DOUBLING = 2, MOST_TOLD_OCCASION = 256 };
+enum { CONTRASTS_A_RUN = 8, SYMPTOMS_A_DOUBLING = 8, MOST_TOLD_OCCASION = 256 };
 
 /* Shares of work */
 

@@ -1,9 +1,10 @@
 #include "store/differences.h"
 
+#include "triage/difference.h"
+
 #define SETTING_CUT "more differences"
 
-/* One place may show in many kinds of line. The first half of a fingerprint tells the place. */
-enum { MOST_DIFFERENCES = 50, MOST_AT_A_PLACE = 3, PLACE_DIGITS = 8 };
+enum { MOST_DIFFERENCES = 50 };
 
 static bool has(json_t *kept, const struct diagnosis *diagnosis)
 {

@@ -14,7 +14,7 @@
 #include <stdio.h>
 
 enum { ATTEMPTS = 1000, LAST_EFFORT_FACTOR = 20, ATTEMPT_SHARE = 32, PATIENCE = 24 };
-enum { CAREFUL_SAMPLES = 3, FOLLOWING_LINES = 2 };
+enum { CAREFUL_SAMPLES = 3, FOLLOWING_LINES = 2, MOST_CONTRASTS = 8 };
 
 #define SET(field, ...) snprintf(field, sizeof(field), __VA_ARGS__)
 
@@ -58,45 +58,89 @@ static void describe(struct diagnosis *diagnosis, const struct samples *samples,
     free(what);
 }
 
-/* The first half of the fingerprint leaves out the frame. */
-static void name_cause(struct diagnosis *diagnosis, const struct duel *duel,
-                       const struct changed_code *code, const struct source_map *sources,
+/* Grouping */
+
+static struct blame blame_latest(const struct comparer *comparer)
+{
+    const struct duel *duel = comparer->duel;
+    return blame_of(duel->reference, comparer->code, fast_batch_hits(duel->batches[BUILD_OLD], 0),
+                    fast_batch_hits(duel->batches[BUILD_NEW], 0));
+}
+
+/* The place, and below it the frame. */
+static uint64_t cause_of(struct blame blame, const struct contrast *contrast)
+{
+    const uint64_t place = hash_combine(blame.hash, blame.is_cause ? 0 : contrast->aspect + 1);
+    return place << 4 * PLACE_DIGITS | (blame.is_cause ? 1 : (uint32_t)contrast->frame | 1);
+}
+
+static uint64_t *count_at_place(struct comparer *comparer, uint64_t cause)
+{
+    return map_insert(&comparer->confirmed, cause & ~(uint64_t)UINT32_MAX);
+}
+
+static void name_cause(struct comparer *comparer, struct diagnosis *diagnosis, struct blame blame,
                        const struct contrast *contrast)
 {
-    const struct blame blame =
-        blame_of(duel->reference, code, fast_batch_hits(duel->batches[BUILD_OLD], 0),
-                 fast_batch_hits(duel->batches[BUILD_NEW], 0));
-    const uint64_t place = hash_combine(blame.hash, blame.is_cause ? 0 : contrast->aspect + 1);
-    SET(diagnosis->fingerprint, "%08" PRIx32 "%08" PRIx32, (uint32_t)place,
-        blame.is_cause ? 0 : (uint32_t)contrast->frame);
+    const struct source_map *sources = comparer->sources;
+    const uint64_t cause = cause_of(blame, contrast);
+    SET(diagnosis->fingerprint, "%016" PRIx64, cause);
+    if (map_add(&comparer->confirmed, cause))
+        ++*count_at_place(comparer, cause);
     if (!blame.site)
         return;
     const struct source_line line =
-        blame.is_cause ? (struct source_line){sources->decision_files[blame.branch / 2],
-                                              program_decision(duel->program, blame.branch)->line}
-                       : code->places.items[blame.site - 1];
+        blame.is_cause
+            ? (struct source_line){sources->decision_files[blame.branch / 2],
+                                   program_decision(comparer->duel->program, blame.branch)->line}
+            : comparer->code->places.items[blame.site - 1];
     SET(diagnosis->culprit.file, "%s", sources->files.items[line.file].name);
     diagnosis->culprit.line = line.line;
 }
 
-bool difference_examine(struct duel *duel, const struct changed_code *code,
-                        const struct source_map *sources, const struct input *input,
+/* A change that touches all output would keep triage busy. Minimising may move an input to another
+ * cause, so a place gets more tries than it may keep differences. */
+static bool is_repeat(struct comparer *comparer, struct blame blame,
+                      const struct contrast *contrasts, size_t count)
+{
+    bool is_known = count > 0 && comparer->duel->samples.of[BUILD_NEW][0].outcome == OUTCOME_EXIT;
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t cause = cause_of(blame, &contrasts[i]);
+        is_known &= map_find(&comparer->confirmed, cause) ||
+                    *count_at_place(comparer, cause) >= 2 * MOST_AT_A_PLACE;
+    }
+    return is_known;
+}
+
+static bool examine(struct comparer *comparer, const struct input *input, bool skips_repeats,
+                    struct diagnosis *diagnosis, bool *does_fail, struct error *err)
+{
+    struct duel *duel = comparer->duel;
+    struct duel_terms terms = {true, 1, duel->command->limits};
+    struct contrast contrasts[MOST_CONTRASTS];
+    *diagnosis = (struct diagnosis){.outcome = OUTCOME_EXIT};
+    *does_fail = false;
+    terms.limits.seconds /= ATTEMPT_SHARE / 4;
+    ptrdiff_t count = duel_fight(duel, input, terms, contrasts, LENGTH(contrasts), err);
+    if (count < 0)
+        return false;
+    const struct blame blame = blame_latest(comparer);
+    if (skips_repeats && is_repeat(comparer, blame, contrasts, (size_t)count))
+        return true;
+    terms = (struct duel_terms){false, MOST_SAMPLES, duel->command->limits};
+    count = duel_fight(duel, input, terms, contrasts, 1, err);
+    if (count > 0) {
+        *does_fail = duel->samples.of[BUILD_NEW][0].outcome != OUTCOME_EXIT;
+        describe(diagnosis, &duel->samples, contrasts);
+        name_cause(comparer, diagnosis, blame, contrasts);
+    }
+    return count >= 0;
+}
+
+bool difference_examine(struct comparer *comparer, const struct input *input,
                         struct diagnosis *diagnosis, bool *does_fail, struct error *err)
 {
-    struct duel_terms terms = {false, MOST_SAMPLES, duel->command->limits};
-    struct contrast contrast, ignored;
-    const ptrdiff_t count = duel_fight(duel, input, terms, &contrast, 1, err);
-    *diagnosis = (struct diagnosis){.outcome = OUTCOME_EXIT};
-    *does_fail = count > 0 && duel->samples.of[BUILD_NEW][0].outcome != OUTCOME_EXIT;
-    if (count <= 0)
-        return count == 0;
-    describe(diagnosis, &duel->samples, &contrast);
-    terms = (struct duel_terms){true, 1, duel->command->limits};
-    terms.limits.seconds /= duel_ran_away(duel) ? ATTEMPT_SHARE : 1;
-    if (duel_fight(duel, input, terms, &ignored, 1, err) < 0)
-        return false;
-    name_cause(diagnosis, duel, code, sources, &contrast);
-    return true;
+    return examine(comparer, input, true, diagnosis, does_fail, err);
 }
 
 /* Minimising */
@@ -128,10 +172,10 @@ static bool still_differs(void *context, const struct input *input)
                0;
 }
 
-bool difference_minimise(struct duel *duel, const struct changed_code *code,
-                         const struct source_map *sources, struct input *input,
+bool difference_minimise(struct comparer *comparer, struct input *input,
                          struct diagnosis *diagnosis, struct effort effort, struct error *err)
 {
+    struct duel *duel = comparer->duel;
     struct reducer reducer = {
         duel, {true, 1, duel->command->limits}, diagnosis, .ok = true, .err = err};
     struct diagnosis *found = memory_new(1, sizeof *found);
@@ -145,8 +189,7 @@ bool difference_minimise(struct duel *duel, const struct changed_code *code,
             shrink(&smaller, &duel->command->layout, (struct property){still_differs, &reducer},
                    ATTEMPTS * (effort.is_last ? LAST_EFFORT_FACTOR : 1)) &&
             clock_now() <= reducer.deadline;
-        reducer.ok =
-            reducer.ok && difference_examine(duel, code, sources, &smaller, found, &does_fail, err);
+        reducer.ok = reducer.ok && examine(comparer, &smaller, false, found, &does_fail, err);
         const bool holds = reducer.ok && found->outcome == OUTCOME_DIFFERENCE && !does_fail;
         if (holds) {
             input_copy(input, &smaller);

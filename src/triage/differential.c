@@ -5,9 +5,9 @@
 
 struct differential {
     struct triage *new, *old; /* The latter if it is ours, from when it is first needed. */
-    const struct changed_code *code;
     struct duel duel;
     struct source_map sources;
+    struct comparer comparer;
     struct diagnosis held; /* Room for one that may be gone back to. */
 };
 
@@ -20,7 +20,7 @@ struct differential *differential_open(const struct command *command, const stru
         return NULL;
     struct differential *self = memory_new(1, sizeof *self);
     self->new = triage;
-    self->code = code;
+    self->comparer = (struct comparer){&self->duel, code, .sources = &self->sources};
     self->duel = (struct duel){command, program, .reference = reference};
     if (code->is_known)
         source_map_init(&self->sources, program);
@@ -32,6 +32,7 @@ void differential_close(struct differential *self)
     if (self->old)
         triage_close(self->old);
     triage_close(self->new);
+    map_free(&self->comparer.confirmed);
     duel_free(&self->duel);
     source_map_free(&self->sources);
     free(self);
@@ -46,7 +47,7 @@ static bool establish_age(struct differential *self, const struct input *input,
     if (reference_is_ours(reference) && !self->old &&
         !(self->old = triage_open(&reference->command, &reference->program, err)))
         return false;
-    return age_establish(&self->duel, self->old, self->code, input, diagnosis, err);
+    return age_establish(&self->duel, self->old, self->comparer.code, input, diagnosis, err);
 }
 
 /* Where the new build fails, that is a finding. It may be at a place where the old one fails too,
@@ -55,8 +56,7 @@ static bool examine_difference(struct differential *self, const struct input *in
                                struct diagnosis *diagnosis, struct error *err)
 {
     bool does_fail;
-    if (!difference_examine(&self->duel, self->code, &self->sources, input, diagnosis, &does_fail,
-                            err) ||
+    if (!difference_examine(&self->comparer, input, diagnosis, &does_fail, err) ||
         (does_fail && !differential_examine(self, input, 0, &self->held, err)))
         return false;
     if (does_fail && outcome_is_finding(self->held.outcome))
@@ -104,7 +104,6 @@ bool differential_minimise(struct differential *self, struct input *input,
                            struct diagnosis *diagnosis, struct effort effort, struct error *err)
 {
     return diagnosis->outcome == OUTCOME_DIFFERENCE
-               ? difference_minimise(&self->duel, self->code, &self->sources, input, diagnosis,
-                                     effort, err)
+               ? difference_minimise(&self->comparer, input, diagnosis, effort, err)
                : minimise_finding(self, input, diagnosis, effort, err);
 }

@@ -86,7 +86,7 @@ void cover_choose(index_array *chosen, struct report_model *report)
     if (is_traced)
         choose_greedily(&cover);
     else
-        REPORT_LACKS(report, "the suite has every test, not the fewest: %s", cause.message);
+        REPORT_LACKS(report, "every test is kept, not the fewest: %s", cause.message);
     for (uint32_t test = 0; test < cover.test_count; test++) {
         if (cover.is_chosen[test] && count_with(&cover, test, 1) == 0)
             set_chosen(&cover, test, false);

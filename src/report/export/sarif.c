@@ -31,6 +31,9 @@ static const struct rule {
     {"leak", "An input makes the program lose a block of memory.",
      "On this input the program ends with a block that nothing points to, as LeakSanitizer "
      "confirms."},
+    {"difference", "An input makes the program behave otherwise than before the change.",
+     "On this input the program's exit status or output is not that of the build that --against "
+     "names. That may be just what the change is for."},
     {FINDING_UNKNOWN, "An input went wrong, and was not examined.",
      "This input crashed or hung when an earlier release of Pathsmith had no time left to run it "
      "again. Resuming the campaign examines it."},
@@ -150,10 +153,12 @@ static json_t *message_json(const struct report_model *report, const char *name,
     const bool is_confirmed = json_flag_at(finding, "confirmed");
     const bool says_more = *detail && strcmp(detail, heading) != 0;
     char *path = folder_join(report->request.out_as_given, name);
-    char *plain = memory_format("%s%s %s %s%s%s. The input is in %s.",
-                                is_confirmed ? "" : "Unconfirmed: ", heading,
-                                is_confirmed ? "at" : "near", field(finding, "location"),
-                                says_more ? ": " : "", says_more ? detail : "", path);
+    char *plain = json_object_get(finding, "sides")
+                      ? memory_format("The builds differ: %s. The input is in %s.", detail, path)
+                      : memory_format("%s%s %s %s%s%s. The input is in %s.",
+                                      is_confirmed ? "" : "Unconfirmed: ", heading,
+                                      is_confirmed ? "at" : "near", field(finding, "location"),
+                                      says_more ? ": " : "", says_more ? detail : "", path);
     struct memstream buffer;
     memstream_open(&buffer);
     for (const char *c = plain; *c; c++)
@@ -175,13 +180,30 @@ static json_t *fingerprints_json(const json_t *finding)
     return fingerprint ? json_pack("{ss}", key, fingerprint) : NULL;
 }
 
+static const char *level_of(const json_t *finding)
+{
+    if (finding_is_old(finding))
+        return "note";
+    return finding_fails_campaign(finding) && !finding_is(finding, OUTCOME_DIFFERENCE) ? "error"
+                                                                                       : "warning";
+}
+
+/* NULL without an old build. */
+static const char *baseline_state_of(const struct report_model *report, const json_t *finding)
+{
+    if (!json_object_get(report->overview, "against"))
+        return NULL;
+    return finding_is_old(finding) ? "unchanged" : "new";
+}
+
 static json_t *result_json(const struct report_model *report, const char *name,
                            const json_t *finding)
 {
     // clang-format off
-    return json_pack("{ss ss so s[o] so* so* so}",
+    return json_pack("{ss ss ss* so s[o] so* so* so}",
         "ruleId", field(finding, "kind"),
-        "level", finding_fails_campaign(finding) ? "error" : "warning",
+        "level", level_of(finding),
+        "baselineState", baseline_state_of(report, finding),
         "message", message_json(report, name, finding),
         "locations", place_json(report, finding),
         "partialFingerprints", fingerprints_json(finding),
@@ -193,6 +215,7 @@ static json_t *result_json(const struct report_model *report, const char *name,
 static json_t *results_json(const struct report_model *report)
 {
     json_t *results = json_array(), *others = finding_list(report->store.path, STORE_UNCONFIRMED);
+    json_object_update_new(others, finding_list(report->store.path, STORE_DIFFERENCES));
     ARRAY_EACH(kept, report->inputs)
         if (kept->finding)
             json_array_append_new(results, result_json(report, kept->name, kept->finding));

@@ -39,6 +39,17 @@ static void put_input(const struct page *page, const struct kept_input *kept, si
     free(path);
 }
 
+void section_put_folder(const struct page *page, const char *name)
+{
+    struct kept_input kept = {.name = memory_format("%s", name)};
+    char *path = store_path(&page->report->store, name);
+    test_read(&kept.test, path, &(struct error){0});
+    put_input(page, &kept, MOST_TEST_BYTES);
+    test_release(&kept.test);
+    free(path);
+    free(kept.name);
+}
+
 void section_inputs(const struct page *page)
 {
     for (size_t i = 0; i < page->report->inputs.count; i++) {
@@ -49,7 +60,7 @@ void section_inputs(const struct page *page)
     }
 }
 
-static void put_location(const struct page *page, const char *location)
+void section_put_location(const struct page *page, const char *location)
 {
     uint32_t file, line;
     if (report_model_locate(page->report, location, &file, &line))
@@ -68,7 +79,7 @@ static void put_stack(const struct page *page, const json_t *stack)
         const char *function = json_text_at(frame, "function");
         const char *location = json_text_at(frame, "location");
         markup_printf(page->out, "<li><b>%s</b> ", function ? function : "?");
-        put_location(page, location ? location : json_text_at(frame, "module"));
+        section_put_location(page, location ? location : json_text_at(frame, "module"));
     }
     fputs("</ol>", page->out);
 }
@@ -92,11 +103,17 @@ static void put_finding(const struct page *page, const struct kept_input *kept)
     FILE *out = page->out;
     const json_t *finding = kept->finding;
     const char *function = json_text_at(finding, "function");
-    markup_printf(out, "<article class='card finding'><h3><span class=tag>%s</span> %s at ",
-                  basename(kept->name), json_text_at(finding, "heading"));
-    put_location(page, json_text_at(finding, "location"));
+    markup_printf(out, "<article class='card finding'><h3><span class=tag>%s%s</span> %s at ",
+                  basename(kept->name),
+                  finding_is_old(finding)              ? ", old"
+                  : json_flag_at(finding, FINDING_NEW) ? ", new"
+                                                       : "",
+                  json_text_at(finding, "heading"));
+    section_put_location(page, json_text_at(finding, "location"));
     markup_printf(out, "%s%s</h3><p>%s</p><div class=pair><div>", function ? " in " : "", function,
                   json_text_at(finding, "detail"));
+    if (json_text_at(finding, FINDING_DOUBT))
+        markup_printf(out, "<p>It may be old: %s.</p>", json_text_at(finding, FINDING_DOUBT));
     put_stack(page, json_object_get(finding, "stack"));
     fputs("</div><div>", out);
     put_input(page, kept, MOST_FINDING_BYTES);
@@ -115,7 +132,7 @@ void section_findings(const struct page *page)
         const json_t *input = json_array_get(unconfirmed, i);
         markup_printf(page->out, "<p><code>" STORE_UNCONFIRMED "/%s</code>: %s near ",
                       basename(json_text_at(input, "test")), json_text_at(input, "heading"));
-        put_location(page, json_text_at(input, "location"));
+        section_put_location(page, json_text_at(input, "location"));
         markup_printf(page->out, "; %s.</p>\n", json_text_at(input, "detail"));
     }
 }

@@ -5,6 +5,7 @@
 #include "report/embed.h"
 #include "report/markup.h"
 #include "report/memstream.h"
+#include "report/page/change.h"
 #include "report/page/inputs.h"
 #include "report/page/learning.h"
 #include "report/page/overview.h"
@@ -21,9 +22,13 @@ static const struct section {
     const char *id, *title;
     void (*write)(const struct page *page);
 } sections[] = {
-    {"coverage", "Coverage", section_overview},  {"findings", "Findings", section_findings},
-    {"progress", "Progress", section_progress},  {"comparison", "Comparison", section_comparison},
-    {"learning", "Heuristic", section_learning}, {"losses", "Losses", section_losses},
+    {"coverage", "Coverage", section_overview},
+    {"findings", "Findings", section_findings},
+    {"change", "Change", section_change},
+    {"progress", "Progress", section_progress},
+    {"comparison", "Comparison", section_comparison},
+    {"learning", "Heuristic", section_learning},
+    {"losses", "Losses", section_losses},
     {"source", "Source", section_source},
 };
 

@@ -4,12 +4,14 @@
 
 struct boundaries {
     struct search *search;
+    struct path path;
     struct enquiry enquiry;
+    bool has_more; /* The comparisons after the sites are yet to come. */
 };
 
 static void *create(struct search *search)
 {
-    const struct boundaries self = {search, {.state = search->state}};
+    const struct boundaries self = {search, .enquiry.state = search->state};
     return memory_copy(&self, sizeof self);
 }
 
@@ -17,36 +19,45 @@ static void destroy(void *context)
 {
     struct boundaries *self = context;
     enquiry_free(&self->enquiry);
+    path_free(&self->path);
     free(self);
 }
 
 static bool is_ready(const void *context)
 {
     const struct boundaries *self = context;
-    const struct search *search = self->search;
-    ARRAY_EACH(branch, search->subject->change.branches)
-        if (coverage_has(&search->state->coverage, *branch))
-            return true;
-    return false;
+    const struct focus *focus = &self->search->corpus.focus;
+    return focus->code && focus->seeded[false].count;
 }
 
 static double begin(void *context, const struct start *start)
 {
     struct boundaries *self = context;
-    boundary_derive(self->search->state, &self->enquiry.derived, start->path,
-                    &self->search->subject->change);
+    struct search *search = self->search;
+    enquiry_trace(search, start->seed, &self->path);
+    boundary_derive_at_decisions(search->state, &self->enquiry.derived, &self->path,
+                                 &search->subject->change);
     enquiry_begin(&self->enquiry);
+    self->has_more = true;
     return ENQUIRY_PATIENCE;
 }
 
 static bool propose(void *context, struct proposal *proposal)
 {
     struct boundaries *self = context;
-    return enquiry_propose(&self->enquiry, proposal);
+    while (!enquiry_propose(&self->enquiry, proposal)) {
+        if (!self->has_more)
+            return false;
+        self->has_more = false;
+        boundary_derive_after_sites(self->search->state, &self->enquiry.derived, &self->path,
+                                    &self->search->subject->change);
+        enquiry_begin(&self->enquiry);
+    }
+    return true;
 }
 
 const struct stage stage_boundaries = {
-    .role = ROLE_FROM_PATH,
+    .role = ROLE_FROM_SEED,
     .aim = AIM_CHANGE,
     .create = create,
     .destroy = destroy,

@@ -36,14 +36,12 @@ static bool is_ready(const void *context)
     return reference_is_ours(&self->search->subject->reference);
 }
 
-/* The corpus keeps no outputs with a path, so the seed is traced again. */
 static double begin(void *context, const struct start *start)
 {
     struct disagreements *self = context;
     struct state *state = self->search->state;
     struct product *product = &self->product;
-    const struct window window = corpus_draw_window(&self->search->corpus, start->seed);
-    state_run(state, &start->seed->input, random_next(&state->random), window, &product->new.path);
+    enquiry_trace(self->search, start->seed, &product->new.path);
     if (!state_run_old(state, &product->new.path, product->old.program, &product->old.path) ||
         !input_equals(&product->old.path.trace.input, &product->new.path.trace.input))
         return 0;
