@@ -2,6 +2,7 @@
 """How many random one-line edits --diff and --against expose, beside a libFuzzer that compares the
 two builds. Only edits that a one-minute corpus does not expose count."""
 
+import contextlib
 import json
 import os
 import queue
@@ -120,7 +121,7 @@ def run_ours(edited: Edited, build: Path, options: Sequence[str], core: int, sec
 
 def function_of(edited: Edited) -> str:
     above = (edited.folder / edited.file).read_text("latin-1").split("\n")[:edited.line]
-    return str(re.findall(r"^(?:\w[^;(=]*?)?(\w+) ?\(", "\n".join(above), re.M)[-1])
+    return str(["", *re.findall(r"^(?:\w[^;(=]*?)?(\w+) ?\(", "\n".join(above), re.M)][-1])
 
 
 def run_libfuzzer(edited: Edited, options: Sequence[str], core: int, seconds: int,
@@ -170,12 +171,13 @@ def main() -> None:
 
     def trial(edited: Edited, tool: str) -> tuple[Optional[float], bool]:
         core = cores.get()
-        with tempfile.TemporaryDirectory() as out:
-            result = run_ours(edited, arguments.build, tool.split()[1:], core, arguments.seconds,
-                              Path(out)) if tool.startswith("pathsmith") else \
-                (run_libfuzzer(edited, LIBFUZZERS[tool], core, arguments.seconds, Path(out)), False)
-        cores.put(core)
-        return result
+        with tempfile.TemporaryDirectory() as out, contextlib.ExitStack() as ending:
+            ending.callback(cores.put, core)
+            if tool in LIBFUZZERS:
+                return run_libfuzzer(edited, LIBFUZZERS[tool], core, arguments.seconds,
+                                     Path(out)), False
+            return run_ours(edited, arguments.build, tool.split()[1:], core, arguments.seconds,
+                            Path(out))
 
     def table(chosen: Sequence[Edited], names: Sequence[str]) -> None:
         chosen = [each for each in chosen if re.search(arguments.only, each.folder.name)]

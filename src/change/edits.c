@@ -100,9 +100,11 @@ static uint32_t add_edit(struct impact *impact, uint32_t file, struct passage ol
         has_code |= bears;
         idle += !bears && has_words(passage_of(lexed, line, line + 1));
     }
-    if (!has_code && !idle && old.first < old.end)
-        idle = !add_removal(impact, file, old, new);
-    return idle;
+    if (has_code || old.first == old.end)
+        return idle;
+    const struct lexeme *at = new.first;
+    const bool was_statement = at->body && !at->directive && !impact_is_left_out(impact, file, at);
+    return (!idle || was_statement) && add_removal(impact, file, old, new) ? 0 : MAX(idle, 1);
 }
 
 uint32_t edits_find(struct impact *impact, uint32_t file, const revision *before,

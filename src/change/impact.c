@@ -262,6 +262,25 @@ bool impact_add_macro(struct impact *impact, uint32_t file, const struct lexeme 
     return add_uses(impact, (struct spot){file, name, .steps = 0}, (struct scope){0});
 }
 
+/* The first directive in that direction; NULL if code comes first. */
+static const struct lexeme *seek_directive(struct impact *impact, uint32_t file,
+                                           const struct lexeme *at, ptrdiff_t step)
+{
+    const struct lexed *lexed = lexed_of(impact, file);
+    for (const uint32_t body = at->body; !at->directive; at += step)
+        if (at->body != body ||
+            sheets_have_code(impact->sheets, (struct source_line){file, at->line}))
+            return NULL;
+    return lexed->lexemes.items + at->directive + 1;
+}
+
+bool impact_is_left_out(struct impact *impact, uint32_t file, const struct lexeme *at)
+{
+    const struct lexeme *above = seek_directive(impact, file, at, -1);
+    return above && lexeme_is(above, " if ifdef ifndef elif else ") &&
+           seek_directive(impact, file, at, 1);
+}
+
 void impact_free(struct impact *impact)
 {
     map_free(&impact->listed);

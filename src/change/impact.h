@@ -27,5 +27,8 @@ bool impact_add_gap(struct impact *impact, uint32_t file, uint32_t lexeme);
 /* For a macro whose definition was removed. */
 bool impact_add_macro(struct impact *impact, uint32_t file, const struct lexeme *name);
 
+/* True if a lexeme in a function stands under an #if, or an #else, that has given no code. */
+bool impact_is_left_out(struct impact *impact, uint32_t file, const struct lexeme *at);
+
 /* Leaves `lines` to the caller. */
 void impact_free(struct impact *impact);

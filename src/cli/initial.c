@@ -267,8 +267,11 @@ static bool load_path(struct loader *loader, const char *path)
         return load_file(loader, path);
     if (!store_exists(path))
         return load_entry(loader, path);
-    char *tests = folder_join(path, STORE_TESTS);
-    const bool ok = load_folder(loader, tests);
+    char *tests = folder_join(path, STORE_TESTS),
+         *differences = folder_join(path, STORE_DIFFERENCES);
+    const bool ok = load_folder(loader, tests) &&
+                    (!folder_exists(differences) || load_folder(loader, differences));
+    free(differences);
     free(tests);
     return ok;
 }

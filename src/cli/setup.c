@@ -16,7 +16,8 @@
 #include <math.h>
 #include <unistd.h>
 
-static const double PROBE_SHARE = 0.25; /* The most of -t that it may take. */
+/* The most of -t that it may take. A change is tested from a whole corpus, and soon. */
+static const double PROBE_SHARE = 0.25, CHANGE_PROBE_SHARE = 0.02;
 
 /* A source without a size starts small, and has room for twice the longest seed, within these. What
  * an input costs follows its length, so the room is free until the search finds a use for it. */
@@ -171,8 +172,9 @@ static bool try_inputs(struct target *probe, struct subject *subject, const stru
                        struct error *err)
 {
     const uint64_t random_seed = options->random_seed;
+    const double share = options->diff || options->against ? CHANGE_PROBE_SHARE : PROBE_SHARE;
     const double deadline =
-        options->seconds > 0 ? clock_now() + PROBE_SHARE * options->seconds : INFINITY;
+        options->seconds > 0 ? clock_now() + share * options->seconds : INFINITY;
     struct trace trace = {0};
     bool ok = true, read_input = false;
     size_t suspects = 0;

@@ -59,8 +59,7 @@ void corpus_release(struct corpus *corpus, struct seed *seed)
     seed_free(corpus, seed);
 }
 
-/* Where work is the budget, a seed that is slow to run is as bad as a long one. */
-static uint32_t bulk_of(const struct corpus *corpus, const struct input *input, uint64_t steps)
+uint32_t corpus_bulk(const struct corpus *corpus, const struct input *input, uint64_t steps)
 {
     const uint64_t delay = corpus->level == FEEDBACK_RICH ? steps / STEPS_A_BYTE : 0;
     return (uint32_t)MIN(input->count + delay, UINT32_MAX);
@@ -107,7 +106,7 @@ static void assign(struct corpus *corpus, uint32_t feedback, struct seed *seed)
     seed->holders++;
     corpus_release(corpus, record->shortest);
     record->shortest = seed;
-    record->bulk = bulk_of(corpus, &seed->input, seed->steps);
+    record->bulk = corpus_bulk(corpus, &seed->input, seed->steps);
 }
 
 static double usage_of(const struct feedback_record *record)
@@ -126,7 +125,7 @@ static bool wants_seed(const struct corpus *corpus, uint32_t feedback,
     if (corpus->level == FEEDBACK_RICH && feedback >= corpus->state->program->branch_count &&
         (double)entrant->branch_count < KEPT_COVERAGE * record->shortest->branch_count)
         return false;
-    return bulk_of(corpus, entrant->input, entrant->steps) < record->bulk &&
+    return corpus_bulk(corpus, entrant->input, entrant->steps) < record->bulk &&
            (has_room || size <= record->shortest->input.count);
 }
 
@@ -210,7 +209,7 @@ enum novelty corpus_sift(struct corpus *corpus, const struct fast_batch *batch, 
     const struct fast_run *run = &batch->runs.items[index];
     const branch_hit *hits = batch->hits.items + run->first_hit, *end = hits + run->hit_count;
     /* With a margin, since the least of many counts of steps would keep falling by ones. */
-    const uint32_t bulk = bulk_of(corpus, &batch->inputs[index], run->steps + run->steps / 8);
+    const uint32_t bulk = corpus_bulk(corpus, &batch->inputs[index], run->steps + run->steps / 8);
     struct feedback_record *records = corpus->records;
     bool has_branch = false, has_count = false, shorter = false;
     assert(corpus->level == FEEDBACK_RICH);

@@ -55,6 +55,10 @@ struct corpus {
 void corpus_init(struct corpus *corpus, struct state *state, enum feedback_level level);
 void corpus_free(struct corpus *corpus);
 
+/* What makes one seed shorter than another. Where work is the budget, a slow run is as bad as a
+ * long input. */
+uint32_t corpus_bulk(const struct corpus *corpus, const struct input *input, uint64_t steps);
+
 /* Counts the feedback of a run, which the coverage has taken in, and keeps its input if need be.
  * True if some was new. */
 bool corpus_add(struct corpus *corpus, const struct path *path, uint32_t turn);

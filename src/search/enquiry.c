@@ -1,9 +1,19 @@
 #include "search/enquiry.h"
 
-void enquiry_trace(struct search *search, const struct seed *seed, struct path *path)
+#include "corpus/anchor.h"
+
+void enquiry_trace(struct search *search, struct seed *seed, struct path *path)
 {
     const struct window window = corpus_draw_window(&search->corpus, seed);
     state_run(search->state, &seed->input, random_next(&search->state->random), window, path);
+    uint32_t seen = 0, chosen = NO_BRANCH;
+    ARRAY_EACH(branch, path->trace.covered)
+        if (changed_code_site(&search->subject->change, *branch) &&
+            random_below(&search->state->random, ++seen) == 0)
+            chosen = *branch;
+    const uint32_t anchor = seen ? anchor_of(&path->trace, chosen) : NO_ANCHOR;
+    if (anchor != NO_ANCHOR)
+        seed->anchor = anchor;
 }
 
 void enquiry_begin(struct enquiry *enquiry)

@@ -15,8 +15,9 @@ struct enquiry {
     struct input solution;
 };
 
-/* Traces a seed anew, since the corpus keeps too little of a path. */
-void enquiry_trace(struct search *search, const struct seed *seed, struct path *path);
+/* Traces a seed anew, since the corpus keeps too little of a path. Its anchor moves to the change.
+ */
+void enquiry_trace(struct search *search, struct seed *seed, struct path *path);
 
 /* For each derived path. */
 void enquiry_begin(struct enquiry *enquiry);

@@ -185,8 +185,7 @@ static void conclude_and_compare(struct executor *self, const struct proposal *p
                                (trace->outcome == OUTCOME_EXIT || trace->outcome == OUTCOME_CRASH);
     if (is_comparable)
         input_copy(&self->compared, &trace->input);
-    const bool is_due =
-        conclude(self, proposal) || proposal->tests_change || proposal->stage == STAGE_initial;
+    const bool is_due = conclude(self, proposal) || proposal->tests_change;
     if (is_comparable && (is_due || differ_has_time(&self->differ)))
         run_fast(self, &(struct proposal){STAGE_against, .inputs = &self->compared, .count = 1,
                                           .tests_change = is_due});

@@ -93,15 +93,32 @@ static void tell_model(const struct executor *executor, const struct trial *tria
     saved_model_free(&saved);
 }
 
+/* To trace a whole corpus may take all the time there is, and most of it has nothing to do with a
+ * change. So that is run fast, and traced as the stages come to it. */
+static void run_initial(struct executor *executor)
+{
+    const struct search *search = &executor->scheduler.search;
+    const struct subject *subject = search->subject;
+    const bool is_hasty = executor->state.is_timed &&
+                          (subject->change.is_known || reference_exists(&subject->reference));
+    monitor_charge(&executor->monitor, STAGE_initial);
+    for (size_t done = 0; done < subject->initial.count && executor_may_continue(executor);) {
+        const struct input *input = &subject->initial.items[done];
+        const bool is_fast =
+            is_hasty && done >= TRACED_INITIAL_INPUTS && search_may_run_fast(search);
+        const size_t count = is_fast ? MIN(subject->initial.count - done, INITIAL_BATCH) : 1;
+        executor_run_inputs(executor,
+                            &(struct proposal){STAGE_initial, .inputs = input, .count = count,
+                                               .window = search_first_window(search, input),
+                                               .is_fast = is_fast, .tests_change = true});
+        done += count;
+    }
+}
+
 static void search(struct executor *executor, const struct trial *trial)
 {
     const struct search *search = &executor->scheduler.search;
-    monitor_charge(&executor->monitor, STAGE_initial);
-    ARRAY_EACH(input, search->subject->initial)
-        if (executor_may_continue(executor))
-            executor_run_inputs(executor,
-                                &(struct proposal){STAGE_initial, .inputs = input, .count = 1,
-                                                   .window = search_first_window(search, input)});
+    run_initial(executor);
     struct input input = {0};
     for (double model_due = FIRST_MODEL_WORK; executor_may_continue(executor);) {
         if (executor->state.work >= model_due) { /* In case the campaign is killed. */

@@ -44,7 +44,8 @@ static struct preset preset_of_auto(const struct trial *trial)
     preset.shares[STAGE_overruns] = factor * OVERRUNS_SHARE;
     preset.shares[STAGE_havoc] = factor * HAVOC_SHARE;
     preset.shares[STAGE_expansion] = factor * EXPANSION_SHARE;
-    preset.shares[STAGE_boundaries] = preset.shares[STAGE_disagreements] = ENQUIRY_SHARE;
+    preset.shares[STAGE_trimming] = preset.shares[STAGE_boundaries] =
+        preset.shares[STAGE_disagreements] = ENQUIRY_SHARE;
     return preset;
 }
 

@@ -7,10 +7,14 @@ void selection_init(struct selection *selection, struct search *search)
     selection->corpus = &search->corpus;
     reachability_init(&selection->reachability, search->state);
     directed_init(&selection->directed, search->state, search->subject);
+    ARRAY_EACH(site, search->subject->change.sites)
+        ARRAY_EACH(branch, *site)
+            ARRAY_PUSH(selection->markers, *branch);
 }
 
 void selection_free(struct selection *selection)
 {
+    ARRAY_FREE(selection->markers);
     directed_free(&selection->directed);
     reachability_free(&selection->reachability);
 }
@@ -30,9 +34,13 @@ size_t selection_find_focused(struct selection *selection, uint32_t *offers, siz
 {
     struct corpus *corpus = selection->corpus;
     const index_array *seeded = corpus->focus.seeded;
-    const bool has_parted =
-        seeded[true].count && (!seeded[false].count || random_below(&corpus->state->random, 2));
-    return corpus_find_rare(corpus, &seeded[has_parted], NULL, offers, count);
+    struct random *random = &corpus->state->random;
+    const index_array *list = &seeded[false];
+    if (seeded[true].count && (!list->count || random_below(random, 2)))
+        list = &seeded[true];
+    else if (corpus->focus.code && random_below(random, 2))
+        list = random_below(random, 2) ? &corpus->focus.code->near : &selection->markers;
+    return corpus_find_rare(corpus, list, NULL, offers, count);
 }
 
 size_t selection_find(struct selection *selection, enum queue queue, uint32_t *offers, size_t count)

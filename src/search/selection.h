@@ -18,6 +18,7 @@ struct selection {
     struct corpus *corpus;
     struct reachability reachability;
     struct directed directed;
+    index_array markers; /* The branches of the change's sites. */
 };
 
 /* The search must have a corpus. */

@@ -17,6 +17,7 @@
     X(custom, "custom", "what a libFuzzer harness's own mutator makes of a seed")             \
     X(hill_climbing, "hill-climbing", "longer numbers, longer words and further options")     \
     X(exhaustive, "exhaustive", "every path once, while it can prove that it misses none")    \
+    X(trimming, "trimming", "ever smaller inputs that still come to what --diff changes")     \
     X(boundaries, "boundaries", "the boundary values of the comparisons that --diff changes") \
     X(disagreements, "disagreements",                                                         \
       "inputs on which the build of --against decides or prints otherwise")

@@ -48,6 +48,9 @@ static const double LAUNCH_WORK = 1e6; /* Of one run of an ordinary build. */
 enum { FAR_RUNS_A_COMPARISON = 16 };   /* The diff may not tell all that has changed. */
 /* The old build may take so many times the new one's steps, and this part of the time. */
 enum { REFERENCE_STEP_FACTOR = 16, LEAST_REFERENCE_STEPS = 100000, REFERENCE_TIME_DIVISOR = 8 };
+enum { TRIMMING_BATCH = 8, TRIMMING_MISSES = 8, LEAST_TRIMMED_BULK = 64 };
+static const double TRIMMING_PROGRESS = 0.97; /* A lesser gain counts as a miss. */
+enum { TRACED_INITIAL_INPUTS = 32, INITIAL_BATCH = 64 };
 enum { CONTRASTS_A_RUN = 8, SYMPTOMS_A_DOUBLING = 8, MOST_TOLD_OCCASION = 256 };
 
 /* Shares of work */

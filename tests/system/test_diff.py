@@ -45,6 +45,7 @@ int main(void)
         return FANCY;
     if (c == 'n') {
         name[0] = 'n';
+        (void)name;
         printf("%d %d\\n",
                1,
                2);
@@ -110,6 +111,7 @@ class ReadingTest(DiffCase):
                  ["name[0] = 'n'"]),
                 ("src/main.c", "/*\n    if (c == 'f')\n        return FANCY;\n*/\n",
                  "    if (c == 'f')\n        return FANCY;\n", ["if (c == 'f')", "return FANCY"]),
+                ("src/main.c", "box.width = 2;", "(void)name;", ["printf("]),
                 ("src/main.c", 'puts("so");', 'puts("not compiled");', []),
                 ("src/defs.h", "LIMIT 8", "LIMIT 9", ["box.width = WIDE"]),
                 ("src/defs.h", "((x) * \\", "((x) + \\", ["box.height = TWICE"]),
