@@ -15,7 +15,7 @@ import common
 import subjects
 
 SUBJECTS = ["xmlwf", "libxml2", "libpng", "tiff", "freetype", "libexif"]
-LEAST_LINES = 4
+LEAST_LINES = 3
 
 
 def run(tool: Path, build: subjects.Build, out: Path, *options: common.Word) -> Optional[Any]:
@@ -28,13 +28,14 @@ def run(tool: Path, build: subjects.Build, out: Path, *options: common.Word) -> 
 
 
 def patches_of(tool: Path, build: subjects.Build) -> Iterator[Path]:
-    """Those that change some lines of the build, of which the seed misses any; the latest first."""
+    """Those that change a line which the seed misses, and which some call may lead to."""
     folder = build.tree / "debian/patches"
-    for name in reversed(re.findall(r"^[^#\s]+", (folder / "series").read_text(), re.M)):
+    for name in re.findall(r"^[^#\s]+", (folder / "series").read_text(), re.M):
         with tempfile.TemporaryDirectory() as out:
             report = run(tool, build, Path(out), "-n", 1, "--diff", folder / name)
         lines = report["changed_lines"] if report else {"total": 0}
-        if lines["total"] >= LEAST_LINES and lines["missed"]:
+        if lines["total"] >= LEAST_LINES and any(line["reason"] != "uncalled"
+                                                 for line in lines["missed"]):
             yield folder / name
 
 
@@ -57,7 +58,6 @@ def main() -> None:
     parser = common.parser(__doc__)
     parser.add_argument("--seconds", type=int, default=20)
     parser.add_argument("--seeds", default="1,2")
-    parser.add_argument("--each", type=int, default=3, help="the most patches of one package")
     parser.add_argument("subjects", nargs="*", default=SUBJECTS)
     arguments = parser.parse_args()
     tool, seeds = arguments.build / "bin/pathsmith", list(map(int, arguments.seeds.split(",")))
@@ -66,7 +66,7 @@ def main() -> None:
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         for name in arguments.subjects:
             build = subjects.build(name, "pathsmith-cc", arguments.build)
-            chosen = [patch for _, patch in zip(range(arguments.each), patches_of(tool, build))]
+            chosen = list(patches_of(tool, build))
             plain = [pool.submit(lines_run, tool, build, arguments.seconds, seed)
                      for seed in seeds if chosen]
             steered = [[pool.submit(directed, tool, build, patch, arguments.seconds, seed)

@@ -3,6 +3,7 @@
 #include "base/label.h"
 #include "base/memory.h"
 #include "cli/terminal.h"
+#include "report/reasons.h"
 
 enum { MOST_ENTRIES = 12, WIDEST_COLUMN = 64 };
 
@@ -60,7 +61,7 @@ static void print_missed(const json_t *entry)
     terminal_put_field("  ", entry, "location");
     terminal_put_field(", which uses ", entry, "through");
     terminal_put_field(": behind a branch at ", entry, "blocked_at");
-    terminal_put_field(json_object_get(entry, "column") ? ": one branch: " : ": ", entry, "why");
+    terminal_put_field(": ", entry, "why");
     putchar('\n');
 }
 
@@ -71,14 +72,22 @@ static void print_skipped(const json_t *entry)
     putchar('\n');
 }
 
-/* The line of a branch that was never reached has been listed. */
+/* The line of a branch that was never reached has been listed, and one line may have many. */
+static bool adds_nothing(const json_t *branches, size_t index)
+{
+    const json_t *branch = json_array_get(branches, index),
+                 *before = json_array_get(branches, index - 1);
+    return strcmp(json_text_at(branch, "reason"), reason_infos[REASON_unreached].name) == 0 ||
+           (json_equal(json_object_get(branch, "location"), json_object_get(before, "location")) &&
+            json_equal(json_object_get(branch, "reason"), json_object_get(before, "reason")));
+}
+
 static void print_list(const char *heading, const json_t *entries, void (*print)(const json_t *))
 {
     size_t count = 0;
     for (size_t i = 0; i < json_array_size(entries); i++) {
         const json_t *entry = json_array_get(entries, i);
-        if (json_object_get(entry, "column") &&
-            strcmp(json_text_at(entry, "reason"), "unreached") == 0)
+        if (json_object_get(entry, "column") && adds_nothing(entries, i))
             continue;
         if (count++ == 0)
             puts(heading);

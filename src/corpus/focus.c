@@ -1,5 +1,7 @@
 #include "corpus/focus.h"
 
+#include "corpus/tuning.h"
+
 /* A run counts for one site only: that which has had the fewest. 0 if it has been through none. */
 static uint32_t choose_site(struct focus *focus, struct hit_list hits)
 {
@@ -29,6 +31,11 @@ void focus_list(struct focus *focus, const struct program *program, struct hit_l
         list->items[list->count++] =
             (feedback_hashed(program, HASHED_FOCUS, site, hit_branch(hits.items[i])) & ~1u) |
             has_parted;
+    const bool counts = site && focus->code->sites.count <= FEW_SITES &&
+                        focus->code->sites.items[site - 1].count <= FEW_SITES;
+    for (size_t i = 0; counts && i < hits.count; i++)
+        if (changed_code_site(focus->code, hit_branch(hits.items[i])) == site)
+            ARRAY_PUSH(*list, feedback_hashed(program, HASHED_FOCUS, 0, hits.items[i]) & ~1u);
 }
 
 void focus_add_seeded(struct focus *focus, uint32_t feedback)

@@ -37,3 +37,7 @@ enum { FIRST_RUN_PLACE = 16 };
 
 /* A branch is traced again on a seed that takes so many fewer steps. */
 enum { QUICKER_FACTOR = 2, QUICKER_MARGIN = 256 };
+
+/* A change of so few sites, with so few branches each, has feedback for each count of those. That
+ * climbs to a limit on a loop, which no solver sees. */
+enum { FEW_SITES = 8 };

@@ -35,7 +35,8 @@ static void begin(struct cfg_walk *walk)
 static void visit(struct cfg_walk *walk, uint32_t node)
 {
     const struct cfg *cfg = walk->cfg;
-    if (walk->visits[node] == walk->number)
+    if (walk->visits[node] == walk->number ||
+        (walk->is_direct && node >= cfg->branch_count + cfg->function_count))
         return;
     walk->visits[node] = walk->number;
     if (node < cfg->branch_count) {

@@ -26,6 +26,7 @@ struct cfg_walk {
     index_array pending;
     uint64_t *visits; /* For each node, the number of the last walk that came to it. */
     uint64_t number;
+    bool is_direct; /* If this is set, a walk takes no call through a pointer. */
 };
 
 void cfg_walk_init(struct cfg_walk *walk, const struct cfg *cfg);

@@ -8,7 +8,7 @@
 #include "report/reasons.h"
 #include "store/overview.h"
 
-enum { NO_BLOCKER = INT32_MAX };
+enum { NO_BLOCKER = INT32_MAX, POINTER_BLOCKS = NO_BLOCKER - 1 };
 
 struct account {
     struct report_model *report;
@@ -36,13 +36,20 @@ static enum line_state state_of(const struct account *account, struct source_lin
 
 /* Blockers */
 
+/* A call through a pointer may seem to lead anywhere, so direct ones are tried first. */
 static uint32_t find_blocker(const struct account *account, struct cfg_walk *walk,
                              uint32_t *distances, const index_array *goal)
 {
-    cfg_distances(walk, goal, distances);
-    ARRAY_EACH(branch, walk->branches) /* The nearest come first. */
-        if (!is_covered(account, *branch) && is_covered(account, branch_opposite(*branch)))
-            return *branch;
+    for (uint32_t pass = 0; pass < 2; pass++) {
+        walk->is_direct = pass == 0;
+        cfg_distances(walk, goal, distances);
+        ARRAY_EACH(branch, walk->branches) { /* The nearest come first. */
+            if (is_covered(account, *branch) && !walk->is_direct)
+                return POINTER_BLOCKS;
+            if (!is_covered(account, *branch) && is_covered(account, branch_opposite(*branch)))
+                return *branch;
+        }
+    }
     return NO_BLOCKER;
 }
 
@@ -77,7 +84,7 @@ static void find_reasons(struct account *account, double seconds)
     uint64_t *wanted = memory_new(words, sizeof *wanted);
     bool wants_any = false;
     ARRAY_EACH(branch, account->blockers)
-        wants_any |= *branch != NO_BLOCKER && bitset_add(wanted, *branch);
+        wants_any |= *branch < POINTER_BLOCKS && bitset_add(wanted, *branch);
     ARRAY_EACH(branch, account->branches)
         wants_any |= !is_covered(account, *branch) && bitset_add(wanted, *branch);
     if (wants_any)
@@ -114,15 +121,20 @@ static json_t *reason_json(const struct account *account, uint32_t branch)
     return json_pack("{ss ss}", "reason", info->name, "why", info->label);
 }
 
+static json_t *unblocked_json(const char *reason, const char *why)
+{
+    return json_pack("{ss ss sn}", "reason", reason, "why", why, "blocked_at");
+}
+
 static json_t *missed_json(const struct account *account, size_t index)
 {
     const uint32_t blocker = account->blockers.items[index];
     if (state_of(account, account->change->lines.items[index].place) == LINE_UNKNOWN)
-        return json_pack("{ss ss sn}", "reason", "untold", "why",
-                         "no branch tells whether it has run", "blocked_at");
+        return unblocked_json("untold", "no branch tells whether it has run");
+    if (blocker == POINTER_BLOCKS)
+        return unblocked_json("pointer", "behind a call through a pointer, which went elsewhere");
     if (blocker == NO_BLOCKER)
-        return json_pack("{ss ss sn}", "reason", "uncalled", "why",
-                         "no code that has run leads to it", "blocked_at");
+        return unblocked_json("uncalled", "no code that has run leads to it");
     json_t *json = reason_json(account, blocker);
     json_object_set_new(json, "blocked_at", branch_location_json(account, blocker));
     return json;

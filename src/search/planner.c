@@ -105,7 +105,9 @@ static double foresee(struct planner *planner, const struct bid *bid, struct pla
 void planner_choose(struct planner *planner, const struct bid *bids, struct plan *plan)
 {
     for (enum stage_kind stage = 0; stage < STAGE_COUNT; stage++)
-        planner->stages.arms[stage].share = bids[stage].share;
+        planner->stages.arms[stage].share =
+            bids[stage].share *
+            (bids[stage].aim == AIM_CHANGE ? selection_focus(&planner->selection) : 1);
     const enum stage_kind chosen = bandit_next(&planner->stages);
     *plan = (struct plan){.attempt.stage = chosen,
                           .is_for_change = chosen < STAGE_COUNT && bids[chosen].aim == AIM_CHANGE};

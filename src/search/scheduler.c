@@ -272,7 +272,7 @@ static void reward(struct scheduler *scheduler, const struct input *origin,
                    const struct input *input, bool has_gained)
 {
     const struct search *search = &scheduler->search;
-    scheduler->screened.reward = model_reward(search->state, has_gained);
+    scheduler->screened.reward = search_reward(search, has_gained);
     scheduler->episode.reward += scheduler->screened.reward;
     if (has_gained && origin && search->model && search->model->experience)
         experience_add_edit(search->model->experience, search->state->layout, origin, input);

@@ -25,6 +25,12 @@ static bool has_focus(const struct selection *selection)
     return seeded[false].count || seeded[true].count;
 }
 
+double selection_focus(const struct selection *selection)
+{
+    const double reached = directed_part_reached(&selection->directed);
+    return MAX(reached * reached, LEAST_FOCUS);
+}
+
 bool selection_has_direction(const struct selection *selection)
 {
     return selection->corpus && (has_focus(selection) || directed_has_goal(&selection->directed));
@@ -54,7 +60,8 @@ size_t selection_find(struct selection *selection, enum queue queue, uint32_t *o
                                 count);
     }
     if (queue == QUEUE_DIRECTED && has_focus(selection) &&
-        (!directed_has_goal(&selection->directed) || random_below(&corpus->state->random, 2)))
+        (!directed_has_goal(&selection->directed) ||
+         random_happens(&corpus->state->random, selection_focus(selection))))
         return selection_find_focused(selection, offers, count);
     if (queue == QUEUE_DIRECTED)
         list = *directed_approaches(&selection->directed);

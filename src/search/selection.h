@@ -25,6 +25,8 @@ struct selection {
 void selection_init(struct selection *selection, struct search *search);
 void selection_free(struct selection *selection);
 
+/* From 0 to 1: how much it is time to test the change, and no longer to reach it. */
+double selection_focus(const struct selection *selection);
 /* Whether the directed queue has anything. */
 bool selection_has_direction(const struct selection *selection);
 /* The same as below, for only those that have been through the change. */

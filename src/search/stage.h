@@ -111,6 +111,17 @@ static inline bool search_may_run_fast(const struct search *search)
     return search->preset.has_two_speeds && search->state->runner.run_batch && !search->traces_all;
 }
 
+/* What a run earns that has shown something new. So the model learns what leads to the change. */
+static inline double search_reward(const struct search *search, bool has_gained)
+{
+    const struct changed_code *change = &search->subject->change;
+    const index_array *gained = &search->state->coverage.gained;
+    bool is_near = false;
+    for (size_t i = 0; has_gained && change->sites.count && i < gained->count; i++)
+        is_near |= changed_code_is_near(change, gained->items[i]);
+    return model_reward(search->state, has_gained) + (is_near ? CHANGED_GAIN_REWARD : 0);
+}
+
 /* For an input that comes from no path. The first of all is whole if it can be, since a proof that
  * the search is complete starts from that. */
 static inline struct window search_first_window(const struct search *search,

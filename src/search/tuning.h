@@ -35,6 +35,11 @@ enum {
 /* Testing a change */
 
 static const double CHANGE_CHANCE = 0.75; /* In place of DIRECTED_CHANCE. */
+/* Testing what is reached has a weight: the square of that part of the change, but at least this.
+ */
+static const double LEAST_FOCUS = 0.1;
+static const double STALE_TURNS = 8; /* A goal that has come no nearer in so many gets half. */
+static const double CHANGED_GAIN_REWARD = 4; /* More, for a new branch near the change. */
 static const double ENQUIRY_PATIENCE = 48;
 static const double ENQUIRY_SHARE = 2;
 /* After so many episodes in a row that had nothing to run, such a stage has half of its merit. */

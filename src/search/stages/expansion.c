@@ -138,7 +138,7 @@ static void observe_batch(void *context, const struct fast_batch *batch)
 static void observe_fast(void *context, const struct input *input, bool has_gained)
 {
     const struct expansion *self = context;
-    author_of(self, input)->reward = model_reward(self->search->state, has_gained);
+    author_of(self, input)->reward = search_reward(self->search, has_gained);
 }
 
 /* The turn's work is divided as the estimates were. */

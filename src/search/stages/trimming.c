@@ -129,7 +129,7 @@ static void observe_batch(void *context, const struct fast_batch *batch)
 
 const struct stage stage_trimming = {
     .role = ROLE_FROM_ITSELF,
-    .aim = AIM_FINDINGS,
+    .aim = AIM_CHANGE,
     .create = create,
     .destroy = destroy,
     .is_ready = is_ready,
