@@ -22,12 +22,13 @@ jobs:
           apt-get update && apt-get install -y curl ca-certificates git cmake make
           curl --fail --location --output /tmp/pathsmith.deb "$PATHSMITH_DEB"
           apt-get install -y /tmp/pathsmith.deb
-          git config --global --add safe.directory "$GITHUB_WORKSPACE"
+          git config --global --add safe.directory '*'
           pathsmith doctor
 
       - uses: actions/checkout@v4
         with:
           fetch-depth: 0 # For the old build.
+          submodules: recursive
 
       # A pull request starts from its own last corpus, or else from that of main.
       - uses: actions/cache/restore@v4

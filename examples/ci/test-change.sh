@@ -10,17 +10,22 @@
 #   OPTIONS  More words for `pathsmith run`, such as: -i seeds --fail-on crash,leak,difference
 set -eu
 [ $# -ge 3 ] || { echo "usage: $0 BASE BUILD-COMMAND PROGRAM [ARGS]" >&2 && exit 2; }
-base=$(git merge-base "$1" HEAD) build=$2 program=$3
+base=$(git merge-base "$1" HEAD) || exit 2
+build=$2 program=$3
 shift 3
 corpus=${CORPUS:-.pathsmith/corpus} results=${RESULTS:-pathsmith-results}
 old=$(mktemp -d)
 trap 'rm -rf "$old"' EXIT
 
 # The two trees lie in different folders, which __FILE__ must not show.
-build_in() {
-    (cd "$1" && CC="pathsmith-cc -fmacro-prefix-map=$PWD=." sh -c "$build") >&2 || exit 2
-}
-git archive "$base" | tar -x -C "$old"
+build_in() (
+    cd "$1" || exit 2
+    map="-fmacro-prefix-map=$PWD=."
+    CC="pathsmith-cc $map" CXX="pathsmith-c++ $map" sh -c "$build" >&2 || exit 2
+)
+git clone -q --shared --no-checkout . "$old" || exit 2
+git -C "$old" checkout -q --detach "$base" || exit 2
+git -C "$old" submodule -q update --init --recursive || exit 2
 build_in "$old"
 build_in .
 

@@ -102,25 +102,29 @@ static bool names_another(const struct diff_section *section, const char *path)
     return has_it;
 }
 
-/* For the sheet that the path is most like, when that does not have the section. */
+/* For the sheet that the path is most like, when that does not have the section. True if the
+ * section may be for another file of that name. */
 static bool excuse(struct locator *locator, const struct diff_section *section, const char *path,
                    uint32_t file)
 {
     const char *source = locator->sheets.list.items[file].file->path;
     const bool is_sure = path_shared_end(source, path) + 1 >= name_count(path);
+    if (!is_sure && is_in_tree(locator, path))
+        return true;
     revision *lines = revision_of(locator, file);
-    if (!lines)
-        return !is_sure || MISMATCH(locator, "%s %s; build the program again", source,
-                                    access(source, R_OK) == 0 ? "has changed since it was compiled"
-                                                              : "was compiled, and is gone");
-    const struct hunk *hunk = revision_undo(lines, section);
-    if (revision_precedes(lines, hunk) && (is_sure || hunk->lines.count > 2))
+    const struct hunk *hunk = lines ? revision_undo(lines, section) : NULL;
+    if (hunk && revision_precedes(lines, hunk) && (is_sure || hunk->lines.count > 2))
         return MISMATCH(locator,
                         "%s is as it was before the hunk at line %u of %s; build with the change, "
                         "or turn the diff round",
                         source, hunk->place, locator->diff->text.name);
-    return !is_sure || names_another(section, path) ||
-           MISMATCH(locator,
+    if (!is_sure || (hunk && names_another(section, path)))
+        return true;
+    if (!hunk)
+        return MISMATCH(locator, "%s %s; build the program again", source,
+                        access(source, R_OK) == 0 ? "has changed since it was compiled"
+                                                  : "was compiled, and is gone");
+    return MISMATCH(locator,
                     "%s does not have the hunk at line %u of %s; make the diff from the source "
                     "that was compiled",
                     source, hunk->place, locator->diff->text.name);
@@ -161,11 +165,21 @@ static bool check_deleted(struct locator *locator, const struct diff_section *se
     return true;
 }
 
-static bool undo_section(struct locator *locator, const struct diff_section *section)
+/* What the file is called at the end of a series. */
+static const char *last_path(const struct diff *diff, const struct diff_section *section)
 {
     const char *path = section->new_path;
-    if (!path)
-        return !section->old_path || check_deleted(locator, section);
+    while (++section < diff->sections.items + diff->sections.count)
+        if (section->former_path && section->new_path &&
+            (strcmp(section->former_path, path) == 0 ||
+             strcmp(section->former_path, plain(path)) == 0))
+            path = section->new_path;
+    return path;
+}
+
+static bool undo_section(struct locator *locator, const struct diff_section *section)
+{
+    const char *path = last_path(locator->diff, section);
     if (!section->hunks.count) {
         skip(locator, path, memory_format("the diff shows none of its lines"));
         return true;
@@ -192,8 +206,12 @@ static bool has_placed_any(const struct locator *locator)
 
 static bool undo_all(struct locator *locator)
 {
+    const struct diff_section *sections = locator->diff->sections.items;
     for (size_t i = locator->diff->sections.count; i-- > 0;)
-        if (!undo_section(locator, &locator->diff->sections.items[i]))
+        if (sections[i].new_path && !undo_section(locator, &sections[i]))
+            return false;
+    ARRAY_EACH(section, locator->diff->sections) /* Last, since a move may be shown so. */
+        if (!section->new_path && section->old_path && !check_deleted(locator, section))
             return false;
     return !locator->stranger || has_placed_any(locator) ||
            MISMATCH(locator,

@@ -50,7 +50,14 @@ static char *unquote(const char *quoted)
     return path;
 }
 
-/* A time may follow it, after a tab. diff -N gives a file that is not there the earliest. */
+/* diff -N gives that time, in the local zone, to a file that is not there. */
+static bool has_epoch(const char *text)
+{
+    return (strstr(text, "\t1970-01-01 ") || strstr(text, "\t1969-12-31 ")) &&
+           strstr(text, ":00.000000000 ");
+}
+
+/* A time may follow it, after a tab. */
 static void set_path(char **path, const char *text)
 {
     size_t length = strcspn(text, "\t");
@@ -58,7 +65,7 @@ static void set_path(char **path, const char *text)
         length--;
     free(*path);
     *path = *text == '"' ? unquote(text) : memory_format("%.*s", (int)length, text);
-    if (strcmp(*path, "/dev/null") == 0 || strstr(text, "\t1970-01-01 00:00:00.000000000 ")) {
+    if (strcmp(*path, "/dev/null") == 0 || has_epoch(text)) {
         free(*path);
         *path = NULL;
     }
@@ -101,6 +108,8 @@ static void read_gits_line(const struct parser *parser)
 {
     const char *renamed = after(parser->line, "rename to "),
                *copy = after(parser->line, "copy to ");
+    if (after(parser->line, "rename from "))
+        set_path(&latest(parser)->former_path, after(parser->line, "rename from "));
     if (renamed || copy)
         set_path(&latest(parser)->new_path, renamed ? renamed : copy);
     latest(parser)->is_copy |= copy != NULL;
@@ -150,16 +159,18 @@ static bool read_hunk(struct parser *parser)
     return read_lines(parser, &section->hunks.items[section->hunks.count - 1], olds, news);
 }
 
-/* diff -r says these of what it does not show. */
+/* git and diff -r say these of what they do not show. */
 static void read_remark(struct parser *parser)
 {
     char *folder = after(parser->line, "Only in "), *name = folder ? strstr(folder, ": ") : NULL;
     char *second =
         after(parser->line, "Binary files ") ? after(strstr(parser->line, " and "), " and ") : NULL;
     char *end = second ? strstr(second, " differ") : NULL;
-    char *path = name  ? memory_format("%.*s/%s", (int)(name - folder), folder, name + 2)
-                 : end ? memory_format("%.*s", (int)(end - second), second)
-                       : NULL;
+    const char *module = after(parser->line, "Submodule ");
+    char *path = name     ? memory_format("%.*s/%s", (int)(name - folder), folder, name + 2)
+                 : end    ? memory_format("%.*s", (int)(end - second), second)
+                 : module ? memory_format("%.*s", (int)strcspn(module, " "), module)
+                          : NULL;
     if (path)
         begin_section(parser, path);
     free(path);
@@ -171,17 +182,17 @@ static bool read_line(struct parser *parser)
     parser->line = line;
     if (after(line, "diff --cc ") || after(line, "diff --combined ") || after(line, "@@@ -"))
         return COMPLAIN(parser, "this is the combined diff of a merge; compare with one parent");
-    if (after(line, "***************"))
+    if (after(line, "***************") && after(parser->rest, "*** "))
         return COMPLAIN(parser, "this is a context diff; make it with diff -u");
     if (after(line, "\033["))
         return COMPLAIN(parser, "this diff has colours; make it with --color=never");
-    if (after(line, "@@ "))
+    if (after(line, "@@ -"))
         return read_hunk(parser);
     if (after(line, "diff --git "))
         read_gits_head(parser, after(line, "diff --git "));
     else if (after(line, "--- ") && after(parser->rest, "+++ "))
         read_paths(parser);
-    else if (parser->awaits_paths)
+    else if (parser->awaits_paths && !after(line, "Submodule "))
         read_gits_line(parser);
     else
         read_remark(parser);
@@ -210,6 +221,7 @@ void diff_free(struct diff *diff)
         ARRAY_FREE(section->hunks);
         free(section->old_path);
         free(section->new_path);
+        free(section->former_path);
     }
     ARRAY_FREE(diff->sections);
     text_close(&diff->text);

@@ -17,6 +17,7 @@ struct hunk {
 /* A series of patches may have several for one file. */
 struct diff_section {
     char *old_path, *new_path; /* With any prefix. NULL for a side that has no such file. */
+    char *former_path;         /* Without one, if git says that it is renamed. */
     bool is_copy;              /* The old one is still there. */
     ARRAY(struct hunk) hunks;
 };

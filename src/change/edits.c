@@ -71,7 +71,7 @@ static bool has_words(struct passage passage)
 }
 
 static bool add_removal(struct impact *impact, uint32_t file, struct passage old,
-                        struct passage new)
+                        struct passage newer)
 {
     const struct lexed *lexed = &impact->sheets->list.items[file].lexed;
     bool has_code = false, was_code = false;
@@ -82,29 +82,31 @@ static bool add_removal(struct impact *impact, uint32_t file, struct passage old
     }
     const bool was_in_macro =
         old.first->directive && old.first[-1].directive == old.first->directive;
-    const uint32_t next = (uint32_t)(new.first - lexed->lexemes.items);
-    if (was_in_macro && new.first[-1].directive)
-        return impact_add_line(impact, (struct source_line){file, new.first[-1].line}) || has_code;
+    const uint32_t next = (uint32_t)(newer.first - lexed->lexemes.items);
+    if (was_in_macro && newer.first[-1].directive)
+        return impact_add_line(impact, (struct source_line){file, newer.first[-1].line}) ||
+               has_code;
     return (was_code && impact_add_gap(impact, file, next)) || has_code;
 }
 
 /* Gives the lines that bear on no code. */
 static uint32_t add_edit(struct impact *impact, uint32_t file, struct passage old,
-                         struct passage new)
+                         struct passage newer)
 {
     const struct lexed *lexed = &impact->sheets->list.items[file].lexed;
     uint32_t idle = 0;
     bool has_code = false;
-    for (uint32_t line = new.first->line; new.first < new.end &&line <= new.end[-1].line; line++) {
+    for (uint32_t line = newer.first->line; newer.first < newer.end && line <= newer.end[-1].line;
+         line++) {
         const bool bears = impact_add_line(impact, (struct source_line){file, line});
         has_code |= bears;
         idle += !bears && has_words(passage_of(lexed, line, line + 1));
     }
     if (has_code || old.first == old.end)
         return idle;
-    const struct lexeme *at = new.first;
+    const struct lexeme *at = newer.first;
     const bool was_statement = at->body && !at->directive && !impact_is_left_out(impact, file, at);
-    return (!idle || was_statement) && add_removal(impact, file, old, new) ? 0 : MAX(idle, 1);
+    return (!idle || was_statement) && add_removal(impact, file, old, newer) ? 0 : MAX(idle, 1);
 }
 
 uint32_t edits_find(struct impact *impact, uint32_t file, const revision *before,
@@ -122,11 +124,11 @@ uint32_t edits_find(struct impact *impact, uint32_t file, const revision *before
             !read_alike(line, passage_of(&sheet->lexed, now, now + 1)))
             continue;
         const struct passage old = passage_of(&lexed, old_start, was),
-                             new = passage_of(&sheet->lexed, new_start, now);
-        if (!read_alike(old, new)) {
-            idle += add_edit(impact, file, old, new);
-            add_constants(tokens, old, new);
-            add_constants(tokens, new, old);
+                             newer = passage_of(&sheet->lexed, new_start, now);
+        if (!read_alike(old, newer)) {
+            idle += add_edit(impact, file, old, newer);
+            add_constants(tokens, old, newer);
+            add_constants(tokens, newer, old);
         }
         old_start = was + 1;
         new_start = now + 1;

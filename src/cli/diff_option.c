@@ -33,23 +33,42 @@ static bool is_same_code(const struct subject *subject)
            subject->reference.program.hash == subject->program.hash;
 }
 
-/* A macro may be edited and come to the same. */
-static bool edits_code(const struct change *change)
+/* It leaves out the files' names, which may be those of another tree. */
+static uint64_t hash_texts(const struct program *program)
 {
-    ARRAY_EACH(line, change->lines)
-        if (!line->through)
-            return true;
-    return false;
+    struct source_map sources;
+    source_map_init(&sources, program);
+    uint64_t sum = 0;
+    ARRAY_EACH(file, sources.files)
+        sum += file->hash;
+    ARRAY_EACH(header, sources.headers)
+        sum += header->hash;
+    source_map_free(&sources);
+    return sum;
+}
+
+static bool check_old_build(const struct change *change, const struct options *options,
+                            const struct subject *subject, struct error *err)
+{
+    if (options->against && options->tty)
+        terminal_note("warning: with --tty, only how the two builds end is compared");
+    if (!is_same_code(subject))
+        return true;
+    if (!options->diff)
+        terminal_note("warning: %s has the same code as the program", options->against);
+    return !change->lines.count ||
+           hash_texts(&subject->reference.program) != hash_texts(&subject->program) ||
+           FAIL(err,
+                "--against %s: it has the same code as the program, though the diff changes that; "
+                "build it from before the change",
+                options->against);
 }
 
 bool diff_option_locate(struct diff_option *self, const struct options *options,
                         struct subject *subject, struct error *err)
 {
-    if (!options->diff) {
-        if (is_same_code(subject))
-            terminal_note("warning: %s has the same code as the program", options->against);
-        return true;
-    }
+    if (!options->diff)
+        return check_old_build(&self->change, options, subject, err);
     struct program *program = &subject->program;
     struct change *change = &self->change;
     struct source_map sources;
@@ -62,11 +81,7 @@ bool diff_option_locate(struct diff_option *self, const struct options *options,
     source_map_free(&sources);
     if (ok && !self->diff.sections.count)
         terminal_note("warning: the diff is empty");
-    return ok && (!edits_code(change) || !is_same_code(subject) ||
-                  FAIL(err,
-                       "--against %s: it has the same code as the program, though the diff changes "
-                       "that; build it from before the change",
-                       options->against));
+    return ok && check_old_build(change, options, subject, err);
 }
 
 double diff_option_seconds(const struct options *options)

@@ -96,6 +96,8 @@ static void describe(setting_list *list, const struct options *options,
     ADD(list, "--tty", "%s", options->tty ? "on" : "off");
     if (options->verb == VERB_run) {
         ADD(list, SETTING_AGAINST, "%s", options->against ? options->against : "");
+        if (options->against)
+            ADD(list, "an old build of hash", "%016" PRIx64, reference_hash(&subject->reference));
         return;
     }
     ADD(list, "--executions", "%" PRIu64, options->executions);

@@ -103,12 +103,12 @@ static void add_new(struct merger *merger, const struct lone_test *test,
 static void merge_conditions(struct merger *merger)
 {
     const struct product *product = merger->product;
-    const struct lone_test *old = product->old.lone.items, *new = product->new.lone.items;
+    const struct lone_test *old = product->old.lone.items, *newer = product->new.lone.items;
     for (size_t olds = product->old.lone.count, news = product->new.lone.count; olds || news;) {
-        const bool takes_old = olds && (!news || old->gap <= new->gap);
-        const bool takes_new = news && (!olds || new->gap <= old->gap);
+        const bool takes_old = olds && (!news || old->gap <= newer->gap);
+        const bool takes_new = news && (!olds || newer->gap <= old->gap);
         if (takes_new) {
-            add_new(merger, new ++, takes_old ? old : NULL);
+            add_new(merger, newer++, takes_old ? old : NULL);
         } else {
             keep_up_to(merger, old->gap);
             add_old(merger, old);

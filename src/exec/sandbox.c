@@ -125,6 +125,17 @@ void sandbox_close(struct sandbox *sandbox)
     scratch_close(&sandbox->scratch);
 }
 
+/* In place: an overlay that lies over the file would go on showing one that was replaced. */
+static bool overwrite(const char *path, const uint8_t *bytes, size_t size, struct error *err)
+{
+    const int32_t fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0644);
+    const bool ok = (fd >= 0 && file_write_all(fd, bytes, size)) ||
+                    FAIL(err, "cannot write %s: %s", path, strerror(errno));
+    if (fd >= 0)
+        close(fd);
+    return ok;
+}
+
 /* The runtime and the peer find these as they would in a test's folder. */
 static bool write_unseen_sources(const struct scratch *scratch, const struct input *input,
                                  struct error *err)
@@ -133,8 +144,8 @@ static bool write_unseen_sources(const struct scratch *scratch, const struct inp
     LAYOUT_EACH(source, scratch->layout) {
         char *path = memory_format("%s/%s", scratch->root, source->name);
         if (source->kind == SOURCE_SOCKET || source->kind >= SOURCE_MESSAGES)
-            ok = ok &&
-                 file_write(path, input_bytes(input, source), input_length(input, source), err);
+            ok =
+                ok && overwrite(path, input_bytes(input, source), input_length(input, source), err);
         free(path);
     }
     return ok;

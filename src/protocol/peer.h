@@ -23,6 +23,7 @@ struct conversation {
     uint32_t start, end;
     bool has_datagrams;
     bool is_uncut; /* The program reads through a stream, which sees no messages. */
+    bool is_heard; /* What it sends goes to standard output. */
 };
 
 /* The runtime has these, if the program has one. */

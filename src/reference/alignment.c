@@ -33,43 +33,43 @@ static bool look_alike(const struct decision *a, const struct decision *b)
     return a->column == b->column && a->label == b->label && a->features[0] == b->features[0];
 }
 
-static void pair(struct alignment *alignment, uint32_t old, uint32_t new)
+static void pair(struct alignment *alignment, uint32_t old, uint32_t newer)
 {
     for (uint32_t side = 0; side < 2; side++) {
-        alignment->counterparts[2 * old + side] = 2 * new + side;
-        bitset_add(alignment->is_aligned, 2 * new + side);
+        alignment->counterparts[2 * old + side] = 2 * newer + side;
+        bitset_add(alignment->is_aligned, 2 * newer + side);
     }
 }
 
 static void pair_runs(struct alignment *alignment, const struct decision *olds,
                       struct run_of_decisions old, const struct decision *news,
-                      struct run_of_decisions new)
+                      struct run_of_decisions newer)
 {
-    uint32_t left = MIN(old.count, new.count);
-    for (uint32_t i = old.first, j = new.first;
-         left && (old.count == new.count || look_alike(&olds[i], &news[j])); left--)
+    uint32_t left = MIN(old.count, newer.count);
+    for (uint32_t i = old.first, j = newer.first;
+         left && (old.count == newer.count || look_alike(&olds[i], &news[j])); left--)
         pair(alignment, i++, j++);
-    for (uint32_t i = old.first + old.count, j = new.first + new.count;
-         left &&look_alike(&olds[i - 1], &news[j - 1]); left--)
+    for (uint32_t i = old.first + old.count, j = newer.first + newer.count;
+         left && look_alike(&olds[i - 1], &news[j - 1]); left--)
         pair(alignment, --i, --j);
 }
 
 void alignment_init(struct alignment *alignment, const struct program *old,
-                    const struct program *new)
+                    const struct program *newer)
 {
     struct map firsts = {0}, uses = {0};
     alignment->counterparts = memory_new(old->branch_count, sizeof *alignment->counterparts);
-    alignment->is_aligned = memory_new(bitset_words(new->branch_count), sizeof(uint64_t));
+    alignment->is_aligned = memory_new(bitset_words(newer->branch_count), sizeof(uint64_t));
     for (uint32_t branch = 0; branch < old->branch_count; branch++)
         alignment->counterparts[branch] = NO_COUNTERPART;
-    for (uint32_t first = 0; first < new->decisions.count; first += run_from(new, first).count)
-        *map_insert(&firsts, key_of(new, first, &uses)) = first;
+    for (uint32_t first = 0; first < newer->decisions.count; first += run_from(newer, first).count)
+        *map_insert(&firsts, key_of(newer, first, &uses)) = first;
     map_clear(&uses);
     for (uint32_t first = 0; first < old->decisions.count; first += run_from(old, first).count) {
         const uint64_t *other = map_find(&firsts, key_of(old, first, &uses));
         if (other)
-            pair_runs(alignment, old->decisions.items, run_from(old, first), new->decisions.items,
-                      run_from(new, (uint32_t)*other));
+            pair_runs(alignment, old->decisions.items, run_from(old, first), newer->decisions.items,
+                      run_from(newer, (uint32_t)*other));
     }
     map_free(&uses);
     map_free(&firsts);

@@ -17,13 +17,13 @@ char *quotation_of_line(struct excerpt stream, size_t offset)
 /* Each is quoted from its first byte that the other does not have. */
 char *quotation_of_contrast(const char *name, const struct excerpt *streams, const size_t *offsets)
 {
-    const struct excerpt old = streams[BUILD_OLD], new = streams[BUILD_NEW];
+    const struct excerpt old = streams[BUILD_OLD], newer = streams[BUILD_NEW];
     size_t at = offsets[BUILD_OLD], other = offsets[BUILD_NEW], line = 1;
-    for (; at < old.size && other < new.size &&old.bytes[at] == new.bytes[other]; at++)
+    for (; at < old.size && other < newer.size && old.bytes[at] == newer.bytes[other]; at++)
         other++;
     for (size_t i = 0; i < at; i++)
         line += old.bytes[i] == '\n';
-    char *was = quotation_of_line(old, at), *is = quotation_of_line(new, other);
+    char *was = quotation_of_line(old, at), *is = quotation_of_line(newer, other);
     char *text = memory_format("%s line %zu was \"%s\", is \"%s\"", name, line, was, is);
     free(is);
     free(was);

@@ -21,6 +21,20 @@ static bool check_file(const struct reference *reference, struct error *err)
            FAIL(err, "this is no program; name the one that was built before the change");
 }
 
+/* The old build takes the place of the command's first word. */
+static bool check_unwrapped(const struct command *command, struct error *err)
+{
+    if (executable_traits(command->argv[0]).may_be_ours)
+        return true;
+    for (const char *const *word = command->argv + 1; *word; word++)
+        if (access(*word, X_OK) == 0 && executable_traits(*word).may_be_ours)
+            return FAIL(err,
+                        "it would take the place of %s, not of %s; put the wrapper in a script for "
+                        "each build",
+                        command->argv[0], *word);
+    return true;
+}
+
 /* One that always fails would seem to have every finding. */
 static bool check_runs(const struct command *old, const struct command *new,
                        const struct input *inputs, size_t count, struct error *err)
@@ -67,7 +81,7 @@ bool reference_open(struct reference *reference, const char *path, const struct 
     *reference = (struct reference){*command, .traits = executable_traits(path)};
     reference->command.executable = path;
     reference->command.build = memory_new(1, sizeof(struct build));
-    if (!check_file(reference, err) ||
+    if (!check_file(reference, err) || !check_unwrapped(command, err) ||
         !check_runs(&reference->command, command, inputs, count, err))
         return false;
     if (reference->traits.may_be_ours && load_program(reference, inputs))
@@ -75,6 +89,19 @@ bool reference_open(struct reference *reference, const char *path, const struct 
     else
         reference->command.is_launched = true;
     return true;
+}
+
+uint64_t reference_hash(const struct reference *reference)
+{
+    if (reference_is_ours(reference))
+        return reference->program.hash;
+    byte_array bytes = {0};
+    char *path = process_locate(reference->command.executable);
+    file_read_regular(path, &bytes);
+    const uint64_t hash = hash_bytes(bytes.items, bytes.count);
+    free(path);
+    ARRAY_FREE(bytes);
+    return hash;
 }
 
 void reference_free(struct reference *reference)

@@ -18,6 +18,8 @@ struct reference {
 bool reference_open(struct reference *reference, const char *path, const struct command *command,
                     const struct program *program, const struct input *inputs, size_t count,
                     struct error *err);
+/* Of its code if it is ours, and else of its file. */
+uint64_t reference_hash(const struct reference *reference);
 void reference_free(struct reference *reference);
 
 static inline bool reference_exists(const struct reference *reference)

@@ -168,6 +168,7 @@ bool __pathsmith_conversation_begins(struct conversation *begun)
     begun->size = sources_extent(socket_source);
     begun->cuts = runtime.channel->input + socket_source[1].offset;
     begun->cut_count = socket_source[1].capacity;
+    begun->is_heard = runtime.setup.is_compared;
     return true;
 }
 

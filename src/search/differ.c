@@ -6,7 +6,8 @@
 #include "reference/blame.h"
 #include "reference/contrast.h"
 
-static bool is_within(const struct differ *differ, double share, size_t more_runs)
+/* True if the old build would keep to `share` of all the work, after so many more runs. */
+static bool keeps_to(const struct differ *differ, double share, size_t more_runs)
 {
     const double each = reference_is_ours(&differ->subject->reference) ? 0 : LAUNCH_WORK;
     return differ->work + each * (double)more_runs <= share * differ->state->work;
@@ -14,14 +15,13 @@ static bool is_within(const struct differ *differ, double share, size_t more_run
 
 bool differ_has_time(const struct differ *differ)
 {
-    return is_within(differ, REFERENCE_SHARE, 0);
+    return keeps_to(differ, REFERENCE_SHARE, 0);
 }
 
 /* The old build has not been forced past the same checksums, and may draw other variables. */
 static bool is_comparable(const struct fast_run *run)
 {
-    return (run->outcome == OUTCOME_EXIT || run->outcome == OUTCOME_CRASH) && !run->was_forced &&
-           !run->drew_variables;
+    return run->outcome != OUTCOME_REJECTED && !run->was_forced && !run->drew_variables;
 }
 
 static bool is_fresh(struct differ *differ, struct hit_list hits)
@@ -38,26 +38,35 @@ static bool is_fresh(struct differ *differ, struct hit_list hits)
 static bool is_worth_it(struct differ *differ, struct hit_list hits)
 {
     const struct changed_code *change = &differ->subject->change;
-    const bool has_time = is_within(differ, REFERENCE_SHARE, differ->chosen.count);
+    const bool has_time = keeps_to(differ, REFERENCE_SHARE, differ->chosen.count);
     if (change->sites.count && !blame_is_near(change, hits))
         return has_time && ++differ->far_runs % FAR_RUNS_A_COMPARISON == 0;
-    return has_time || (is_within(differ, FRESH_REFERENCE_SHARE, differ->chosen.count) &&
+    return has_time || (keeps_to(differ, FRESH_REFERENCE_SHARE, differ->chosen.count) &&
                         is_fresh(differ, hits));
+}
+
+enum sign { SIGN_CONTRAST, SIGN_FAILURE, SIGN_PASSAGE, SIGN_COUNT };
+
+static bool is_power_of_sixteen(uint64_t number)
+{
+    return number == UINT64_C(1) << __builtin_ctzll(number) / 4 * 4;
 }
 
 /* One input may fail to bear a symptom out, so it is told of a few times. A change that touches
  * all output has symptoms without end. */
-static bool is_due(struct differ *differ, uint64_t symptom, uint32_t site)
+static bool is_due(struct differ *differ, uint64_t symptom, uint32_t site, enum sign sign)
 {
     const uint64_t occasion = ++*map_insert(&differ->symptoms, symptom);
-    if (occasion == 1)
-        return backoff_is_due(++*map_insert(&differ->sites, site), SYMPTOMS_A_DOUBLING);
-    return occasion <= MOST_TOLD_OCCASION && occasion == 1u << (__builtin_ctzll(occasion) & ~3) &&
-           backoff_is_due(++*map_insert(&differ->sites, ~(uint64_t)site), SYMPTOMS_A_DOUBLING);
+    const uint64_t kind = (uint64_t)site * SIGN_COUNT + sign;
+    return occasion <= MOST_TOLD_OCCASION && is_power_of_sixteen(occasion) &&
+           backoff_is_due(++*map_insert(&differ->sites, occasion == 1 ? kind : ~kind),
+                          SYMPTOMS_A_DOUBLING);
 }
 
-static void tell_of_contrasts(struct differ *differ, const struct fast_batch *batch, size_t index,
-                              size_t old_index)
+/* Each way through the change is told of even without a contrast. It may be a new way to a leak or
+ * an overflow that is known, and which would else be passed over as old. */
+static void tell_of_signs(struct differ *differ, const struct fast_batch *batch, size_t index,
+                          size_t old_index)
 {
     const struct fast_run *run = &batch->runs.items[index];
     struct samples samples;
@@ -66,43 +75,51 @@ static void tell_of_contrasts(struct differ *differ, const struct fast_batch *ba
     samples.of[BUILD_OLD][0] = sample_of(&differ->old, old_index);
     samples.of[BUILD_NEW][0] = sample_of(batch, index);
     const size_t count = contrast_list(&samples, contrasts, LENGTH(contrasts));
-    if (!count)
+    if (!count && !monitor_has_suspicions(differ->monitor))
         return;
     const struct blame blame =
         blame_of(&differ->subject->reference, &differ->subject->change,
                  fast_batch_hits(&differ->old, old_index), fast_batch_hits(batch, index));
-    for (size_t i = 0; i < count; i++) {
-        const uint64_t symptom = hash_combine(contrasts[i].frame + run->fault_site, blame.hash);
-        if (is_due(differ, symptom, 2 * blame.site + (run->outcome != OUTCOME_EXIT))) {
-            monitor_tell_difference(differ->monitor, &batch->inputs[index], symptom);
-            return;
-        }
+    uint64_t symptom = hash_combine(blame.hash, run->has_parted);
+    bool is_told = !count && (blame.hash || run->has_parted) &&
+                   is_due(differ, symptom, blame.site, SIGN_PASSAGE);
+    for (size_t i = 0; !is_told && i < count; i++) {
+        symptom = hash_combine(contrasts[i].frame + run->fault_site, blame.hash);
+        is_told = is_due(differ, symptom, blame.site,
+                         run->outcome == OUTCOME_EXIT ? SIGN_CONTRAST : SIGN_FAILURE);
     }
+    if (is_told)
+        monitor_tell_difference(differ->monitor, &batch->inputs[index], symptom);
 }
 
-/* If both fail, it is for the finding to say whether that is in the same way. */
+/* If both fail, it is for the finding to say whether that is in the same way. A fast run is cut off
+ * early, so the old build must be well within that. */
 static void compare(struct differ *differ, struct fast_batch *batch, size_t index, size_t old_index)
 {
     const struct reference *reference = &differ->subject->reference;
     const struct fast_run *old = &differ->old.runs.items[old_index];
-    struct fast_run *new = &batch->runs.items[index];
-    new->was_compared = true;
+    struct fast_run *run = &batch->runs.items[index];
+    run->was_compared = true;
     if (old->outcome == OUTCOME_REJECTED ||
-        (old->outcome != OUTCOME_EXIT && new->outcome != OUTCOME_EXIT))
+        (old->outcome != OUTCOME_EXIT && run->outcome != OUTCOME_EXIT) ||
+        (run->outcome == OUTCOME_HANG && 2 * old->steps > run->steps))
         return;
-    new->has_parted = reference_is_ours(reference) &&
-                      old->outcome == OUTCOME_EXIT &&blame_have_parted(
-                                          reference, fast_batch_hits(&differ->old, old_index),
-                                          fast_batch_hits(batch, index));
-    tell_of_contrasts(differ, batch, index, old_index);
+    run->has_parted = reference_is_ours(reference) && old->outcome == OUTCOME_EXIT &&
+                      run->outcome != OUTCOME_HANG &&
+                      blame_have_parted(reference, fast_batch_hits(&differ->old, old_index),
+                                        fast_batch_hits(batch, index));
+    tell_of_signs(differ, batch, index, old_index);
 }
 
 static struct limits limits_for(const struct differ *differ, const struct fast_batch *batch)
 {
     struct limits limits = differ->subject->command.limits;
     uint64_t steps = LEAST_REFERENCE_STEPS;
-    ARRAY_EACH(index, differ->chosen)
-        steps = MAX(steps, REFERENCE_STEP_FACTOR * batch->runs.items[*index].steps);
+    ARRAY_EACH(index, differ->chosen) {
+        const struct fast_run *run = &batch->runs.items[*index];
+        steps = MAX(steps, run->outcome == OUTCOME_HANG ? run->steps / 2
+                                                        : REFERENCE_STEP_FACTOR * run->steps);
+    }
     limits.branches = MIN(limits.branches, steps);
     if (!reference_is_ours(&differ->subject->reference))
         limits.seconds /= REFERENCE_TIME_DIVISOR;
@@ -152,7 +169,8 @@ void differ_compare(struct differ *differ, struct fast_batch *batch, bool takes_
     differ->chosen.count = 0;
     for (uint32_t i = 0; differ_is_on(differ) && i < batch->runs.count; i++)
         if (is_comparable(&batch->runs.items[i]) &&
-            (takes_all || is_worth_it(differ, fast_batch_hits(batch, i))))
+            (takes_all || batch->runs.items[i].outcome == OUTCOME_HANG ||
+             is_worth_it(differ, fast_batch_hits(batch, i))))
             ARRAY_PUSH(differ->chosen, i);
     if (differ->chosen.count)
         run_chosen(differ, batch);

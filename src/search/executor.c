@@ -181,8 +181,7 @@ static void run_fast(struct executor *self, const struct proposal *proposal)
 static void conclude_and_compare(struct executor *self, const struct proposal *proposal)
 {
     const struct trace *trace = &self->path.trace;
-    const bool is_comparable = differ_is_on(&self->differ) &&
-                               (trace->outcome == OUTCOME_EXIT || trace->outcome == OUTCOME_CRASH);
+    const bool is_comparable = differ_is_on(&self->differ) && trace->outcome != OUTCOME_REJECTED;
     if (is_comparable)
         input_copy(&self->compared, &trace->input);
     const bool is_due = conclude(self, proposal) || proposal->tests_change;

@@ -62,6 +62,12 @@ static inline void monitor_count_fast(struct monitor *monitor, enum stage_kind s
     monitor->totals->stages[stage].fast_executions += runs;
 }
 
+/* True if any run has leaked, or survived a violation. */
+static inline bool monitor_has_suspicions(const struct monitor *monitor)
+{
+    return monitor->suspicions.used;
+}
+
 /* Tells of an input on which the old build seems to behave otherwise. */
 void monitor_tell_difference(struct monitor *monitor, const struct input *input, uint64_t symptom);
 

@@ -1,5 +1,5 @@
 /* A finding is old if the old build fails on its input in the same way. To survive proves less
- * where that was built otherwise: it may lack the checks, or be luckier with undefined behaviour.
+ * where that was built otherwise: it may lack the checks, or be luckier with the layout of memory.
  * Such a finding is old if its run comes near no changed code. If it does, it must count as new. */
 #include "triage/age.h"
 
@@ -116,17 +116,6 @@ static bool lacks_sanitizer(const struct inquiry *inquiry)
                                        : *report && !old->checks_addresses;
 }
 
-static bool comes_near(const struct inquiry *inquiry, const struct changed_code *code,
-                       bool *is_near)
-{
-    struct duel *duel = inquiry->duel;
-    const struct duel_terms terms = {true, 1, duel->command->limits};
-    const bool ok =
-        duel_fight(duel, inquiry->input, terms, &(struct contrast){0}, 1, inquiry->err) >= 0;
-    *is_near = ok && blame_is_near(code, fast_batch_hits(duel->batches[BUILD_NEW], 0));
-    return ok;
-}
-
 static const char *doubt_of(const struct inquiry *inquiry, bool would_show)
 {
     if (lacks_sanitizer(inquiry))
@@ -141,10 +130,34 @@ static const char *doubt_of(const struct inquiry *inquiry, bool would_show)
 static bool is_accident_ruled_out(const struct inquiry *inquiry)
 {
     const struct diagnosis *finding = inquiry->finding;
-    if (!is_built_alike(inquiry))
-        return is_deliberate(finding) && !*finding->doubt;
-    return !*finding->rests_on && !fault_may_follow_corruption(finding) &&
-           strcmp(finding->fault, FAULT_STACK_OVERFLOW) != 0;
+    const struct misused_object *object = &finding->object;
+    const bool is_seen_by_check = *object->name && violation_is_near(object->offset, object->size);
+    return !*finding->doubt && !*finding->rests_on &&
+           (is_seen_by_check || !fault_may_follow_corruption(finding)) &&
+           strcmp(finding->fault, FAULT_STACK_OVERFLOW) != 0 && finding->outcome != OUTCOME_HANG &&
+           (finding->outcome != OUTCOME_MEMORY || is_built_alike(inquiry));
+}
+
+/* For one that the old build survives. It may only just have kept to a limit, so it gets less. */
+static bool weigh_survival(const struct inquiry *inquiry, const struct changed_code *code)
+{
+    enum { MARGIN = 8 };
+    struct duel *duel = inquiry->duel;
+    struct diagnosis *finding = inquiry->finding;
+    struct duel_terms terms = {true, 1, duel->command->limits};
+    const bool is_hang = finding->outcome == OUTCOME_HANG;
+    terms.limits.branches /= is_hang ? MARGIN : 1;
+    terms.limits.seconds /= is_hang ? MARGIN : 1;
+    finding->age = is_accident_ruled_out(inquiry) ? AGE_SURELY_NEW : AGE_NEW;
+    if (finding->age == AGE_SURELY_NEW || (!is_hang && is_built_alike(inquiry)))
+        return true;
+    if (duel_fight(duel, inquiry->input, terms, &(struct contrast){0}, 1, inquiry->err) < 0)
+        return false;
+    if (is_hang && duel->samples.of[BUILD_OLD][0].outcome == OUTCOME_EXIT && !*finding->doubt)
+        finding->age = AGE_SURELY_NEW;
+    if (!is_hang && !blame_is_near(code, fast_batch_hits(duel->batches[BUILD_NEW], 0)))
+        finding->age = AGE_OLD;
+    return true;
 }
 
 bool age_establish(struct duel *duel, struct triage *old, const struct changed_code *code,
@@ -152,17 +165,13 @@ bool age_establish(struct duel *duel, struct triage *old, const struct changed_c
 {
     const struct inquiry inquiry = {duel, input, diagnosis,
                                     executable_traits(command_executable(duel->command)), err};
-    bool has_it, would_show = true, is_near = true;
+    bool has_it, would_show = true;
     if (!(old ? examine_old(&inquiry, old, &has_it) : replay_old(&inquiry, &has_it, &would_show)))
         return false;
     snprintf(diagnosis->doubt, sizeof diagnosis->doubt, "%s", doubt_of(&inquiry, would_show));
-    if (!has_it && !is_built_alike(&inquiry) && !is_accident_ruled_out(&inquiry) &&
-        !comes_near(&inquiry, code, &is_near))
-        return false;
-    diagnosis->age = has_it || !is_near                ? AGE_OLD
-                     : is_accident_ruled_out(&inquiry) ? AGE_SURELY_NEW
-                                                       : AGE_NEW;
+    diagnosis->age = AGE_OLD;
+    const bool ok = has_it || weigh_survival(&inquiry, code);
     if (diagnosis->age == AGE_OLD)
         *diagnosis->doubt = '\0';
-    return true;
+    return ok;
 }

@@ -42,12 +42,12 @@ static void describe_side(char *side, const struct sample *sample, const struct 
 static void describe(struct diagnosis *diagnosis, const struct samples *samples,
                      const struct contrast *contrast)
 {
-    const struct sample *old = samples->of[BUILD_OLD], *new = samples->of[BUILD_NEW];
+    const struct sample *old = samples->of[BUILD_OLD], *newer = samples->of[BUILD_NEW];
     const uint32_t stream = contrast->aspect % STREAM_COUNT;
-    const struct excerpt streams[] = {old->streams[stream], new->streams[stream]};
+    const struct excerpt streams[] = {old->streams[stream], newer->streams[stream]};
     char *what = contrast->aspect == ENDING
                      ? memory_format("was %s, is %s", fault_ending(old->outcome, old->status).text,
-                                     fault_ending(new->outcome, new->status).text)
+                                     fault_ending(newer->outcome, newer->status).text)
                      : quotation_of_contrast(stream_names[stream], streams, contrast->offsets);
     *diagnosis = (struct diagnosis){.outcome = OUTCOME_DIFFERENCE};
     SET(diagnosis->heading, "%s", aspect_name(contrast->aspect));
@@ -68,7 +68,7 @@ static struct blame blame_latest(const struct comparer *comparer)
 }
 
 /* The place, and below it the frame. */
-static uint64_t cause_of(struct blame blame, const struct contrast *contrast)
+static uint64_t hash_cause(struct blame blame, const struct contrast *contrast)
 {
     const uint64_t place = hash_combine(blame.hash, blame.is_cause ? 0 : contrast->aspect + 1);
     return place << 4 * PLACE_DIGITS | (blame.is_cause ? 1 : (uint32_t)contrast->frame | 1);
@@ -83,7 +83,7 @@ static void name_cause(struct comparer *comparer, struct diagnosis *diagnosis, s
                        const struct contrast *contrast)
 {
     const struct source_map *sources = comparer->sources;
-    const uint64_t cause = cause_of(blame, contrast);
+    const uint64_t cause = hash_cause(blame, contrast);
     SET(diagnosis->fingerprint, "%016" PRIx64, cause);
     if (map_add(&comparer->confirmed, cause))
         ++*count_at_place(comparer, cause);
@@ -105,7 +105,7 @@ static bool is_repeat(struct comparer *comparer, struct blame blame,
 {
     bool is_known = count > 0 && comparer->duel->samples.of[BUILD_NEW][0].outcome == OUTCOME_EXIT;
     for (size_t i = 0; i < count; i++) {
-        const uint64_t cause = cause_of(blame, &contrasts[i]);
+        const uint64_t cause = hash_cause(blame, &contrasts[i]);
         is_known &= map_find(&comparer->confirmed, cause) ||
                     *count_at_place(comparer, cause) >= 2 * MOST_AT_A_PLACE;
     }
@@ -166,10 +166,9 @@ static bool still_differs(void *context, const struct input *input)
         duel_fight(reducer->duel, input, reducer->terms, &contrast, 1, reducer->err);
     reducer->ok = count >= 0;
     reducer->patience -= reducer->ok && duel_ran_away(reducer->duel);
-    const struct fast_run *new = reducer->duel->batches[BUILD_NEW][0].runs.items;
-    return count > 0 && new->outcome == OUTCOME_EXIT &&
-           !new->drew_variables &&strcmp(aspect_name(contrast.aspect), reducer->wanted->heading) ==
-               0;
+    const struct fast_run *newer = reducer->duel->batches[BUILD_NEW][0].runs.items;
+    return count > 0 && newer->outcome == OUTCOME_EXIT && !newer->drew_variables &&
+           strcmp(aspect_name(contrast.aspect), reducer->wanted->heading) == 0;
 }
 
 bool difference_minimise(struct comparer *comparer, struct input *input,

@@ -50,6 +50,21 @@ static bool establish_age(struct differential *self, const struct input *input,
     return age_establish(&self->duel, self->old, self->comparer.code, input, diagnosis, err);
 }
 
+/* A run may survive a violation, or leak, and still end as the old build's does. */
+static bool seek_new_violation(struct differential *self, const struct input *input,
+                               struct diagnosis *diagnosis, struct error *err)
+{
+    suspicion listed[MAX_SUSPICIONS];
+    uint32_t count = 0;
+    bool ok = triage_list_suspicions(self->new, input, listed, &count, err);
+    for (uint32_t i = 0; ok && i < count && diagnosis->age != AGE_SURELY_NEW; i++) {
+        ok = differential_examine(self, input, listed[i], &self->held, err);
+        if (ok && outcome_is_finding(self->held.outcome) && self->held.age == AGE_SURELY_NEW)
+            *diagnosis = self->held;
+    }
+    return ok;
+}
+
 /* Where the new build fails, that is a finding. It may be at a place where the old one fails too,
  * on other inputs. */
 static bool examine_difference(struct differential *self, const struct input *input,
@@ -59,9 +74,9 @@ static bool examine_difference(struct differential *self, const struct input *in
     if (!difference_examine(&self->comparer, input, diagnosis, &does_fail, err) ||
         (does_fail && !differential_examine(self, input, 0, &self->held, err)))
         return false;
-    if (does_fail && outcome_is_finding(self->held.outcome))
+    if (does_fail && outcome_is_finding(self->held.outcome) && self->held.age != AGE_OLD)
         *diagnosis = self->held;
-    return true;
+    return does_fail || seek_new_violation(self, input, diagnosis, err);
 }
 
 bool differential_examine(struct differential *self, const struct input *input, suspicion suspected,

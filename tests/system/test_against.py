@@ -64,6 +64,19 @@ class AgeTest(AgainstCase):
                                 for result in sarif["runs"][0]["results"]),
                          [("new", "error"), ("unchanged", "note")])
 
+    def test_a_new_way_to_an_old_fault_of_any_kind_fails(self):
+        self.write("seeds/old", b"\x08\0\0\0\0\0\0\0")
+        self.write("seeds/young", b"\x09\0\0\0\0\0\0\0")
+        for old, body in [
+                ("./plain", "    int *volatile p = a == 8 ? 0 : &argc;\n    return *p;"),
+                ("./old", "    char *p = malloc(8);\n    p[a > 8 ? 0 : a] = 1;\n    free(p);"),
+                ("./old", "    for (volatile int on = a == 8; on;) result++;")]:
+            with self.subTest(body):
+                self.build(body, body.replace("a == 8", "a / 2 == 4").replace("a > 8", "a > 9"))
+                report = self.compare(old, "-i", "seeds", "--hang-branches", 100000, expect=1)
+                self.assertEqual({self.words_of(each)[0]: each["new"]
+                                  for each in report["findings"]}, {8: False, 9: True})
+
     def test_an_overflow_that_an_ordinary_build_survives_is_new_only_near_the_change(self):
         start = START.replace("int main", """static int edited(unsigned b)
             {
@@ -94,6 +107,9 @@ class AgeTest(AgainstCase):
                                   "--", "./new", "word", expect=2)
             self.assertRegex(done.stderr, f"--against {old}: .*{cause}")
             self.assertFalse((self.dir / "pathsmith-out").exists())
+        wrapped = self.pathsmith("run", "--stdin", 8, "--against", "./old", "--", "env", "./new",
+                                 expect=2)
+        self.assertIn("place of env, not of ./new", wrapped.stderr)
 
 
 class DifferenceTest(AgainstCase):
@@ -119,6 +135,27 @@ class DifferenceTest(AgainstCase):
                                                        executions=100)["differences"]]
         for expected in 'was "gone', 'was "observed result: ', "was exit [01], is exit":
             self.assertRegex("\n".join(whats), expected)
+
+    def test_marked_variables_and_answers_on_a_socket_are_compared(self):
+        body = """    PATHSMITH_SYMBOLIC(result);
+            if (result % 1000 > 500) puts("large");"""
+        self.build(body, body.replace("500", "501"), ordinary=False)
+        difference, = self.compare("./old")["differences"]
+        self.assertEqual(difference["sides"]["old"], ["exit 0", "large\\n"])
+        start = """#include <netinet/in.h>
+            #include <unistd.h>
+            int main(void) {
+                int listener = socket(AF_INET, SOCK_STREAM, 0), byte = 0;
+                bind(listener, (void *)&(struct sockaddr_in){AF_INET}, sizeof(struct sockaddr_in));
+                listen(listener, 1);
+                int client = accept(listener, 0, 0);
+                read(client, &byte, 1);
+            """
+        body = 'if (byte > 100) write(client, "large", 5);'
+        self.build(body, body.replace("100", "101"), start=start)
+        for old in "./old", "./plain":
+            difference, = self.compare(old, "--socket", 2)["differences"]
+            self.assertEqual((self.dir / difference["test"] / "socket").read_bytes(), b"e")
 
     def test_what_varies_by_itself_is_no_difference_and_hides_none(self):
         body = """    struct timespec now;

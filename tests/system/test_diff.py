@@ -45,7 +45,7 @@ int main(void)
         return FANCY;
     if (c == 'n') {
         name[0] = 'n';
-        (void)name;
+        (void)0;
         printf("%d %d\\n",
                1,
                2);
@@ -111,7 +111,7 @@ class ReadingTest(DiffCase):
                  ["name[0] = 'n'"]),
                 ("src/main.c", "/*\n    if (c == 'f')\n        return FANCY;\n*/\n",
                  "    if (c == 'f')\n        return FANCY;\n", ["if (c == 'f')", "return FANCY"]),
-                ("src/main.c", "box.width = 2;", "(void)name;", ["printf("]),
+                ("src/main.c", "box.width = 2;", "(void)0;", ["printf("]),
                 ("src/main.c", 'puts("so");', 'puts("not compiled");', []),
                 ("src/defs.h", "LIMIT 8", "LIMIT 9", ["box.width = WIDE"]),
                 ("src/defs.h", "((x) * \\", "((x) + \\", ["box.height = TWICE"]),
@@ -122,6 +122,7 @@ class ReadingTest(DiffCase):
 
     def test_a_diff_reads_alike_however_it_was_made_and_saved(self):
         self.build()
+        self.write("port/win/main.c", MAIN.replace("c == 'w'", "c == 'V'"))
         edit = ("src/main.c", "c == 'W'", "c == 'w'")
         plain = undoing(*edit)
         earlier = MAIN.replace("c == 'w'", "c == 'V'")
@@ -142,6 +143,12 @@ class ReadingTest(DiffCase):
                 "a series": "Subject: One\n---\n" + diff_of(
                     "src/main.c", MAIN.replace("c == 'w'", "c == 'W'"), earlier)
                 + "-- \n2.39\n\nSubject: Two\n" + diff_of("src/main.c", earlier, MAIN),
+                "renamed later": "@@ A message\n" + "*" * 20 + "\n" + plain.replace("main", "old")
+                + "diff --git a/src/old.c b/src/main.c\nrename from src/old.c\n"
+                "rename to src/main.c\nSubmodule lib 1234567..89abcde:\n",
+                "moved by deleting": plain + diff_of("main.c", MAIN, "").replace("b/main.c",
+                                                                                 "/dev/null"),
+                "a namesake": diff_of("port/win/main.c", MAIN, earlier) + plain,
                 "among other files": others + plain}.items():
             with self.subTest(form):
                 self.assertEqual(self.places_of(diff), {at("if (c == 'w')")})

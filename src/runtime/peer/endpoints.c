@@ -41,9 +41,9 @@ static void read_test(struct conversation *conversation)
 {
     static uint8_t bytes[MAX_SOCKET_SIZE], cuts[MAX_CUTS];
     const int64_t folder = KERNEL(open, getenv(PEER_VARIABLE), O_PATH | O_CLOEXEC);
-    *conversation =
-        (struct conversation){bytes, cuts, read_file(folder, SOCKET_NAME, bytes, sizeof bytes),
-                              .cut_count = read_file(folder, MESSAGES_NAME, cuts, sizeof cuts)};
+    *conversation = (struct conversation){
+        bytes, cuts, read_file(folder, SOCKET_NAME, bytes, sizeof bytes),
+        .cut_count = read_file(folder, MESSAGES_NAME, cuts, sizeof cuts), .is_heard = true};
     KERNEL(close, folder);
 }
 
@@ -56,11 +56,10 @@ struct network *network(void)
     memset(shared, 0, sizeof *shared);
     shared->first_process = (int32_t)KERNEL(getpid, 0);
     shared->root = root;
-    shared->answers = -1;
-    if (__pathsmith_conversation_begins && __pathsmith_conversation_begins(&shared->conversation))
-        return shared;
-    read_test(&shared->conversation);
-    shared->answers = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, FIRST_FAR_FD);
+    if (!__pathsmith_conversation_begins || !__pathsmith_conversation_begins(&shared->conversation))
+        read_test(&shared->conversation);
+    shared->answers =
+        shared->conversation.is_heard ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, FIRST_FAR_FD) : -1;
     return shared;
 }
 
