@@ -159,9 +159,9 @@ static void knows_a_cause_of_the_first_release_by_its_place(void **state)
                                  " location = '/old/a.c:12', function = 'get'");
     struct diagnosis *diagnosis = &f.finding.diagnosis;
     diagnosis->culprit = (struct frame){"get", "/new/a.c", .line = 12};
-    assert_int_equal(results_find_cause(&f.results, diagnosis), 1);
+    assert_true(results_know_cause(&f.results, diagnosis));
     diagnosis->culprit.line = 2;
-    assert_int_equal(results_find_cause(&f.results, diagnosis), 0);
+    assert_false(results_know_cause(&f.results, diagnosis));
     end(&f);
 }
 
