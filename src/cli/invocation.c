@@ -115,12 +115,11 @@ static bool prepare(struct invocation *invocation, struct options *options, stru
             ranks_brief(invocation->cluster, options, &invocation->subject, err));
 }
 
-static enum status coordinate(struct options *options, const struct cluster *cluster,
-                              double started, invocation_work *work, struct error *err)
+static bool perform(struct options *options, const struct cluster *cluster, double started,
+                    invocation_work *work, json_t *report, struct error *err)
 {
     struct invocation invocation = {
         .options = options, .cluster = cluster, .heuristic = heuristic_builtin};
-    json_t *report = json_object();
     bool ok = prepare(&invocation, options, err) &&
               store_open(&invocation.store, options->out, options->resume, err);
     if (ok) {
@@ -136,13 +135,33 @@ static enum status coordinate(struct options *options, const struct cluster *clu
     earlier_free(&invocation.earlier);
     sync_free(&invocation.sync);
     setup_free(&invocation.subject);
+    return ok;
+}
 
-    if (ok)
-        (options->json ? terminal_put_json : summary_print)(report);
-    const bool found = overview_has_failed(report, options->failing_kinds);
-    ok = ok && (overview_has_failed(report, UINT32_MAX) || caveats_check(report, err));
+bool invocation_perform(struct options *options, invocation_work *work, json_t *report,
+                        struct error *err)
+{
+    return perform(options, NULL, clock_now(), work, report, err);
+}
+
+enum status invocation_conclude(const struct options *options, const json_t *report,
+                                struct error *err)
+{
+    (options->json ? terminal_put_json : summary_print)(report);
+    if (!overview_has_failed(report, UINT32_MAX) && !caveats_check(report, err))
+        return STATUS_ERROR;
+    return overview_has_failed(report, options->failing_kinds) ? STATUS_FINDINGS : STATUS_DONE;
+}
+
+static enum status coordinate(struct options *options, const struct cluster *cluster,
+                              double started, invocation_work *work, struct error *err)
+{
+    json_t *report = json_object();
+    const enum status status = perform(options, cluster, started, work, report, err)
+                                   ? invocation_conclude(options, report, err)
+                                   : STATUS_ERROR;
     json_decref(report);
-    return !ok ? STATUS_ERROR : found ? STATUS_FINDINGS : STATUS_DONE;
+    return status;
 }
 
 enum status invocation_conduct(struct options *options, invocation_work *work, struct error *err)

@@ -26,6 +26,11 @@ struct invocation {
 typedef bool invocation_work(struct invocation *invocation, json_t *report, struct error *err);
 
 enum status invocation_conduct(struct options *options, invocation_work *work, struct error *err);
+/* Its two halves, without MPI. The second prints the report. */
+bool invocation_perform(struct options *options, invocation_work *work, json_t *report,
+                        struct error *err);
+enum status invocation_conclude(const struct options *options, const json_t *report,
+                                struct error *err);
 
 /* With -t and without -n, time alone limits each trial. */
 void invocation_prefer_time(struct options *options);

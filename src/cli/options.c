@@ -24,28 +24,28 @@ const struct option_row option_rows[] = {
      "send the program up to N symbolic bytes, as its one peer over TCP or UDP"},
     {"env", "NAME:N", 0, SEARCHES, INTO(variable, environment), NULL,
      "make up to N bytes of an environment variable symbolic; may repeat"},
-    {"initial", "PATH", 'i', SEARCHES, INTO(words, initial), NULL,
+    {"initial", "PATH", 'i', SEARCHES | FOR(unit), INTO(words, initial), NULL,
      "start from a file, a folder of them, earlier tests or a .input list; may repeat"},
-    {"dict", "FILE", 0, SEARCHES, INTO(words, dictionaries), NULL,
+    {"dict", "FILE", 0, SEARCHES | FOR(unit), INTO(words, dictionaries), NULL,
      "tokens for random edits, in the format of AFL++ and libFuzzer; may repeat"},
 
-    {"executions", "N", 'n', SEARCHES, INTO(large_count, executions), "4000",
+    {"executions", "N", 'n', SEARCHES | FOR(unit), INTO(large_count, executions), "4000",
      "the budget of one trial"},
-    {"time", "TIME", 't', SEARCHES | FOR(report), INTO(duration, seconds), NULL,
+    {"time", "TIME", 't', SEARCHES | FOR(report) | FOR(unit), INTO(duration, seconds), NULL,
      "the wall-clock budget of the whole command, such as 90s, 10m or 2h"},
-    {"jobs", "N", 'j', SEARCHES, INTO(jobs, jobs), NULL,
+    {"jobs", "N", 'j', SEARCHES | FOR(unit), INTO(jobs, jobs), NULL,
      "how many trials run at once (default: one for each core)"},
     {"mpi", NULL, 0, SEARCHES, INTO(flag, mpi), NULL,
      "spread trials over the ranks of the MPI job; each runs -j of them, or one"},
-    {"seed", "N", 0, SEARCHES, INTO(random_seed, random_seed), NULL,
+    {"seed", "N", 0, SEARCHES | FOR(unit), INTO(random_seed, random_seed), NULL,
      "decides all random choices (default: a new one, which is recorded)"},
     {"strategy", "NAME", 's', FOR(run) | FOR(compare), INTO(strategies, strategies), NULL,
      "how to choose the branch to negate; see below"},
     {"heuristic", "FILE", 0, SEARCHES, INTO(word, heuristic), NULL,
      "weights and a model to start from: our JSON, or the paper's 40 numbers"},
-    {"target", "FILE:LINE", 0, FOR(run), INTO(words, targets), NULL,
+    {"target", "FILE:LINE", 0, FOR(run) | FOR(unit), INTO(words, targets), NULL,
      "steer towards this line, and stop once all such are reached; may repeat"},
-    {"diff", "FILE", 0, FOR(run), INTO(word, diff), NULL,
+    {"diff", "FILE", 0, FOR(run) | FOR(unit), INTO(word, diff), NULL,
      "test the lines that this unified diff changes; - is standard input"},
     {"against", "PROGRAM", 0, FOR(run), INTO(word, against), NULL,
      "the build before the change: only new findings fail, and differences are sought"},
@@ -53,6 +53,11 @@ const struct option_row option_rows[] = {
      "exchange inputs with the AFL++ whose -o is DIR"},
     {"without", "LIST", 0, FOR(run), INTO(parts, omitted), NULL,
      "leave out of auto: learning, adaptation, seed-choice, mutation, checksums, or a stage"},
+
+    {"function", "NAME", 0, FOR(unit), INTO(words, functions), NULL,
+     "test only this function, or those that match such as 'json_array_*'; may repeat"},
+    {"rules", "FILE", 0, FOR(unit), INTO(word, rules), NULL,
+     "rules of use, as in OUT/rules.txt, in place of those that would be guessed or learned"},
 
     {"algorithm", "NAME", 0, FOR(learn), INTO(algorithm, algorithm), "evolve",
      "how to learn; see below"},
@@ -71,23 +76,23 @@ const struct option_row option_rows[] = {
 
     {"tty", NULL, 0, EXECUTES, INTO(flag, tty), NULL,
      "give the program a pseudo-terminal"},
-    {"hang-branches", "N", 0, SEARCHES, INTO(large_count, limits.branches), NULL,
+    {"hang-branches", "N", 0, SEARCHES | FOR(unit), INTO(large_count, limits.branches), NULL,
      "an execution that takes more branches is a hang"},
-    {"timeout", "TIME", 0, EXECUTES, INTO(duration, limits.seconds), NULL,
+    {"timeout", "TIME", 0, EXECUTES | FOR(unit), INTO(duration, limits.seconds), NULL,
      "an execution that takes longer is a hang"},
-    {"memory", "SIZE", 0, EXECUTES, INTO(memory, limits.memory), NULL,
+    {"memory", "SIZE", 0, EXECUTES | FOR(unit), INTO(memory, limits.memory), NULL,
      "the memory that an execution may use, such as 512M or 2G"},
     {"no-memory-checks", NULL, 0, SEARCHES, INTO(flag, trusts_memory), NULL,
      "do not report the overflows and uses of freed memory that a run survives"},
-    {"fail-on", "LIST", 0, SEARCHES, INTO(kinds, failing_kinds), "crash,hang,memory,leak",
+    {"fail-on", "LIST", 0, SEARCHES | FOR(unit), INTO(kinds, failing_kinds), "crash,hang,memory,leak",
      "the kinds of finding that give exit status 1, or none; also difference"},
     {"fork", NULL, 0, SEARCHES, INTO(flag, always_fork), NULL,
      "fork for every execution, instead of restoring a snapshot"},
-    {"allow", "PATH", 0, EXECUTES | RERUNS, INTO(words, writable), NULL,
+    {"allow", "PATH", 0, EXECUTES | RERUNS | FOR(unit), INTO(words, writable), NULL,
      "let the program change this path; may repeat"},
-    {"pass-env", "NAME", 0, EXECUTES | RERUNS | FOR(show), INTO(names, passed), NULL,
+    {"pass-env", "NAME", 0, EXECUTES | RERUNS | FOR(show) | FOR(unit), INTO(names, passed), NULL,
      "let the program see this variable of yours, beside a small fixed set; may repeat"},
-    {"unconfined", NULL, 0, EXECUTES | RERUNS | FOR(show), INTO(flag, unconfined), NULL,
+    {"unconfined", NULL, 0, EXECUTES | RERUNS | FOR(show) | FOR(unit), INTO(flag, unconfined), NULL,
      "let the program do all that you can"},
     {"gdb", NULL, 0, FOR(replay), INTO(flag, gdb), NULL,
      "run one test under gdb"},
@@ -96,9 +101,9 @@ const struct option_row option_rows[] = {
     {"format", "FORMAT", 0, FOR(export), INTO(format, format), NULL,
      "what to write; see below"},
 
-    {"out", "DIR", 'o', SEARCHES, INTO(word, out), "pathsmith-out",
+    {"out", "DIR", 'o', SEARCHES | FOR(unit), INTO(word, out), "pathsmith-out",
      "the output folder"},
-    {"resume", NULL, 0, SEARCHES, INTO(flag, resume), NULL,
+    {"resume", NULL, 0, SEARCHES | FOR(unit), INTO(flag, resume), NULL,
      "continue the campaign in the output folder, or start it"},
     {"json", NULL, 0, ALWAYS, INTO(flag, json), NULL,
      "print one JSON object on standard output"},
@@ -197,6 +202,8 @@ static bool take_word(struct options *options, const char *word, struct error *e
 {
     if (options->verb == VERB_COUNT)
         return take_verb(options, word, err);
+    if (options->verb == VERB_unit)
+        return value_words(word, &options->headers, err);
     if (searches(options))
         return FAIL(err, "%s is not an option; put `--` before the program and its arguments",
                     word);
@@ -217,6 +224,10 @@ static bool check_complete(const struct options *options, struct error *err)
     if (options->verb == VERB_COUNT)
         return FAIL(err, "no verb was given; see `pathsmith --help`");
     const char *verb = options_verb_name(options->verb);
+    if (options->verb == VERB_unit)
+        return (options->headers.count && options->program) ||
+               FAIL(err, "unit needs a header, and what builds the library; write `pathsmith unit "
+                         "lib.h -- lib.c`");
     if (options->program ? !options->program[0] : searches(options))
         return FAIL(err, "no program was given; write `pathsmith %s [options] -- PROGRAM ARGS`",
                     verb);
@@ -241,27 +252,32 @@ bool options_parse(struct options *options, const char *const *words, struct err
     return check_complete(options, err);
 }
 
-static bool is_of_setup(const struct option_row *row)
+static bool is_passed_on(const struct option_row *row, const char *const *omitted)
 {
-    static const char *const of_campaign[] = {"jobs", "mpi",    "seed", "heuristic",
-                                              "out",  "resume", "json"};
-    bool is = row->verbs & FOR(run);
-    for (size_t i = 0; i < LENGTH(of_campaign); i++)
-        is &= strcmp(row->name, of_campaign[i]) != 0;
-    return is;
+    while (*omitted && strcmp(row->name, *omitted) != 0)
+        omitted++;
+    return row->verbs & FOR(run) && !*omitted;
+}
+
+void options_list_for_run(const struct options *options, const char *const *omitted,
+                          word_list *words)
+{
+    assert(options->program);
+    for (const char *const *cursor = options->words; cursor < options->program - 1; cursor++) {
+        const char *attached;
+        const struct option_row *row = **cursor == '-' ? match(*cursor, &attached) : NULL;
+        if (row && is_passed_on(row, omitted))
+            ARRAY_PUSH(*words, *cursor);
+        if (row && row->value && !attached && *++cursor && is_passed_on(row, omitted))
+            ARRAY_PUSH(*words, *cursor);
+    }
 }
 
 void options_list_setup(const struct options *options, word_list *words)
 {
-    assert(searches(options) && options->program);
-    for (const char *const *cursor = options->words; cursor < options->program - 1; cursor++) {
-        const char *attached;
-        const struct option_row *row = **cursor == '-' ? match(*cursor, &attached) : NULL;
-        if (row && is_of_setup(row))
-            ARRAY_PUSH(*words, *cursor);
-        if (row && row->value && !attached && *++cursor && is_of_setup(row))
-            ARRAY_PUSH(*words, *cursor);
-    }
+    static const char *const of_campaign[] = {"jobs", "mpi",    "seed", "heuristic",
+                                              "out",  "resume", "json", NULL};
+    options_list_for_run(options, of_campaign, words);
 }
 
 void options_free(struct options *options)
@@ -271,6 +287,8 @@ void options_free(struct options *options)
     ARRAY_FREE(options->initial);
     ARRAY_FREE(options->dictionaries);
     ARRAY_FREE(options->targets);
+    ARRAY_FREE(options->headers);
+    ARRAY_FREE(options->functions);
     ARRAY_FREE(options->writable);
     ARRAY_FREE(options->passed);
 }

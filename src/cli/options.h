@@ -30,6 +30,9 @@ struct options {
     word_list targets;
     const char *diff, *against;
     const char *sync;
+    bool awaits_triage; /* Trials end early enough for their failures to be examined. */
+    word_list headers, functions;
+    const char *rules;
     struct omissions omitted;
 
     enum algorithm algorithm;
@@ -67,6 +70,10 @@ void options_free(struct options *options);
 
 /* Adds to `words` those that a `run` beside this campaign should have too, as they were written. */
 void options_list_setup(const struct options *options, word_list *words);
+/* The same for all that `run` takes, but for the options named in `omitted`, which ends with NULL.
+ */
+void options_list_for_run(const struct options *options, const char *const *omitted,
+                          word_list *words);
 
 /* True if the user gave the option of this long name. */
 bool options_given(const struct options *options, const char *name);

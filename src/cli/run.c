@@ -1,6 +1,7 @@
 /* pathsmith run: one trial; or, when time is the only limit, one on each worker. */
+#include "cli/run.h"
+
 #include "cli/initial.h"
-#include "cli/invocation.h"
 #include "cli/ranks.h"
 #include "cli/targets.h"
 #include "cli/terminal.h"
@@ -79,7 +80,7 @@ static uint64_t hash_premises(const struct subject *subject)
     return hash;
 }
 
-/* With an old build, an input that is left unexamined would fail the run, though it may be old. So
+/* An input that is left unexamined would fail the run, though it may be old, or misuse. So
  * the trials end early enough for triage to catch up. 0 if they have no limit of their own. */
 static double trial_seconds(const struct invocation *invocation)
 {
@@ -87,7 +88,7 @@ static double trial_seconds(const struct invocation *invocation)
     const struct options *options = invocation->options;
     const double left = campaign_seconds_left(&invocation->campaign);
     const double kept = MIN(MAX(SHARE * options->seconds, LEAST_KEPT), MOST_KEPT);
-    return options->against && !options->executions ? MAX(left - kept, left / 2) : 0;
+    return options->awaits_triage && !options->executions ? MAX(left - kept, left / 2) : 0;
 }
 
 static bool run_trials(struct invocation *invocation, struct error *err)
@@ -188,12 +189,21 @@ static bool choose_strategy(struct options *options, struct error *err)
                 strategy_name(strategy));
 }
 
-enum status verb_run(struct options *options, struct error *err)
+static bool complete_options(struct options *options, struct error *err)
 {
     invocation_prefer_time(options);
-    if (options->failing_kinds >> OUTCOME_DIFFERENCE & 1 && !options->against) {
-        error_set(err, "--fail-on difference needs an old build to differ from; give --against");
-        return STATUS_ERROR;
-    }
-    return choose_strategy(options, err) ? invocation_conduct(options, run, err) : STATUS_ERROR;
+    options->awaits_triage |= options->against != NULL;
+    if (options->failing_kinds >> OUTCOME_DIFFERENCE & 1 && !options->against)
+        return FAIL(err, "--fail-on difference needs an old build to differ from; give --against");
+    return choose_strategy(options, err);
+}
+
+bool run_campaign(struct options *options, json_t *report, struct error *err)
+{
+    return complete_options(options, err) && invocation_perform(options, run, report, err);
+}
+
+enum status verb_run(struct options *options, struct error *err)
+{
+    return complete_options(options, err) ? invocation_conduct(options, run, err) : STATUS_ERROR;
 }

@@ -5,6 +5,7 @@
 #include "cli/caveats.h"
 #include "cli/change_summary.h"
 #include "cli/terminal.h"
+#include "cli/unit_summary.h"
 #include "report/shell.h"
 #include "store/finding.h"
 #include "store/overview.h"
@@ -207,6 +208,11 @@ static void print_findings(const json_t *report)
             terminal_put_field("    rests on ", finding, FINDING_RESTS_ON);
             puts("; without that limit the program may fare otherwise");
         }
+        if (json_text_at(finding, "source")) {
+            terminal_put_field("    as C: ", finding, "source");
+            puts(json_flag_at(finding, FINDING_REPEATS) ? ""
+                                                        : ", which did not fail on clang's build");
+        }
         if (json_text_at(finding, FINDING_DOUBT)) {
             terminal_put_field("    it may be old: ", finding, FINDING_DOUBT);
             putchar('\n');
@@ -299,6 +305,7 @@ void summary_print(const json_t *report)
     change_summary_print(report);
     print_doubts(report);
     caveats_print(report);
+    unit_summary_print(report);
     print_advice(report);
     if (json_flag_at(report, "interrupted"))
         puts("\nInterrupted. The same command with --resume goes on from here.");

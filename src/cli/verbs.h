@@ -6,6 +6,8 @@
 /* X(name, what follows it, what it does) */
 #define VERBS(X)                                                                                 \
     X(run, "[options] -- PROGRAM ARGS", "Generate tests")                                        \
+    X(unit, "[options] HEADER... -- COMPILER-WORDS",                                             \
+      "Write unit tests for a library, from its headers")                                        \
     X(learn, "[options] -- PROGRAM ARGS", "Learn how to search a program, and measure the gain") \
     X(compare, "[options] -- PROGRAM ARGS", "Set strategies side by side, with statistics")      \
     X(replay, "[options] OUT|TEST [-- PROGRAM ARGS]", "Run tests again, on any build")           \

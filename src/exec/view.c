@@ -33,11 +33,15 @@ static bool resolve_allowed(struct view *view, const char *const *paths, struct 
 }
 
 /* The output folder is left out, or a program that lists its folder would see the campaign grow.
- * Gives its name, which the caller frees, if it lies directly in the current folder. */
-static char *name_of_output(const struct view *view, const char *hidden)
+ * Gives its name, which the caller frees, if it lies directly in the current folder, and does not
+ * hold the program. */
+static char *name_of_output(const struct view *view, const struct command *command)
 {
-    char *real = hidden ? realpath(hidden, NULL) : NULL, *name = NULL;
-    if (real && path_is_within(real, view->origin) &&
+    char *real = command->hidden ? realpath(command->hidden, NULL) : NULL, *name = NULL;
+    char *program = real ? realpath(command_executable(command), NULL) : NULL;
+    const bool has_program = program && path_is_within(program, real);
+    free(program);
+    if (real && !has_program && path_is_within(real, view->origin) &&
         basename(real) == real + strlen(view->origin) + (view->origin[1] != 0))
         name = memory_format("%s", basename(real));
     free(real);
@@ -51,7 +55,7 @@ static int compare_names(const void *a, const void *b)
 
 static void list_entries(struct view *view, const struct command *command)
 {
-    char *output = name_of_output(view, command->hidden);
+    char *output = name_of_output(view, command);
     const char *const left_out[] = {".", "..", SCRATCH_FILE, output ? output : "."};
     DIR *folder = opendir(".");
     for (const struct dirent *entry; folder && (entry = readdir(folder));) {
@@ -146,7 +150,7 @@ bool view_plan(struct view *view, const struct command *command, struct kernel_s
     if (!overlay)
         return FAIL(err, "something has been mounted below %s; try again", view->origin);
     overlay->addition = work;
-    overlay->hidden = name_of_output(view, command->hidden);
+    overlay->hidden = name_of_output(view, command);
     return true;
 }
 

@@ -13,4 +13,5 @@
 
 /* In a finding's folder. */
 #define FINDING_FILE "finding.json"
+#define FINDING_SOURCE "finding.c"
 #define FINDING_REPORT "sanitizer.txt"

@@ -111,7 +111,8 @@ static json_t *findings_json(struct store *store)
 {
     static const char *const keys[] = {"heading",         "fingerprint",    "minimised",
                                        FINDING_OPTIMISED, FINDING_IN_CHILD, FINDING_OBJECT,
-                                       FINDING_RESTS_ON,  FINDING_NEW,      FINDING_DOUBT};
+                                       FINDING_RESTS_ON,  FINDING_NEW,      FINDING_DOUBT,
+                                       FINDING_REPEATS,   FINDING_EXCUSE};
     json_t *list = rows_json(&store->db, FINDINGS, NULL);
     for (size_t i = 0; i < json_array_size(list); i++) {
         json_t *row = json_array_get(list, i);
@@ -122,10 +123,27 @@ static json_t *findings_json(struct store *store)
             if (json_object_get(stored, keys[k]))
                 json_object_set(row, keys[k], json_object_get(stored, keys[k]));
         json_object_set_new(row, "test", json_text(path));
+        if (folder_has(path, FINDING_SOURCE))
+            json_object_set_new(row, "source",
+                                json_sprintf("%s/" FINDING_SOURCE, json_text_at(row, "test")));
         json_decref(stored);
         free(path);
     }
     return list;
+}
+
+static void add_findings(struct store *store, json_t *overview)
+{
+    json_t *all = findings_json(store), *findings = json_array(), *excused = json_array();
+    for (size_t i = 0; i < json_array_size(all); i++) {
+        json_t *finding = json_array_get(all, i);
+        json_array_append(json_object_get(finding, FINDING_EXCUSE) ? excused : findings, finding);
+    }
+    json_object_set_new(overview, "findings", findings);
+    if (json_array_size(excused))
+        json_object_set(overview, "excused", excused);
+    json_decref(excused);
+    json_decref(all);
 }
 
 static json_t *unconfirmed_json(const struct store *store)
@@ -183,7 +201,7 @@ json_t *overview_json(struct store *store)
     json_object_update(overview, json_array_get(figures, 0));
     json_object_set_new(overview, "stages", stages_json(db));
     json_object_set_new(overview, "solver_queries", pairs_json(db, QUERIES));
-    json_object_set_new(overview, "findings", findings_json(store));
+    add_findings(store, overview);
     json_object_set_new(overview, "unconfirmed", json_count(json_array_size(unconfirmed)));
     json_object_set_new(overview, "unconfirmed_inputs", unconfirmed);
     json_object_set_new(overview, "sizes", overview_sizes(store));

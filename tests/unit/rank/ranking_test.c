@@ -13,14 +13,14 @@ static void tangle(struct toy *toy)
                    TANGLE_DECISIONS;
 }
 
-struct naive_entry {
+struct naive_ranking {
     struct state *state;
     struct scorer scorer;
     struct features features;
     uint32_t failures[2 * TANGLE_DECISIONS];
 };
 
-static uint32_t reference_choice(struct naive_entry *self, const struct path *path,
+static uint32_t reference_choice(struct naive_ranking *self, const struct path *path,
                                  struct arrival arrival)
 {
     int64_t ranks[TANGLE_LENGTH];
@@ -38,7 +38,7 @@ static uint32_t reference_choice(struct naive_entry *self, const struct path *pa
     return best;
 }
 
-static void compare_steps(struct naive_entry *reference, struct ranking *ranking)
+static void compare_steps(struct naive_ranking *reference, struct ranking *ranking)
 {
     struct state *state = reference->state;
     struct path path = {0}, child = {0};
@@ -76,7 +76,7 @@ static void the_ranking_agrees_with_scoring_in_full(void **unused)
             heuristic.weights[i] = random_below(&random, 4) ? random_unit(&random) - 0.5 : 0;
         struct state state;
         toy_open_state(&toy, &state);
-        struct naive_entry reference = {.state = &state};
+        struct naive_ranking reference = {.state = &state};
         score_init(&reference.scorer, &heuristic);
         features_init(&reference.features, &state);
         features_want(&reference.features, UINT64_MAX);

@@ -1,0 +1,371 @@
+#include "unit/guess.h"
+
+#include "unit/names.h"
+
+#define LENGTHS "*len *length *size sz n nbytes bytes count cnt num nmemb avail capacity cap max"
+#define AMOUNTS LENGTHS " *alloc* *buffer width height rows cols columns depth indent"
+#define OUTPUTS "out* dest* dst* result target to buf buffer"
+#define INPUTS "in input src* source"
+#define USER_DATA "user* data* ctx context arg* opaque priv* cookie closure baton udata"
+#define DESTRUCTORS "*free *delete *destroy *close release unref decref dispose cleanup"
+#define LAST_WORDS DESTRUCTORS " end fini deinit done term"
+#define INITIALISERS "*init initiali[sz]e setup new create open"
+
+enum { MOST_AMOUNT = 4096 };
+
+static bool is_bytes(const struct c_type *type)
+{
+    return api_role_fits(ROLE_string, type);
+}
+
+static bool is_called(const struct parameter *parameter, const char *list)
+{
+    return parameter->is_named && name_has(parameter->name, list);
+}
+
+/* Lengths */
+
+static bool may_be_length(const struct parameter *pointer, const struct parameter *number)
+{
+    const struct c_type *type = &number->type;
+    if (number->rule.role == ROLE_length || !api_role_fits(ROLE_length, type) || type->size < 2 ||
+        type->enumerators || (type->depth && (type->is_const || pointer->type.is_const)))
+        return false;
+    if (!number->is_named)
+        return strstr(type->spelling, "size") || !pointer->type.is_char;
+    return is_called(number, LENGTHS) || strstr(type->spelling, "size_t");
+}
+
+/* An `int *count` is no array, whatever follows it. */
+static bool may_have_length(const struct parameter *parameter)
+{
+    const struct c_type *type = &parameter->type;
+    if (type->depth == 2)
+        return type->is_char && type->is_const && !is_called(parameter, "out* end err*");
+    return api_role_fits(ROLE_buffer, type) &&
+           (is_bytes(type) || type->is_const || is_called(parameter, "buf* arr* values data *s"));
+}
+
+/* It mostly comes next, and else just before. */
+static void pair_lengths(parameter_array *parameters)
+{
+    for (int32_t step = 1; step >= -1; step -= 2) {
+        ARRAY_EACH(pointer, *parameters) {
+            const int32_t index = (int32_t)(pointer - parameters->items);
+            struct parameter *other = pointer + step;
+            if ((size_t)(index + step) >= parameters->count || pointer->rule.role != ROLE_null ||
+                !may_have_length(pointer) || !may_be_length(pointer, other) ||
+                (step < 0 && (pointer->type.is_char || other->type.depth)))
+                continue;
+            other->rule = (struct rule){ROLE_length, .partner = index};
+            pointer->rule.role = pointer->type.depth == 2 ? ROLE_strings : ROLE_buffer;
+        }
+    }
+}
+
+/* Roles */
+
+static bool is_output(const struct api_function *function, const struct parameter *parameter)
+{
+    if (parameter->type.is_const || is_called(parameter, INPUTS) ||
+        name_has(function->name, "*write parse*"))
+        return false;
+    return !parameter->is_named || is_called(parameter, OUTPUTS);
+}
+
+static bool is_path(const struct api_function *function, const struct parameter *parameter)
+{
+    if (parameter->is_named)
+        return is_called(parameter, "*path *filename fname file pathname");
+    return parameter == function->parameters.items && name_has(function->name, "*open file");
+}
+
+static enum unit_role role_of_bytes(const struct api_function *function,
+                                    const struct parameter *parameter)
+{
+    const struct c_type *type = &parameter->type;
+    if (type->base == BASE_void)
+        return type->is_const && !is_called(parameter, USER_DATA) ? ROLE_buffer : ROLE_null;
+    if (type->is_char && is_path(function, parameter))
+        return ROLE_path;
+    if (is_output(function, parameter))
+        return ROLE_room;
+    return type->is_char ? ROLE_string : ROLE_buffer;
+}
+
+static size_t count_takers(const struct api *api, uint32_t record)
+{
+    size_t count = 0;
+    ARRAY_EACH(function, api->functions)
+        ARRAY_EACH(parameter, function->parameters)
+            count += function->origin == ORIGIN_HEADER && parameter->type.record == record;
+    return count;
+}
+
+/* Nothing initialises a struct that no other function takes. */
+static enum unit_role role_of_record(const struct api *api, const struct api_function *function,
+                                     const struct parameter *parameter)
+{
+    const struct c_type *type = &parameter->type;
+    if (type->depth > 1)
+        return type->depth == 2 && name_has(function->name, DESTRUCTORS) ? ROLE_object : ROLE_out;
+    if (api->records.items[type->record].is_handle || !api_role_fits(ROLE_fresh, type) ||
+        type->is_const)
+        return ROLE_object;
+    return parameter > function->parameters.items ||
+                   (name_has(function->name, INITIALISERS) && count_takers(api, type->record) > 1)
+               ? ROLE_fresh
+               : ROLE_object;
+}
+
+static enum unit_role role_of(const struct api *api, const struct api_function *function,
+                              const struct parameter *parameter)
+{
+    const struct c_type *type = &parameter->type;
+    if (type->base == BASE_record)
+        return role_of_record(api, function, parameter);
+    if (type->depth == 0)
+        return ROLE_number;
+    if (type->base >= BASE_function)
+        return api_role_fits(ROLE_callback, type) ? ROLE_callback : ROLE_null;
+    if (type->depth > 1)
+        return api_role_fits(ROLE_strings, type) && is_called(parameter, "argv *s") ? ROLE_strings
+                                                                                    : ROLE_out;
+    if (is_bytes(type))
+        return role_of_bytes(function, parameter);
+    return type->is_const ? ROLE_buffer : is_called(parameter, "buf* arr*") ? ROLE_room : ROLE_out;
+}
+
+static void set_range(struct rule *rule, int64_t low, int64_t high)
+{
+    *rule = (struct rule){ROLE_number, UNIT_NONE, true, .low = low, .high = high};
+}
+
+/* A large amount would only ask for memory. After fread's size comes a count. */
+static void bound_number(const struct api_function *function, struct parameter *parameter)
+{
+    const struct c_type *type = &parameter->type;
+    const bool follows_length =
+        parameter > function->parameters.items && parameter[-1].rule.role == ROLE_length;
+    if (type->base != BASE_integer || type->enumerators)
+        return;
+    if (type->is_bool || (follows_length && is_called(parameter, "nmemb nitems items count n")))
+        set_range(&parameter->rule, 0, 1);
+    else if (is_called(parameter, "fd filedes") ||
+             (!parameter->is_named && name_has(function->name, "*dopen")))
+        set_range(&parameter->rule, -1, -1);
+    else if (type->size > 1 && (is_called(parameter, AMOUNTS) || strstr(type->spelling, "size_t")))
+        set_range(&parameter->rule, -type->is_signed, MOST_AMOUNT);
+}
+
+/* As in remove_child(parent, child). */
+static void guess_containment(struct api_function *function)
+{
+    struct parameter *pair = function->parameters.items;
+    if (function->parameters.count >= 2 && pair[0].rule.role == ROLE_object &&
+        pair[1].rule.role == ROLE_object && is_called(pair, "parent container list owner") &&
+        name_has(function->name, "detach remove replace unlink delete erase"))
+        pair[1].rule.partner = 0;
+}
+
+static void guess_parameters(const struct api *api, struct api_function *function)
+{
+    pair_lengths(&function->parameters);
+    ARRAY_EACH(parameter, function->parameters) {
+        enum unit_role *role = &parameter->rule.role;
+        if (*role == ROLE_buffer && is_output(function, parameter))
+            *role = ROLE_room;
+        else if (*role == ROLE_null)
+            *role = role_of(api, function, parameter);
+        if (*role == ROLE_number)
+            bound_number(function, parameter);
+    }
+    guess_containment(function);
+}
+
+/* Purposes */
+
+/* The one parameter that takes an object, if the others are plain; or NULL. */
+static const struct parameter *sole_object(const struct api_function *function)
+{
+    const struct parameter *found = NULL;
+    ARRAY_EACH(parameter, function->parameters) {
+        const enum unit_role role = parameter->rule.role;
+        if (role != ROLE_number && role != ROLE_out && (found || role != ROLE_object))
+            return NULL;
+        found = role == ROLE_object ? parameter : found;
+    }
+    return found;
+}
+
+static bool frees_blocks(const struct api_function *function)
+{
+    return function->parameters.count == 1 && is_bytes(&function->parameters.items->type) &&
+           function->result.type.depth == 0 && name_ends_in(function->name, "*free");
+}
+
+/* A bare `void *` that is no user's own may be anything. */
+static bool takes_unknown(const struct api_function *function)
+{
+    bool has_callback = false, takes = false;
+    ARRAY_EACH(parameter, function->parameters) {
+        has_callback |= parameter->type.base == BASE_function;
+        takes |= parameter->rule.role == ROLE_null && parameter->type.base == BASE_void &&
+                 !is_called(parameter, USER_DATA);
+    }
+    return takes && !has_callback;
+}
+
+static enum purpose purpose_of(const struct api_function *function)
+{
+    const struct parameter *object = sole_object(function);
+    const struct c_type *result = &function->result.type;
+    if (frees_blocks(function) ||
+        (object && !object->type.is_const && result->depth == 0 &&
+         (name_ends_in(function->name,
+                       function->parameters.count == 1 ? LAST_WORDS : DESTRUCTORS) ||
+          (function->parameters.count == 1 && name_has(function->name, DESTRUCTORS)))))
+        return PURPOSE_destroys;
+    if (object && api_form(result, result->depth) == FORM_TEXT && !result->is_const &&
+        name_has(function->name, "print* dump* render seriali[sz]e tostr* stringify format to"))
+        return PURPOSE_describes;
+    return takes_unknown(function) ? PURPOSE_skip : PURPOSE_call;
+}
+
+/* Structs */
+
+static void find_handles(struct api *api)
+{
+    ARRAY_EACH(function, api->functions) {
+        for (size_t i = 0; i <= function->parameters.count; i++) {
+            const struct c_type *type = &api_slot(function, i)->type;
+            const uint32_t depth = i == function->parameters.count ? 1 : 2;
+            api->records.items[type->record].is_handle |=
+                !type->size || (type->depth == depth && !type->is_const);
+        }
+    }
+}
+
+struct usage {
+    const struct parameter *example; /* One that takes it as an object. */
+    bool is_initialised, is_destroyed;
+};
+
+static struct usage usage_of(const struct api *api, uint32_t record)
+{
+    struct usage usage = {0};
+    ARRAY_EACH(function, api->functions) {
+        ARRAY_EACH(parameter, function->parameters) {
+            if (parameter->type.record != record || parameter->type.depth > 1)
+                continue;
+            usage.example = parameter;
+            usage.is_destroyed |= function->purpose == PURPOSE_destroys;
+            usage.is_initialised |=
+                parameter->rule.role == ROLE_fresh && name_has(function->name, INITIALISERS);
+        }
+    }
+    return usage;
+}
+
+/* With the roles that its members would have as parameters. */
+static struct api_function setter_of(const struct api *api, const struct parameter *example,
+                                     enum origin origin)
+{
+    const char *spelling = example->type.base_spelling, *space = strrchr(spelling, ' ');
+    struct api_function setter = {memory_format("%s.%s", space ? space + 1 : spelling,
+                                                origin == ORIGIN_FILLER ? "new" : "set"),
+                                  origin,
+                                  .result = {.rule.partner = UNIT_NONE, .destructor = UNIT_NONE}};
+    struct parameter self = *example;
+    self.name = memory_format("self");
+    self.type.depth = 1;
+    self.type.is_const = false;
+    self.forbids_null = true;
+    self.rule =
+        (struct rule){origin == ORIGIN_FILLER ? ROLE_fresh : ROLE_object, .partner = UNIT_NONE};
+    ARRAY_PUSH(setter.parameters, self);
+    ARRAY_EACH(member, api->records.items[example->type.record].members) {
+        ARRAY_PUSH(setter.parameters, *member);
+        setter.parameters.items[setter.parameters.count - 1].name =
+            memory_format("%s", member->name);
+    }
+    guess_parameters(api, &setter);
+    return setter;
+}
+
+static bool is_of_buffer(const struct parameter *member)
+{
+    return member->rule.role == ROLE_length && !member->type.depth;
+}
+
+/* Keeps the buffers with their lengths; or all that is plain, too. */
+static void keep_members(struct api_function *setter, bool keeps_plain)
+{
+    struct parameter *all = setter->parameters.items;
+    int32_t *moved = memory_new(setter->parameters.count, sizeof *moved);
+    size_t kept = 1;
+    for (size_t i = 1; i < setter->parameters.count; i++) {
+        const enum unit_role role = all[i].rule.role;
+        const int32_t length = api_length_of(setter, i);
+        const bool is_plain = role == ROLE_string || role == ROLE_callback ||
+                              (role == ROLE_number && api_role_fits(role, &all[i].type));
+        const bool stays = is_of_buffer(&all[i]) || (keeps_plain && is_plain) ||
+                           (length != UNIT_NONE && is_of_buffer(&all[length]));
+        moved[i] = stays && *all[i].name && kept < UNIT_MOST_SLOTS ? (int32_t)kept++ : 0;
+    }
+    kept = 1;
+    for (size_t i = 1; i < setter->parameters.count; i++) {
+        struct rule *rule = &all[i].rule;
+        if (rule->role == ROLE_length && !(rule->partner = moved[rule->partner]))
+            set_range(rule, 0, 0);
+        if (moved[i])
+            all[kept++] = all[i];
+        else
+            free(all[i].name);
+    }
+    setter->parameters.count = kept;
+    free(moved);
+}
+
+/* Numbers that describe what other pointers lead to could not be chosen freely. */
+static bool is_plain(const struct api_function *setter)
+{
+    for (size_t i = 1; i < setter->parameters.count; i++) {
+        const struct parameter *member = &setter->parameters.items[i];
+        if (member->type.depth &&
+            (member->type.base == BASE_record || member->rule.role == ROLE_out))
+            return false;
+    }
+    return true;
+}
+
+/* A struct that the library initialises is never set, but for the buffers of a stream. */
+static void add_setters(struct api *api, uint32_t record)
+{
+    const struct usage usage = usage_of(api, record);
+    if (!usage.example || api->records.items[record].is_handle)
+        return;
+    struct api_function setters[] = {setter_of(api, usage.example, ORIGIN_FILLER),
+                                     setter_of(api, usage.example, ORIGIN_FEEDER)};
+    const bool is_stream = usage.is_initialised || usage.is_destroyed || !is_plain(setters);
+    keep_members(&setters[0], !is_stream);
+    keep_members(&setters[1], false);
+    api->records.items[record].is_fed = is_stream && setters[1].parameters.count > 1;
+    setters[0].obstacle = usage.is_initialised ? "the library initialises it" : NULL;
+    setters[1].obstacle = api->records.items[record].is_fed ? NULL : "it has no buffers";
+    api_add(api, setters[0]);
+    api_add(api, setters[1]);
+}
+
+void guess_rules(struct api *api)
+{
+    find_handles(api);
+    ARRAY_EACH(function, api->functions) {
+        guess_parameters(api, function);
+        function->purpose = purpose_of(function);
+        if (frees_blocks(function))
+            function->parameters.items->rule = (struct rule){ROLE_object, .partner = UNIT_NONE};
+    }
+    for (uint32_t record = 1; record < api->records.count; record++)
+        add_setters(api, record);
+}

@@ -1,0 +1,11 @@
+/* What follows from the rules: which functions can be called, and which tidy up after which. */
+#pragma once
+
+#include "unit/api.h"
+
+/* With any `patterns`, only the functions that match one are targets. It may be done again after
+ * the rules change. */
+bool plan_calls(struct api *api, const char *const *patterns, size_t count, struct error *err);
+
+/* A `function` and `why` for each of the headers' that is never called, unless it is no target. */
+json_t *plan_left_out(const struct api *api);

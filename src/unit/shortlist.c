@@ -1,0 +1,274 @@
+/* A test's duty is the branches that no other chosen one takes. It is reduced as far as it keeps
+ * those, and is named for them. */
+#include "unit/shortlist.h"
+
+#include "base/bitset.h"
+#include "unit/reduce.h"
+
+struct candidate {
+    byte_array bytes;
+    index_array branches; /* In rising order, from a clean run. */
+    bool is_chosen;
+};
+
+struct shortlist {
+    struct rig *rig;
+    ARRAY(struct candidate) candidates;
+    uint32_t *takers; /* For each branch, how many chosen ones. */
+};
+
+static bool is_test(const struct rig *rig)
+{
+    bool calls_target = false;
+    ARRAY_EACH(call, rig->script.calls)
+        calls_target |= call->function->is_target;
+    return calls_target && rig_has_passed(rig);
+}
+
+/* A function with no branch counts as one more, past the program's, so that it too is called. */
+static void list_branches(const struct rig *rig, index_array *branches)
+{
+    const struct hit_list hits = rig_hits(rig);
+    branches->count = 0;
+    for (size_t i = 0; i < hits.count; i++)
+        ARRAY_PUSH(*branches, hit_branch(hits.items[i]));
+    for (uint32_t i = 0; i < rig->api->functions.count; i++) {
+        bool is_called = false;
+        ARRAY_EACH(call, rig->script.calls)
+            is_called |=
+                call->function == &rig->api->functions.items[i] && call->function->is_target;
+        if (is_called)
+            ARRAY_PUSH(*branches, rig->program.branch_count + i);
+    }
+}
+
+static void set_chosen(struct shortlist *self, struct candidate *candidate, bool is_chosen)
+{
+    candidate->is_chosen = is_chosen;
+    ARRAY_EACH(branch, candidate->branches)
+        self->takers[*branch] += is_chosen ? 1 : UINT32_MAX;
+}
+
+static void list_taken_by(const struct shortlist *self, const struct candidate *candidate,
+                          uint32_t takers, index_array *branches)
+{
+    branches->count = 0;
+    ARRAY_EACH(branch, candidate->branches)
+        if (self->takers[*branch] == takers)
+            ARRAY_PUSH(*branches, *branch);
+}
+
+static void cover_greedily(struct shortlist *self)
+{
+    index_array news = {0};
+    for (size_t most = 1; most;) {
+        struct candidate *best = NULL;
+        most = 0;
+        ARRAY_EACH(candidate, self->candidates) {
+            list_taken_by(self, candidate, 0, &news);
+            best = news.count > most ? candidate : best;
+            most = MAX(most, news.count);
+        }
+        if (best)
+            set_chosen(self, best, true);
+    }
+    ARRAY_FREE(news);
+}
+
+/* Leaves in `wanted` what `branches` has too, and says whether that is all. */
+static bool intersect(index_array *wanted, const index_array *branches)
+{
+    size_t kept = 0, at = 0;
+    ARRAY_EACH(branch, *wanted) {
+        while (at < branches->count && branches->items[at] < *branch)
+            at++;
+        if (at < branches->count && branches->items[at] == *branch)
+            wanted->items[kept++] = *branch;
+    }
+    SWAP(kept, wanted->count);
+    return kept == wanted->count;
+}
+
+static bool does_duty(const struct rig *rig, const void *context)
+{
+    const index_array *duty = context;
+    index_array wanted = {0}, branches = {0};
+    ARRAY_ASSIGN(wanted, duty->items, duty->count);
+    list_branches(rig, &branches);
+    const bool does = is_test(rig) && intersect(&wanted, &branches);
+    ARRAY_FREE(wanted);
+    ARRAY_FREE(branches);
+    return does;
+}
+
+/* Quick runs may lack a part of the duty, so a clean one has the last word. */
+static void reduce_candidate(struct shortlist *self, struct candidate *candidate,
+                             const index_array *duty)
+{
+    struct rig *rig = self->rig;
+    index_array quick_duty = {0}, branches = {0};
+    byte_array smaller = {0};
+    ARRAY_ASSIGN(quick_duty, duty->items, duty->count);
+    ARRAY_ASSIGN(smaller, candidate->bytes.items, candidate->bytes.count);
+    rig_run(rig, &smaller, RIG_QUICK);
+    list_branches(rig, &branches);
+    intersect(&quick_duty, &branches);
+    reduce(rig, &smaller, does_duty, &quick_duty);
+    rig_run(rig, &smaller, RIG_CLEAN);
+    if (does_duty(rig, duty)) {
+        set_chosen(self, candidate, false);
+        SWAP(candidate->bytes, smaller);
+        list_branches(rig, &candidate->branches);
+        set_chosen(self, candidate, true);
+    }
+    ARRAY_FREE(quick_duty);
+    ARRAY_FREE(branches);
+    ARRAY_FREE(smaller);
+}
+
+static void prune(struct shortlist *self, bool reduces)
+{
+    index_array duty = {0};
+    for (size_t i = self->candidates.count; i-- > 0;) {
+        struct candidate *candidate = &self->candidates.items[i];
+        list_taken_by(self, candidate, 1, &duty);
+        if (candidate->is_chosen && !duty.count)
+            set_chosen(self, candidate, false);
+        if (candidate->is_chosen && reduces && rig_has_time(self->rig))
+            reduce_candidate(self, candidate, &duty);
+    }
+    ARRAY_FREE(duty);
+}
+
+/* Names */
+
+/* The function that has most of the duty, which is not empty. */
+static const char *busiest(const struct rig *rig, const index_array *duty)
+{
+    const struct program *program = &rig->program;
+    const char *best = "";
+    uint32_t *counts = memory_new(program->functions.count + 1, sizeof *counts), most = 0;
+    ARRAY_EACH(branch, *duty) {
+        if (*branch >= program->branch_count) {
+            best = most ? best : rig->api->functions.items[*branch - program->branch_count].name;
+            break;
+        }
+        const uint32_t function = program_decision(program, *branch)->function;
+        best = ++counts[function] > most ? program->functions.items[function].name : best;
+        most = MAX(most, counts[function]);
+    }
+    free(counts);
+    return best;
+}
+
+/* One of the library's own, or else the last of the input and the function within. */
+static char *name_for(const struct script *script, const char *within, const test_array *tests)
+{
+    const char *outer = "";
+    ARRAY_EACH(call, script->calls)
+        if (call->function->origin == ORIGIN_HEADER && strcmp(outer, within) != 0 &&
+            (call->position || !*outer || strcmp(call->function->name, within) == 0))
+            outer = call->function->name;
+    char *name = strcmp(outer, within) == 0 ? memory_format("%s", outer)
+                                            : memory_format("%s_%s", outer, within);
+    const size_t length = strlen(name);
+    size_t count = 1;
+    for (char *at = name; (at = strchr(at, '.'));)
+        *at = '_';
+    ARRAY_EACH(test, *tests)
+        count += strncmp(test->name, name, length) == 0 &&
+                 test->name[length + strspn(test->name + length, "_0123456789")] == '\0';
+    char *numbered = count > 1 ? memory_format("%s_%zu", name, count) : memory_format("%s", name);
+    free(name);
+    return numbered;
+}
+
+/* Such a call can only be for its effect on all that follows. */
+static bool sets_globals(const struct unit_test *test, const struct api *api)
+{
+    ARRAY_EACH(call, test->script.calls) {
+        const struct api_function *function = call->function;
+        bool is_global = call->position && function->origin == ORIGIN_HEADER &&
+                         function->result.type.base == BASE_void && !function->result.type.depth;
+        ARRAY_EACH(parameter, function->parameters)
+            is_global &= parameter->rule.role != ROLE_object ||
+                         !api->records.items[parameter->type.record].is_handle;
+        if (is_global)
+            return true;
+    }
+    return false;
+}
+
+static int by_turn(const void *a, const void *b, void *api)
+{
+    const int order = sets_globals(a, api) - sets_globals(b, api);
+    return order ? order
+                 : strverscmp(((const struct unit_test *)a)->name,
+                              ((const struct unit_test *)b)->name);
+}
+
+static void add_test(struct shortlist *self, struct candidate *candidate, test_array *tests)
+{
+    struct unit_test test = {0};
+    index_array duty = {0};
+    list_taken_by(self, candidate, 1, &duty);
+    rig_run(self->rig, &candidate->bytes, RIG_CLEAN);
+    if (is_test(self->rig) && duty.count) {
+        SWAP(test.script, self->rig->script);
+        SWAP(test.branches, candidate->branches);
+        test.name = name_for(&test.script, busiest(self->rig, &duty), tests);
+        ARRAY_PUSH(*tests, test);
+    }
+    ARRAY_FREE(duty);
+}
+
+void shortlist_make(test_array *tests, struct rig *rig, const sequence_array *sequences)
+{
+    struct shortlist self = {
+        rig, .takers = memory_new(rig->program.branch_count + rig->api->functions.count,
+                                  sizeof *self.takers)};
+    ARRAY_EACH(bytes, *sequences) {
+        struct candidate candidate = {0};
+        rig_run(rig, bytes, RIG_CLEAN);
+        if (!is_test(rig))
+            continue;
+        ARRAY_ASSIGN(candidate.bytes, bytes->items, bytes->count);
+        list_branches(rig, &candidate.branches);
+        ARRAY_PUSH(self.candidates, candidate);
+    }
+    cover_greedily(&self);
+    prune(&self, false);
+    prune(&self, true);
+    prune(&self, false);
+    ARRAY_EACH(candidate, self.candidates) {
+        if (candidate->is_chosen)
+            add_test(&self, candidate, tests);
+        ARRAY_FREE(candidate->bytes);
+        ARRAY_FREE(candidate->branches);
+    }
+    if (tests->count)
+        qsort_r(tests->items, tests->count, sizeof *tests->items, by_turn, (void *)rig->api);
+    ARRAY_FREE(self.candidates);
+    free(self.takers);
+}
+
+uint32_t shortlist_count_branches(const test_array *tests, uint32_t branch_count)
+{
+    uint64_t *covered = memory_new(bitset_words(branch_count) + 1, sizeof *covered);
+    uint32_t count = 0;
+    ARRAY_EACH(test, *tests)
+        ARRAY_EACH(branch, test->branches)
+            count += !test->is_dropped && *branch < branch_count && bitset_add(covered, *branch);
+    free(covered);
+    return count;
+}
+
+void shortlist_free(test_array *tests)
+{
+    ARRAY_EACH(test, *tests) {
+        free(test->name);
+        script_free(&test->script);
+        ARRAY_FREE(test->branches);
+    }
+    ARRAY_FREE(*tests);
+}

@@ -1,0 +1,6 @@
+/* The first inputs: plain calls of each function, so that even a short campaign has tried all. */
+#pragma once
+
+#include "unit/rig.h"
+
+void starters_make(sequence_array *starters, const struct api *api);

@@ -1,0 +1,196 @@
+/* The driver avoids what it can see coming. The rest is told from the reduced script, and from the
+ * stacks of the sanitizer's report, in which a frame of calls.c names the call. */
+#include "unit/verdict.h"
+
+#include "store/finding.h"
+#include "store/folder.h"
+#include "unit/reduce.h"
+
+#define CALLER "unit_call_"
+
+enum { HUGE_NUMBER = 1 << 16 };
+
+struct failure {
+    struct fast_run run;
+    const struct api_function *function;
+    bool leaks;
+};
+
+static struct failure failure_of(const struct rig *rig)
+{
+    const struct script_call *last = script_last(&rig->script);
+    const bool has_ended = rig->script.has_ended;
+    return (struct failure){rig->run, last && !has_ended ? last->function : NULL,
+                            rig->script.leaks};
+}
+
+static bool fails_alike(const struct rig *rig, const void *context)
+{
+    const struct failure *wanted = context, now = failure_of(rig);
+    return now.run.outcome == wanted->run.outcome && now.run.fault_site == wanted->run.fault_site &&
+           now.function == wanted->function && now.leaks == wanted->leaks && !now.run.wants_no_test;
+}
+
+/* To wait out a limit for each attempt would take too long. */
+void verdict_reduce(struct rig *rig, byte_array *bytes)
+{
+    byte_array smaller = {0};
+    ARRAY_ASSIGN(smaller, bytes->items, bytes->count);
+    rig_run(rig, bytes, RIG_CLEAN);
+    const struct failure clean = failure_of(rig);
+    if (clean.run.limit == LIMIT_NONE && rig_has_time(rig)) {
+        rig_run(rig, bytes, RIG_QUICK);
+        const struct failure quick = failure_of(rig);
+        reduce(rig, &smaller, fails_alike, &quick);
+        rig_run(rig, &smaller, RIG_CLEAN);
+        if (fails_alike(rig, &clean))
+            SWAP(*bytes, smaller);
+        else
+            rig_run(rig, bytes, RIG_CLEAN);
+    }
+    ARRAY_FREE(smaller);
+}
+
+/* The script */
+
+static void find_null(struct verdict *verdict)
+{
+    ARRAY_EACH(call, verdict->script.calls) {
+        for (uint32_t i = 0; i < call->function->parameters.count; i++) {
+            if (script_argument(call, i)->tag == TAG_NULL &&
+                call->function->parameters.items[i].rule.role != ROLE_null) {
+                verdict->null_call = call;
+                verdict->null_parameter = i;
+            }
+        }
+    }
+}
+
+static bool relates_objects(const struct script *script)
+{
+    ARRAY_EACH(call, script->calls) {
+        size_t count = 0;
+        ARRAY_EACH(fact, call->facts)
+            count += fact->tag == TAG_OBJECT && api_slot(call->function, fact->first)->type.record;
+        if (count > 1)
+            return true;
+    }
+    return false;
+}
+
+static bool has_role(const struct script *script, enum unit_role role, enum origin origin)
+{
+    ARRAY_EACH(call, script->calls)
+        ARRAY_EACH(parameter, call->function->parameters)
+            if (parameter->rule.role == role && call->function->origin == origin)
+                return true;
+    return false;
+}
+
+static bool has_huge_number(const struct script *script)
+{
+    ARRAY_EACH(call, script->calls)
+        ARRAY_EACH(fact, call->facts)
+            if (fact->event == EVENT_takes && fact->tag == TAG_INTEGER &&
+                (uint64_t)fact->integer > HUGE_NUMBER)
+                return true;
+    return false;
+}
+
+/* True if some array has no length. One that a number exceeds is noted. */
+static bool find_unmeasured(struct verdict *verdict)
+{
+    const struct script_call *call = script_last(&verdict->script);
+    const parameter_array *parameters = &call->function->parameters;
+    bool is_unmeasured = false;
+    for (int32_t i = 0; (size_t)i < parameters->count; i++) {
+        const enum unit_role role = parameters->items[i].rule.role;
+        if (role < ROLE_string || role == ROLE_path || role == ROLE_object ||
+            api_length_of(call->function, (size_t)i) != UNIT_NONE)
+            continue;
+        is_unmeasured |= role != ROLE_string && role != ROLE_fresh && role != ROLE_callback;
+        for (int32_t j = (int32_t)parameters->count; role <= ROLE_strings && j-- > 0;) {
+            const struct fact *number = script_argument(call, (size_t)j);
+            if (parameters->items[j].rule.role == ROLE_number && number->tag == TAG_INTEGER &&
+                (uint64_t)number->integer > script_argument(call, (size_t)i)->bytes.count + 1 &&
+                (verdict->number == UNIT_NONE || j > i)) {
+                verdict->number = j;
+                verdict->array = i;
+            }
+        }
+    }
+    return is_unmeasured || verdict->number != UNIT_NONE;
+}
+
+/* The report */
+
+/* The call in the stack that follows `heading`. It is empty for the driver itself, and NULL if
+ * there is no such stack. The caller frees it. */
+static char *caller_in(const char *report, const char *heading)
+{
+    const char *stack = strstr(report, heading);
+    if (!stack)
+        return NULL;
+    const char *end = strstr(stack, "\n\n"), *frame = strstr(stack, CALLER);
+    return memory_format("%.*s", frame && (!end || frame < end) ? (int)strcspn(frame, " \n") : 0,
+                         frame ? frame : "");
+}
+
+static const char *misuse_of_memory(struct verdict *verdict, const char *report)
+{
+    char *user = caller_in(report, "#0 "), *freer = caller_in(report, "freed by thread"),
+         *allocator = caller_in(report, "allocated by thread");
+    const bool is_ours = allocator && !*allocator && strstr(report, "unit_arguments_make");
+    const char *misuse = NULL;
+    if (freer && user && strcmp(freer, user) != 0 && relates_objects(&verdict->script))
+        misuse = "an object was used after an earlier call had freed a part that it shares";
+    else if (!freer && is_ours && find_unmeasured(verdict))
+        misuse = "it overruns an argument whose length no rule gives";
+    free(user);
+    free(freer);
+    free(allocator);
+    return misuse;
+}
+
+static const char *misuse_of(struct verdict *verdict, const json_t *finding, const char *report)
+{
+    const struct script *script = &verdict->script;
+    const char *detail = json_text_at(finding, "detail"),
+               *culprit = json_text_at(finding, "function");
+    detail = detail ? detail : "";
+    if (strstr(detail, "Assertion") && culprit &&
+        strcmp(culprit, script_last(script)->function->name) == 0)
+        return "it breaks a precondition that the function asserts";
+    if (strstr(detail, "null pointer") && has_role(script, ROLE_null, ORIGIN_HEADER))
+        return "a parameter whose meaning is not known was given a null pointer";
+    if (strstr(detail, "null pointer") && has_role(script, ROLE_fresh, ORIGIN_FILLER))
+        return "a struct may need more than was filled in";
+    const bool meets_limit =
+        finding_is(finding, OUTCOME_HANG) || finding_is(finding, OUTCOME_MEMORY);
+    if (meets_limit && has_huge_number(script))
+        return "a huge number asks for that much work or memory";
+    if ((meets_limit || strstr(detail, "stack overflow") || strstr(report, "stack-overflow")) &&
+        relates_objects(script))
+        return "objects may have been linked in a circle";
+    return misuse_of_memory(verdict, report);
+}
+
+struct verdict verdict_reach(struct rig *rig, const char *folder, const json_t *finding)
+{
+    struct verdict verdict = {.number = UNIT_NONE, .array = UNIT_NONE};
+    byte_array bytes = {0}, report = {0};
+    char *path = folder_join(folder, FINDING_REPORT);
+    if (sequence_load(&bytes, folder)) {
+        verdict_reduce(rig, &bytes);
+        SWAP(verdict.script, rig->script);
+    }
+    if (!finding_is(finding, OUTCOME_LEAK))
+        find_null(&verdict);
+    if (!verdict.null_call && verdict.script.calls.count)
+        verdict.misuse = misuse_of(&verdict, finding,
+                                   file_read_regular(path, &report) ? (char *)report.items : "");
+    free(path);
+    ARRAY_FREE(report);
+    ARRAY_FREE(bytes);
+    return verdict;
+}
