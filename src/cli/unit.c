@@ -178,12 +178,21 @@ static double campaign_seconds(const struct job *job)
     return MAX(job->started + job->seconds - finishing - clock_now(), LEAST_SHARE * job->seconds);
 }
 
+/* That the driver is not followed is no news. */
+static void drop_own_loss(json_t *losses)
+{
+    for (size_t i = json_array_size(losses); i-- > 0;)
+        if (strstr(json_text_at(json_array_get(losses, i), "site"), "unit_run at "))
+            json_array_remove(losses, i);
+}
+
 static bool refresh_findings(const char *out, json_t *report, struct error *err)
 {
     struct store store;
     if (!store_open_to_read(&store, out, err))
         return false;
     json_object_update_new(report, overview_json(&store));
+    drop_own_loss(json_object_get(report, "losses"));
     store_close(&store);
     return true;
 }

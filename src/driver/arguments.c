@@ -65,7 +65,8 @@ static bool is_fit(const struct making *making, uint32_t number)
             continue;
         if ((other == (int32_t)number && !(slot->is_const && slots[i].is_const)) ||
             (slot->is_kept && object->reaches & unit_bit(other)) ||
-            (slot->partner == (int32_t)i && !(making->objects->items[other].reaches >> number & 1)))
+            (slot->partner == (int32_t)i &&
+             (object->parent != other || !(making->objects->items[other].reaches >> number & 1))))
             return false;
     }
     return true;

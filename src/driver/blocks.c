@@ -3,13 +3,13 @@
 #include <string.h>
 
 /* Pointers lie at the start of a large block, if it has any. */
-enum { MOST_BLOCKS = 1 << 14, MOST_SCANNED = 1 << 14 };
+enum { MOST_SCANNED = 1 << 14 };
 
 int __sanitizer_install_malloc_and_free_hooks(void (*)(const volatile void *, size_t),
                                               void (*)(const volatile void *));
 void __lsan_ignore_object(const void *block);
 
-static struct unit_block blocks[MOST_BLOCKS]; /* By address. */
+static struct unit_block blocks[UNIT_MOST_BLOCKS]; /* By address. */
 static size_t count;
 static uint32_t step;
 static bool are_lost;
@@ -48,9 +48,9 @@ static void drop_dead(void)
 
 static void on_malloc(const volatile void *start, size_t size)
 {
-    if (is_watching && !are_lost && count == MOST_BLOCKS)
+    if (is_watching && !are_lost && count == UNIT_MOST_BLOCKS)
         drop_dead();
-    are_lost |= is_watching && count == MOST_BLOCKS;
+    are_lost |= is_watching && count == UNIT_MOST_BLOCKS;
     if (!is_watching || are_lost)
         return;
     size_t at = rank_of((uintptr_t)start);
@@ -88,13 +88,19 @@ bool unit_blocks_are_lost(void)
     return are_lost;
 }
 
+/* LeakSanitizer would take the table for a root. */
 size_t unit_blocks_end(bool forgives)
 {
+    size_t left = 0;
     is_watching = false;
-    drop_dead();
-    for (size_t i = 0; forgives && i < count; i++)
-        __lsan_ignore_object(blocks[i].start);
-    return count;
+    for (size_t i = 0; i < count; i++) {
+        if (!blocks[i].died && forgives)
+            __lsan_ignore_object(unit_forgiven[left] = blocks[i].start);
+        left += !blocks[i].died;
+        blocks[i].start = NULL;
+    }
+    count = 0;
+    return left;
 }
 
 void unit_blocks_unmark(void)
@@ -106,7 +112,7 @@ void unit_blocks_unmark(void)
 /* A library may poison a part of its own block. */
 __attribute__((no_sanitize("address"))) bool unit_blocks_mark(const void *address, uint32_t bit)
 {
-    static struct unit_block *pending[MOST_BLOCKS];
+    static struct unit_block *pending[UNIT_MOST_BLOCKS];
     size_t depth = 0;
     bool dangles = false;
     for (void *const *word = (void *const *)&address, *const *end = word + 1;;) {

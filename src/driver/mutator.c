@@ -127,10 +127,12 @@ static const struct unit_function *draw_function(enum need need, uint32_t type)
     uint32_t seen = 0;
     for (const struct unit_function *each = unit_functions;
          each < unit_functions + unit_function_count; each++) {
+        if (!each->is_chosen)
+            continue;
         const bool fits = need == NEED_MAKER
                               ? makes(each, type) && !takes(each, type)
                               : each->is_target && (need == NEED_TARGET || takes(each, type));
-        if (each->is_chosen && fits && below(++seen) == 0)
+        if (fits && below(++seen) == 0)
             chosen = each;
     }
     return chosen;

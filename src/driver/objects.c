@@ -17,6 +17,7 @@ int32_t unit_objects_add(struct unit_objects *objects, void *pointer, const stru
         slot->type,
         slot->destructor,
         block ? block->born : 0,
+        .parent = UNIT_NONE,
         .is_alive = true,
         .is_const = slot->is_const,
         .is_ours = slot->role == ROLE_fresh,

@@ -16,6 +16,7 @@ struct unit_object {
     int32_t destructor;
     uint32_t born;    /* The step of its block's birth; 0 if it is in none of this run's. */
     uint32_t reaches; /* Others. */
+    int32_t parent;   /* The object that it was taken from or given to, or UNIT_NONE. */
     bool is_alive, is_const;
     bool is_ours;  /* The driver has allocated it. */
     bool is_whole; /* It is not a part of a block. */

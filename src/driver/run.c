@@ -75,6 +75,8 @@ static void introduce(struct run *run, const struct step *step, uint32_t index)
         return;
     for (uint32_t i = 0; i < step->before.count; i++)
         objects->items[number].was_held |= objects->items[i].reaches >> number & 1;
+    if (step->function->count && objects->items[number].was_held)
+        objects->items[number].parent = step->arguments.objects[0];
     if (!step->function->fills && (index || !objects->items[number].is_ours))
         unit_observe_members(objects, number);
 }
@@ -99,6 +101,7 @@ static void check_argument(struct run *run, const struct step *step, uint32_t in
                 !object->is_ours && (unit_objects_is_held(&step->before, (uint32_t)number) ||
                                      step->before.items[number].reaches & unit_bit(holder));
             object->was_held = true;
+            object->parent = holder;
             unit_transcribe(EVENT_keeps, index, 0, (struct unit_datum){0});
         } else if (object->is_ours &&
                    (run->objects.dangling & unit_bit(number) ||

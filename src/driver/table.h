@@ -37,6 +37,7 @@ enum {
     UNIT_NONE = -1,
     UNIT_BLOCK = 0, /* The type of a string, or of other memory, that the library hands out. */
     UNIT_MOST_SLOTS = 24,
+    UNIT_MOST_BLOCKS = 1 << 14,
     UNIT_PADDING = 256, /* The least elements of a buffer that has no length... */
     UNIT_ROOM = 1024,   /* ...and of such room. */
 };
@@ -91,8 +92,10 @@ extern const struct unit_function unit_functions[];
 extern const uint32_t unit_function_count;
 extern const struct unit_type unit_types[];
 
-/* It is in calls.c. Pathsmith instruments only that, so this is how input stays symbolic. */
+/* These are in calls.c, since Pathsmith instruments only that. The first keeps input symbolic, and
+ * the second keeps blocks from looking leaked. */
 void unit_copy(void *to, const void *from, size_t size);
+extern void *unit_forgiven[UNIT_MOST_BLOCKS];
 
 /* For calls.c. The first gives what a libFuzzer harness returns. */
 int unit_run(const uint8_t *data, size_t size);

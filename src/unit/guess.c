@@ -158,14 +158,20 @@ static void bound_number(const struct api_function *function, struct parameter *
         set_range(&parameter->rule, -type->is_signed, MOST_AMOUNT);
 }
 
-/* As in remove_child(parent, child). */
-static void guess_containment(struct api_function *function)
+/* As in remove_child(parent, child), and in append(list, item). */
+static void guess_relations(struct api_function *function)
 {
-    struct parameter *pair = function->parameters.items;
-    if (function->parameters.count >= 2 && pair[0].rule.role == ROLE_object &&
-        pair[1].rule.role == ROLE_object && is_called(pair, "parent container list owner") &&
+    struct parameter *first = function->parameters.items;
+    if (function->parameters.count < 2 || first->rule.role != ROLE_object)
+        return;
+    struct parameter *last = first + function->parameters.count - 1;
+    if (first[1].rule.role == ROLE_object && is_called(first, "parent container list owner") &&
         name_has(function->name, "detach remove replace unlink delete erase"))
-        pair[1].rule.partner = 0;
+        first[1].rule.partner = 0;
+    last->rule.is_kept =
+        last->rule.role == ROLE_object && last->type.depth && !last->type.is_const &&
+        last->rule.partner == UNIT_NONE &&
+        name_has(function->name, "add append prepend insert replace push set attach");
 }
 
 static void guess_parameters(const struct api *api, struct api_function *function)
@@ -180,7 +186,7 @@ static void guess_parameters(const struct api *api, struct api_function *functio
         if (*role == ROLE_number)
             bound_number(function, parameter);
     }
-    guess_containment(function);
+    guess_relations(function);
 }
 
 /* Purposes */

@@ -75,6 +75,7 @@ bool harness_write_calls(const struct library *library, const char *folder, stru
     FILE *out = memstream_open(&file);
     put_head(library, "A call of each function, with arguments from the driver.", out);
     fputs("#include <string.h>\n\n#define stream_of unit_stream_of\n\n"
+          "void *unit_forgiven[UNIT_MOST_BLOCKS];\n\n"
           "int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)\n"
           "{\n    return unit_run(data, size);\n}\n\n"
           "void unit_copy(void *to, const void *from, size_t size)\n"

@@ -217,7 +217,7 @@ static void conclude(const struct api_function *function, struct parameter *para
     if (rule->is_given)
         return;
     rule->is_nullable = evidence->nulls_survived && !evidence->has_crashed;
-    rule->is_kept = evidence->is_kept && rule->partner == UNIT_NONE;
+    rule->is_kept |= evidence->is_kept && rule->partner == UNIT_NONE;
     if (rule->role == ROLE_fresh && evidence->calls && !evidence->fills &&
         parameter > function->parameters.items)
         rule->role = ROLE_object;

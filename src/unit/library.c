@@ -40,7 +40,7 @@ void library_put_includes(const struct library *library, const char *folder, FIL
     ARRAY_EACH(header, library->headers) {
         const char *name = from ? searched_name(library, *header) : *header;
         char *way = name ? NULL : path_relative(*header, from);
-        fprintf(out, "#include \"%s\"\n", name ? name : way);
+        fprintf(out, "#include \"%s\"\n", name ? name : way + (strncmp(way, "./", 2) == 0 ? 2 : 0));
         free(way);
     }
     free(from);

@@ -29,6 +29,7 @@ static const struct api_function *draw_maker(struct composer *self, uint32_t rec
 static void add_call(struct composer *self, const struct api_function *function, uint32_t depth)
 {
     static const uint8_t one[sizeof(int64_t)] = {1}, text[] = "abcdefgh";
+    static const double half = 0.5;
     struct unit_call call = {.id = function->id};
     for (size_t i = 0; i < function->parameters.count; i++) {
         const struct parameter *parameter = &function->parameters.items[i];
@@ -38,7 +39,9 @@ static void add_call(struct composer *self, const struct api_function *function,
                                                : NULL;
         if (maker)
             add_call(self, maker, depth + 1);
-        if (role == ROLE_number)
+        if (role == ROLE_number && parameter->type.base == BASE_real)
+            call.fields[i] = (struct unit_field){(const uint8_t *)&half, sizeof half, false};
+        else if (role == ROLE_number)
             call.fields[i] = (struct unit_field){one, sizeof one, false};
         else if (role >= ROLE_string && role <= ROLE_path)
             call.fields[i] = (struct unit_field){text, sizeof text - 1, false};

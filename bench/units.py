@@ -1,0 +1,171 @@
+#!/usr/bin/env python3
+"""Has `pathsmith unit` write tests for six of Debian's libraries, and judges each file: its
+branches by llvm-cov, its warnings, ten runs under the sanitizers, and one-line changes."""
+
+import json
+import random
+import re
+import shutil
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Sequence
+
+import common
+import debian
+import edits
+import sandbox
+from common import Word
+from compilers import COVERAGE
+
+SANITIZERS = ["-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
+
+
+@dataclass(frozen=True)
+class Recipe:
+    package: str
+    header: str
+    sources: Sequence[str]
+    flags: Sequence[str]
+    configure: str = "true"
+
+
+CMAKE = "cmake -S {} -B out"
+RECIPES = {
+    "cjson": Recipe("cjson", "cJSON.h", ["cJSON.c"], ["-lm"]),
+    "jansson": Recipe("jansson", "src/jansson.h", ["src/*.c"],
+                      ["-Isrc", "-Iout/include", "-Iout/private_include", "-DHAVE_CONFIG_H", "-lm"],
+                      CMAKE.format(".") + " -DJANSSON_BUILD_DOCS=OFF"),
+    "cmark": Recipe("cmark", "src/cmark.h", ["src/[!m]*.c", "src/man.c"],
+                    ["-Isrc", "-Iout/src", "-DCMARK_STATIC_DEFINE"], CMAKE.format(".")),
+    "expat": Recipe("expat", "expat/lib/expat.h",
+                    ["expat/lib/xmlparse.c", "expat/lib/xmlrole.c", "expat/lib/xmltok.c"],
+                    ["-Iout", "-Iexpat/lib"], CMAKE.format("expat")),
+    "libyaml": Recipe("libyaml", "include/yaml.h", ["src/*.c"],
+                      ["-Iinclude", "-Iout/include", "-DHAVE_CONFIG_H"], CMAKE.format(".")),
+    "zlib": Recipe("zlib", "zlib.h", ["*.c"], ["-I.", "-DHAVE_UNISTD_H"]),
+}
+
+
+class Library:
+    def __init__(self, name: str, build: Path) -> None:
+        self.recipe = RECIPES[name]
+        self.tree = build / f"subjects/{name}.unit"
+        if not self.tree.exists():
+            shutil.copytree(debian.upstream(self.recipe.package, build / "subjects"), self.tree)
+            common.call(["sh", "-c", self.recipe.configure], self.tree)
+        self.sources = sorted(str(path.relative_to(self.tree)) for pattern in self.recipe.sources
+                              for path in self.tree.glob(pattern))
+        self.tests = self.tree / "pathsmith-out/unit_test.c"
+
+    def generate(self, build: Path, options: Sequence[Word]) -> None:
+        shutil.rmtree(self.tests.parent, ignore_errors=True)
+        (self.tree / "report.json").write_text(common.output(
+            [build / "bin/pathsmith", "unit", "--json", *options, self.recipe.header, "--",
+             *self.sources, *self.recipe.flags], self.tree))
+
+    def objects(self, name: str, compiler: Sequence[str]) -> list[Path]:
+        made = [self.tree / f"objects/{name}/{source}.o" for source in self.sources]
+        for source, target in zip(self.sources, made):
+            target.parent.mkdir(parents=True, exist_ok=True)
+            if not target.exists():
+                common.call([*compiler, "-w", *self.recipe.flags, "-c", source, "-o", target],
+                            self.tree)
+        return made
+
+    def link(self, compiler: Sequence[str], inputs: Sequence[Word]) -> str:
+        """Makes ./tests, and gives what the compiler says."""
+        return subprocess.run([*compiler, *map(str, inputs), *self.recipe.flags, "-o", "tests.run"],
+                              cwd=self.tree, capture_output=True, text=True, check=True).stderr
+
+    def passes(self, **variables: str) -> bool:
+        command = sandbox.confined(["timeout", "10", "./tests.run"], self.tree)
+        command.insert(command.index("--bind"), "--tmpfs")
+        command.insert(command.index("--bind"), "/tmp")  # For tmpfile.
+        return subprocess.run([*map(str, command)], cwd=self.tree, capture_output=True,
+                              env={"PATH": "/usr/bin", **variables}).returncode == 0
+
+
+def cover(library: Library) -> tuple[int, int, dict[str, set[int]]]:
+    """The branches that the tests cover, of how many, and the lines."""
+    compiler = COVERAGE.split()
+    library.link(compiler, [library.tests, *library.objects("coverage", compiler)])
+    library.passes(LLVM_PROFILE_FILE="tests.profraw")
+    common.call(["llvm-profdata", "merge", "tests.profraw", "-o", "merged"], library.tree)
+    export = ["llvm-cov", "export", "-instr-profile=merged", "tests.run",
+              "-ignore-filename-regex=unit_test"]
+    totals = json.loads(common.output([*export, "-summary-only"], library.tree))
+    branches = totals["data"][0]["totals"]["branches"]
+    listing = common.output([*export, "-format=lcov"], library.tree)
+    lines = {source: {int(line) for line in re.findall(r"^DA:(\d+),[1-9]", record, re.M)}
+             for record in listing.split("end_of_record") for source in library.sources
+             if f"/{source}\n" in record}
+    return branches["covered"], branches["count"], lines
+
+
+def is_sound(library: Library) -> bool:
+    """No compiler warns of the file, and each one's build passes ten times."""
+    for name in "gcc", "clang":
+        compiler = [name, *SANITIZERS]
+        said = library.link([*compiler, "-O1", "-Wall", "-Wextra"],
+                            [library.tests, *library.objects(name, compiler)])
+        if "warning" in said or not all(library.passes() for _ in range(10)):
+            return False
+    return True
+
+
+def count_caught(library: Library, lines: dict[str, set[int]], count: int) -> int:
+    """Of so many changes that compile, drawn evenly from the places in covered code."""
+    chance = random.Random(1)
+    texts = {file: (library.tree / file).read_text(errors="replace") for file in lines}
+    sites = [site for file in lines for site in edits.sites(file, texts[file], lines[file],
+                                                            edits.FAULTS)]
+    chance.shuffle(sites)
+    compiler = ["gcc", *SANITIZERS]
+    objects = dict(zip(library.sources, library.objects("gcc", compiler)))
+    common.call([*compiler, *library.recipe.flags, "-c", library.tests], library.tree)
+    caught = 0
+    while count:
+        site = sites.pop()
+        edited = library.tree / Path(site.file).with_name("edited.mutant")
+        edited.write_text(site.apply(texts[site.file], chance.choice(site.replacements)))
+        try:
+            library.link(compiler, ["-w", "unit_test.o", "-x", "c", edited, "-x", "none",
+                                    *(path for file, path in objects.items() if file != site.file)])
+        except subprocess.CalledProcessError:
+            continue
+        caught += not library.passes()
+        count -= 1
+    return caught
+
+
+def describe(report: dict[str, Any]) -> str:
+    unit = report["unit"]
+    return (f"{unit['tests']} tests; {len(unit['left_out'])} of {unit['functions']} functions left "
+            f"out; {len(report['findings'])} findings, {len(report.get('excused', []))} excused, "
+            f"{len(unit['null_arguments'])} null arguments")
+
+
+def main() -> None:
+    parser = common.parser(__doc__)
+    parser.add_argument("--time", default="5m", help="0 judges the files that are there")
+    parser.add_argument("--seed", default="1")
+    parser.add_argument("--changes", type=int, default=50, help="how many to make in each library")
+    parser.add_argument("--quick", action="store_true", help="measure only the branches")
+    parser.add_argument("libraries", nargs="*", default=list(RECIPES))
+    arguments = parser.parse_args()
+    for name in arguments.libraries:
+        library = Library(name, arguments.build)
+        if arguments.time != "0":
+            library.generate(arguments.build, ["-t", arguments.time, "--seed", arguments.seed])
+        covered, total, lines = cover(library)
+        print(f"{name}: {covered} of {total} branches ({covered / total:.1%});",
+              describe(json.loads((library.tree / "report.json").read_text())), flush=True)
+        if not arguments.quick:
+            print(f"  {'sound' if is_sound(library) else 'NOT SOUND'}; caught",
+                  count_caught(library, lines, arguments.changes), f"of {arguments.changes}",
+                  flush=True)
+
+
+if __name__ == "__main__":
+    main()
