@@ -20,6 +20,7 @@ static const double FINISHING_BUILDS = 1.5, FINISHING_SECONDS = 1.5, LEAST_SHARE
 static const double DEFAULT_SECONDS = 60, MOST_FIRST_SECONDS = 120;
 
 enum { FIRST_EXECUTIONS_DIVISOR = 3 };
+enum { HANG_BRANCHES = 2000000 }; /* A unit test is short. */
 
 struct job {
     struct options *options;
@@ -58,6 +59,8 @@ static bool order_campaign(struct order *order, const struct job *job, bool is_f
     add_option(order, "--out",
                is_first ? folder_join(job->library.scratch, "first")
                         : memory_format("%s", options->out));
+    if (!options_given(options, "hang-branches"))
+        add_option(order, "--hang-branches", memory_format("%d", HANG_BRANCHES));
     if (isfinite(seconds))
         add_option(order, "--time", memory_format("%.3fs", MAX(seconds, 0.1)));
     if (options_given(options, "executions"))

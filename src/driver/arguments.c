@@ -52,24 +52,33 @@ static bool is_null(const struct making *making)
 
 /* Objects */
 
+/* Few functions allow for arguments that are parts of each other, unless that is their point. */
+static bool goes_with(const struct making *making, uint32_t number, uint32_t earlier)
+{
+    const struct unit_slot *slot = making->slot, *slots = making->request->function->slots;
+    const int32_t other = making->arguments->objects[earlier];
+    const struct unit_object *objects = making->objects->items;
+    if (other == UNIT_NONE)
+        return true;
+    const bool is_part = objects[other].reaches >> number & 1;
+    if (slot->partner == (int32_t)earlier)
+        return is_part && objects[number].parent == other;
+    if ((slot->is_const && slots[earlier].is_const) ||
+        (slot->type != slots[earlier].type && !slot->is_kept))
+        return true;
+    return other != (int32_t)number && !is_part && !(objects[number].reaches & unit_bit(other));
+}
+
 static bool is_fit(const struct making *making, uint32_t number)
 {
     const struct unit_object *object = &making->objects->items[number];
-    const struct unit_slot *slot = making->slot, *slots = making->request->function->slots;
-    if (!object->is_alive || object->type != slot->type || (object->is_const && !slot->is_const) ||
-        (slot->is_kept && unit_objects_is_held(making->objects, number)))
-        return false;
-    for (uint32_t i = 0; i < making->index; i++) {
-        const int32_t other = making->arguments->objects[i];
-        if (other == UNIT_NONE)
-            continue;
-        if ((other == (int32_t)number && !(slot->is_const && slots[i].is_const)) ||
-            (slot->is_kept && object->reaches & unit_bit(other)) ||
-            (slot->partner == (int32_t)i &&
-             (object->parent != other || !(making->objects->items[other].reaches >> number & 1))))
-            return false;
-    }
-    return true;
+    const struct unit_slot *slot = making->slot;
+    const bool is_const = object->is_const || making->objects->frozen >> number & 1;
+    bool fits = object->is_alive && object->type == slot->type && (slot->is_const || !is_const) &&
+                !(slot->is_kept && unit_objects_is_held(making->objects, number));
+    for (uint32_t i = 0; fits && i < making->index; i++)
+        fits = goes_with(making, number, i);
+    return fits;
 }
 
 /* A field of zeros chooses the latest. Only the end of a run destroys any. */

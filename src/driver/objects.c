@@ -58,6 +58,18 @@ void unit_objects_survey(struct unit_objects *objects)
     }
 }
 
+void unit_objects_freeze(struct unit_objects *objects, uint32_t more)
+{
+    objects->frozen |= more;
+    for (uint32_t before = 0; before != objects->frozen;) {
+        before = objects->frozen;
+        for (uint32_t i = 0; i < objects->count; i++) {
+            const uint32_t linked = objects->items[i].reaches | 1u << i;
+            objects->frozen |= linked & before ? linked : 0;
+        }
+    }
+}
+
 static bool can_go(const struct unit_object *object)
 {
     return object->is_alive && object->is_whole && object->destructor != UNIT_NONE;

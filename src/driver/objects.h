@@ -26,6 +26,8 @@ struct unit_object {
 struct unit_objects {
     struct unit_object items[UNIT_MOST_OBJECTS];
     uint32_t count;
+    uint32_t
+        frozen; /* Those that share parts, or are linked to one that does. They are only read. */
     uint32_t dangling; /* Those that point to what the last step has freed. */
 };
 
@@ -33,6 +35,9 @@ struct unit_objects {
 int32_t unit_objects_add(struct unit_objects *objects, void *pointer, const struct unit_slot *slot);
 /* After each step. */
 void unit_objects_survey(struct unit_objects *objects);
+
+/* Adds these to the frozen ones, and all that are linked to any. */
+void unit_objects_freeze(struct unit_objects *objects, uint32_t more);
 
 bool unit_objects_is_held(const struct unit_objects *objects, uint32_t number);
 /* The latest that can be destroyed now, or UNIT_NONE. */

@@ -4,6 +4,7 @@
  * behind for what may be our own fault. If they can only be the library's, it has leaked. */
 #include "blocks.h"
 #include "observation.h"
+#include "preconditions.h"
 
 #include <sys/stat.h>
 
@@ -123,6 +124,14 @@ static bool is_stranger_left_dangling(const struct run *run, const struct step *
     return run->objects.dangling & ~related;
 }
 
+static uint32_t shared_by(const struct step *step)
+{
+    for (uint32_t i = 0; i < step->function->count; i++)
+        if (step->function->slots[i].is_shared)
+            return step->passed | unit_bit(step->made[step->function->count]);
+    return 0;
+}
+
 /* A test must not touch a file of its user's, whatever a string happens to name. */
 static bool names_file(const struct step *step)
 {
@@ -156,6 +165,7 @@ static void take_stock(struct run *run, struct step *step)
         if (unit_types[function->slots[i].type].is_fed && !function->fills && !function->destroys)
             unit_observe_members(&run->objects, number);
     }
+    unit_objects_freeze(&run->objects, shared_by(step));
     unit_observe_loans(&run->loans, true);
     run->is_misuse |= unit_blocks_are_lost() || names_file(step) ||
                       (!function->destroys && is_stranger_left_dangling(run, step));
@@ -179,12 +189,11 @@ static void perform(struct run *run, struct unit_request request, size_t positio
         unit_transcribe(EVENT_takes, i, 0, step.arguments.data[i]);
     unit_observe_loans(&run->loans, false);
     unit_transcript_flush();
-    run->is_misuse = names_file(&step);
     step.number = unit_blocks_step();
-    if (!run->is_misuse) {
-        step.function->call(step.arguments.values);
+    run->is_misuse =
+        names_file(&step) || !unit_call_if_allowed(step.function, step.arguments.values);
+    if (!run->is_misuse)
         take_stock(run, &step);
-    }
 }
 
 static void apply(struct run *run, int32_t function, int32_t object)
@@ -227,7 +236,7 @@ int unit_run(const uint8_t *data, size_t size)
 {
     static struct run run;
     static struct unit_sequence sequence;
-    run.objects.count = run.calls = 0;
+    run.objects.count = run.objects.frozen = run.calls = 0;
     run.loans.count = 0;
     run.is_misuse = run.may_leak = run.loans.has_file = false;
     unit_sequence_read(&sequence, data, size);

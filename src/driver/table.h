@@ -56,6 +56,7 @@ struct unit_slot {
     bool is_signed, is_const, is_nullable, has_length;
     bool is_indirect; /* A length or an object is passed by its address. */
     bool is_kept;     /* Another argument holds it from now on. */
+    bool is_shared;   /* Another object has its parts too from now on. */
     bool has_range;
     int64_t low, high;
     const int64_t *choices; /* Of an enum. */
@@ -72,6 +73,7 @@ union unit_value {
 
 struct unit_function {
     uint16_t id;
+    const char *name;
     void (*call)(union unit_value *values); /* The arguments, and then room for the result. */
     const struct unit_slot *slots;          /* Likewise. */
     uint32_t count;                         /* Of parameters. */

@@ -20,13 +20,15 @@ struct c_type {
     const json_t *enumerators, *signature; /* NULL but for an enum, and for a function. */
 };
 
+enum { API_MOST_AMOUNT = 4096 }; /* Of a number that asks for so much work or memory. */
+
 /* The fields are as in a unit_slot. */
 struct rule {
     enum unit_role role;
     int32_t partner;
     bool has_range;
     int64_t low, high;
-    bool is_nullable, is_kept;
+    bool is_nullable, is_kept, is_shared;
     bool is_borrowed; /* What it gives is never destroyed. */
     bool is_given;    /* By the user, so nothing is learned in its place. */
 };

@@ -9,9 +9,8 @@
 #define USER_DATA "user* data* ctx context arg* opaque priv* cookie closure baton udata"
 #define DESTRUCTORS "*free *delete *destroy *close release unref decref dispose cleanup"
 #define LAST_WORDS DESTRUCTORS " end fini deinit done term"
-#define INITIALISERS "*init initiali[sz]e setup new create open"
-
-enum { MOST_AMOUNT = 4096 };
+#define INITIALISERS "*init initiali[sz]e"
+#define OPENERS "setup new create open"
 
 static bool is_bytes(const struct c_type *type)
 {
@@ -25,15 +24,31 @@ static bool is_called(const struct parameter *parameter, const char *list)
 
 /* Lengths */
 
+/* After a string, `stream_size` is the size of something else. */
+static bool is_of_another(const struct parameter *pointer, const struct parameter *number)
+{
+    char *words = name_words(number->name, ' '), *own = name_words(pointer->name, ' '),
+         *rest = words;
+    bool is = false;
+    for (const char *word; (word = strsep(&rest, " "));)
+        is |= !name_has(word, LENGTHS " " OUTPUTS " " INPUTS " data str* text ?") &&
+              !name_has(word, own);
+    free(words);
+    free(own);
+    return is && pointer->is_named && pointer->type.is_char && pointer->type.is_const;
+}
+
 static bool may_be_length(const struct parameter *pointer, const struct parameter *number)
 {
     const struct c_type *type = &number->type;
     if (number->rule.role == ROLE_length || !api_role_fits(ROLE_length, type) || type->size < 2 ||
-        type->enumerators || (type->depth && (type->is_const || pointer->type.is_const)))
+        type->enumerators ||
+        (type->depth && (type->is_const || (pointer->type.is_const && pointer->type.is_char))))
         return false;
     if (!number->is_named)
         return strstr(type->spelling, "size") || !pointer->type.is_char;
-    return is_called(number, LENGTHS) || strstr(type->spelling, "size_t");
+    return (is_called(number, LENGTHS) || (!type->depth && strstr(type->spelling, "size_t"))) &&
+           !is_of_another(pointer, number);
 }
 
 /* An `int *count` is no array, whatever follows it. */
@@ -93,29 +108,42 @@ static enum unit_role role_of_bytes(const struct api_function *function,
     return type->is_char ? ROLE_string : ROLE_buffer;
 }
 
-static size_t count_takers(const struct api *api, uint32_t record)
+/* Of the functions that take it, those whose names have one of the words. */
+static size_t count_takers(const struct api *api, uint32_t record, const char *words)
 {
     size_t count = 0;
     ARRAY_EACH(function, api->functions)
         ARRAY_EACH(parameter, function->parameters)
-            count += function->origin == ORIGIN_HEADER && parameter->type.record == record;
+            count += function->origin == ORIGIN_HEADER && parameter->type.record == record &&
+                     name_has(function->name, words);
     return count;
 }
 
-/* Nothing initialises a struct that no other function takes. */
+/* Nothing initialises a struct that no other function takes. To open one may come after that. */
+static bool initialises(const struct api *api, const struct api_function *function)
+{
+    const uint32_t record = function->parameters.items->type.record;
+    return count_takers(api, record, "*") > 1 &&
+           name_has(function->name,
+                    count_takers(api, record, INITIALISERS) ? INITIALISERS : OPENERS);
+}
+
+/* One that is not the first is mostly there to be filled in. */
 static enum unit_role role_of_record(const struct api *api, const struct api_function *function,
                                      const struct parameter *parameter)
 {
     const struct c_type *type = &parameter->type;
     if (type->depth > 1)
         return type->depth == 2 && name_has(function->name, DESTRUCTORS) ? ROLE_object : ROLE_out;
-    if (api->records.items[type->record].is_handle || !api_role_fits(ROLE_fresh, type) ||
-        type->is_const)
+    if (api->records.items[type->record].is_handle || !type->depth)
         return ROLE_object;
-    return parameter > function->parameters.items ||
-                   (name_has(function->name, INITIALISERS) && count_takers(api, type->record) > 1)
-               ? ROLE_fresh
-               : ROLE_object;
+    if (parameter->is_named && name_ends_in(parameter->name, "start begin end"))
+        return ROLE_null; /* An empty array. */
+    if (type->is_const || is_called(parameter, "src source from"))
+        return ROLE_object;
+    const bool is_first = parameter == function->parameters.items;
+    return is_called(parameter, "dest dst") || is_first == initialises(api, function) ? ROLE_fresh
+                                                                                      : ROLE_object;
 }
 
 static enum unit_role role_of(const struct api *api, const struct api_function *function,
@@ -155,7 +183,7 @@ static void bound_number(const struct api_function *function, struct parameter *
              (!parameter->is_named && name_has(function->name, "*dopen")))
         set_range(&parameter->rule, -1, -1);
     else if (type->size > 1 && (is_called(parameter, AMOUNTS) || strstr(type->spelling, "size_t")))
-        set_range(&parameter->rule, -type->is_signed, MOST_AMOUNT);
+        set_range(&parameter->rule, -type->is_signed, API_MOST_AMOUNT);
 }
 
 /* As in remove_child(parent, child), and in append(list, item). */
@@ -183,6 +211,8 @@ static void guess_parameters(const struct api *api, struct api_function *functio
             *role = ROLE_room;
         else if (*role == ROLE_null)
             *role = role_of(api, function, parameter);
+        parameter->rule.is_shared =
+            *role == ROLE_object && name_has(function->name, "reference view alias");
         if (*role == ROLE_number)
             bound_number(function, parameter);
     }
@@ -222,10 +252,13 @@ static bool takes_unknown(const struct api_function *function)
     return takes && !has_callback;
 }
 
-static enum purpose purpose_of(const struct api_function *function)
+static enum purpose purpose_of(const struct api *api, const struct api_function *function)
 {
     const struct parameter *object = sole_object(function);
     const struct c_type *result = &function->result.type;
+    if (object && name_has(function->name, "close") &&
+        count_takers(api, object->type.record, "free delete destroy"))
+        return PURPOSE_call;
     if (frees_blocks(function) ||
         (object && !object->type.is_const && result->depth == 0 &&
          (name_ends_in(function->name,
@@ -262,12 +295,12 @@ static struct usage usage_of(const struct api *api, uint32_t record)
     struct usage usage = {0};
     ARRAY_EACH(function, api->functions) {
         ARRAY_EACH(parameter, function->parameters) {
-            if (parameter->type.record != record || parameter->type.depth > 1)
+            if (function->obstacle || parameter->type.record != record || parameter->type.depth > 1)
                 continue;
             usage.example = parameter;
             usage.is_destroyed |= function->purpose == PURPOSE_destroys;
             usage.is_initialised |=
-                parameter->rule.role == ROLE_fresh && name_has(function->name, INITIALISERS);
+                parameter->rule.role == ROLE_fresh && parameter == function->parameters.items;
         }
     }
     return usage;
@@ -368,7 +401,7 @@ void guess_rules(struct api *api)
     find_handles(api);
     ARRAY_EACH(function, api->functions) {
         guess_parameters(api, function);
-        function->purpose = purpose_of(function);
+        function->purpose = purpose_of(api, function);
         if (frees_blocks(function))
             function->parameters.items->rule = (struct rule){ROLE_object, .partner = UNIT_NONE};
     }

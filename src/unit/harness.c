@@ -127,6 +127,7 @@ static void put_slot(FILE *out, const struct api_function *function, size_t inde
     fputs(type->is_const || (rule->role == ROLE_object && !type->depth) ? ", .is_const = 1" : "",
           out);
     fputs(rule->is_nullable ? ", .is_nullable = 1" : "", out);
+    fputs(rule->is_shared ? ", .is_shared = 1" : "", out);
     fputs(rule->is_kept ? ", .is_kept = 1" : "", out);
     fputs(api_length_of(function, index) != UNIT_NONE ? ", .has_length = 1" : "", out);
     fputs(type->depth > (rule->role != ROLE_length) ? ", .is_indirect = 1" : "", out);
@@ -146,7 +147,7 @@ static void put_function(FILE *out, const struct api_function *function, stub_ar
         fputs("{0},\n", out);
         return;
     }
-    fprintf(out, "{%u, ", function->id);
+    fprintf(out, "{%u, \"%s\", ", function->id, function->name);
     put_caller_name(out, function);
     fputs(", (const struct unit_slot[]){\n", out);
     for (size_t i = 0; i <= function->parameters.count; i++)

@@ -11,7 +11,7 @@ enum { MOST_CONTEXTS = 24 };
 
 /* What has been seen of a parameter. */
 struct evidence {
-    uint32_t calls, fills, nulls_survived;
+    uint32_t calls, fills, nulls_tried, nulls_survived;
     bool is_kept, has_crashed;
 };
 
@@ -100,7 +100,8 @@ static void try_null(struct study *study, const struct api_function *function, u
     sequence_encode(&study->sequence, &bytes);
     rig_run(rig, &bytes, RIG_QUICK);
     evidence->has_crashed = outcome_is_finding(rig->run.outcome);
-    evidence->nulls_survived += !evidence->has_crashed;
+    evidence->nulls_tried++;
+    evidence->nulls_survived += rig->script.has_ended;
     if (evidence->has_crashed) {
         keep_crash(study, &bytes, function, parameter);
     } else if (rig_has_passed(rig) && takes_new_branch(study)) {
@@ -120,7 +121,7 @@ static void try_nulls(struct study *study, size_t seed, const struct script *scr
             const struct evidence *evidence = &evidence_of(study, function)[i];
             const byte_array *bytes = &study->lessons->seeds.items[seed];
             if (!may_be_null(function, &function->parameters.items[i]) || evidence->has_crashed ||
-                evidence->nulls_survived >= contexts || !rig_has_time(study->rig))
+                evidence->nulls_tried >= contexts || !rig_has_time(study->rig))
                 continue;
             unit_sequence_read(&study->sequence, bytes->items, bytes->count);
             study->sequence.calls[(call->position - 1) % UNIT_MOST_CALLS].fields[i].is_null = true;
@@ -203,6 +204,10 @@ static void study_findings(struct study *study, const char *out)
     ARRAY_EACH(verdict, verdicts) {
         if (verdict->misuse && verdict->number != UNIT_NONE)
             learn_length(verdict);
+        if (verdict->huge && verdict->huge->rule.role == ROLE_number &&
+            !verdict->huge->rule.is_given)
+            verdict->huge->rule =
+                (struct rule){ROLE_number, UNIT_NONE, true, .high = API_MOST_AMOUNT};
         script_free(&verdict->script);
     }
     ARRAY_FREE(verdicts);

@@ -87,14 +87,15 @@ static bool has_role(const struct script *script, enum unit_role role, enum orig
     return false;
 }
 
-static bool has_huge_number(const struct script *script)
+static struct parameter *find_huge_number(const struct script *script)
 {
+    struct parameter *found = NULL;
     ARRAY_EACH(call, script->calls)
         ARRAY_EACH(fact, call->facts)
             if (fact->event == EVENT_takes && fact->tag == TAG_INTEGER &&
                 (uint64_t)fact->integer > HUGE_NUMBER)
-                return true;
-    return false;
+                found = api_slot(call->function, fact->first);
+    return found;
 }
 
 /* True if some array has no length. One that a number exceeds is noted. */
@@ -155,20 +156,21 @@ static const char *misuse_of_memory(struct verdict *verdict, const char *report)
 static const char *misuse_of(struct verdict *verdict, const json_t *finding, const char *report)
 {
     const struct script *script = &verdict->script;
-    const char *detail = json_text_at(finding, "detail"),
-               *culprit = json_text_at(finding, "function");
+    const char *detail = json_text_at(finding, "detail");
     detail = detail ? detail : "";
-    if (strstr(detail, "Assertion") && culprit &&
-        strcmp(culprit, script_last(script)->function->name) == 0)
-        return "it breaks a precondition that the function asserts";
     if (strstr(detail, "null pointer") && has_role(script, ROLE_null, ORIGIN_HEADER))
         return "a parameter whose meaning is not known was given a null pointer";
     if (strstr(detail, "null pointer") && has_role(script, ROLE_fresh, ORIGIN_FILLER))
         return "a struct may need more than was filled in";
     const bool meets_limit =
         finding_is(finding, OUTCOME_HANG) || finding_is(finding, OUTCOME_MEMORY);
-    if (meets_limit && has_huge_number(script))
+    if (meets_limit && (verdict->huge = find_huge_number(script)))
         return "a huge number asks for that much work or memory";
+    const char *culprit = json_text_at(finding, "function");
+    if (strstr(detail, "signed integer overflow") && culprit &&
+        strcmp(culprit, script_last(script)->function->name) == 0 &&
+        (verdict->huge = find_huge_number(script)))
+        return "a number is so extreme that the function's own arithmetic overflows";
     if ((meets_limit || strstr(detail, "stack overflow") || strstr(report, "stack-overflow")) &&
         relates_objects(script))
         return "objects may have been linked in a circle";
