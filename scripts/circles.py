@@ -28,7 +28,8 @@ def file_graph(root: Path) -> Graph:
                 for node, text in code.items() for name in DEFINITION.findall(text)}
     graph: Graph = {}
     for node, text in code.items():
-        included = set(map(Path, INCLUDE.findall(text)))
+        included = {Path(name) if "/" in name else node.parent / name
+                    for name in INCLUDE.findall(text)}
         declared = {definers.get((node.parts[0], name), node) for name in DECLARATION.findall(text)}
         graph[node] = (included | declared) - {node}
     return graph

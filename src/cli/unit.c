@@ -7,6 +7,7 @@
 #include "store/overview.h"
 #include "unit/account.h"
 #include "unit/builder.h"
+#include "unit/harness.h"
 #include "unit/plan.h"
 #include "unit/rules.h"
 #include "unit/starters.h"
@@ -14,8 +15,10 @@
 #include <inttypes.h>
 #include <math.h>
 
-/* Shares of -t. Finishing also takes the time of so many builds of the library. */
-static const double FIRST_SHARE = 0.12, LESSON_SHARE = 0.06, REDUCING_SHARE = 0.06;
+/* Shares of -t. Finishing also takes some time for each test, and that of so many builds of the
+ * library. */
+static const double FIRST_SHARE = 0.12, LESSON_SHARE = 0.06, REDUCING_SHARE = 0.04;
+static const double JUDGING_SHARE = 0.01, SECONDS_A_TEST = 0.03;
 static const double FINISHING_BUILDS = 1.5, FINISHING_SECONDS = 1.5, LEAST_SHARE = 0.25;
 static const double DEFAULT_SECONDS = 60, MOST_FIRST_SECONDS = 120;
 
@@ -25,7 +28,8 @@ enum { HANG_BRANCHES = 2000000 }; /* A unit test is short. */
 struct job {
     struct options *options;
     double started;
-    double seconds; /* INFINITY if only -n limits it. */
+    double seconds;     /* INFINITY if only -n limits it. */
+    double first_tests; /* That the first campaign has kept. */
     struct library library;
     struct builder builder;
     struct error *err;
@@ -92,13 +96,16 @@ static bool build(struct job *job)
            builder_build(&job->builder, job->err);
 }
 
-static bool open_rig(struct rig *rig, const struct job *job, struct order *order, double share)
+static bool open_rig(struct rig *rig, const struct job *job, struct order *order)
 {
     struct command command;
-    const bool ok = setup_command(&command, &order->options, job->err) &&
-                    rig_open(rig, &job->library.api, &command, job->err);
+    return setup_command(&command, &order->options, job->err) &&
+           rig_open(rig, &job->library.api, &command, job->err);
+}
+
+static void allow_time(struct rig *rig, const struct job *job, double share)
+{
     rig->deadline = clock_now() + (terminal_interrupted() ? 0 : share * job->seconds);
-    return ok;
 }
 
 /* Learning */
@@ -125,7 +132,9 @@ static bool learn(struct job *job, struct lessons *lessons)
          run_campaign(&order.options, report, job->err) && check_instrumented(report, job) &&
          (!terminal_interrupted() || FAIL(job->err, "interrupted before the campaign began"));
     lessons_allow_nulls(&job->library.api);
-    ok = ok && build(job) && open_rig(&rig, job, &order, LESSON_SHARE);
+    ok = ok && build(job) && open_rig(&rig, job, &order);
+    allow_time(&rig, job, LESSON_SHARE);
+    job->first_tests = json_number_at(report, "tests");
     if (ok)
         lessons_learn(lessons, &rig, order.options.out);
     ok = ok && !rig.is_broken;
@@ -176,7 +185,8 @@ static double campaign_seconds(const struct job *job)
 {
     if (!isfinite(job->seconds))
         return INFINITY;
-    const double finishing = REDUCING_SHARE * job->seconds + FINISHING_SECONDS +
+    const double finishing = (REDUCING_SHARE + JUDGING_SHARE) * job->seconds +
+                             SECONDS_A_TEST * job->first_tests + FINISHING_SECONDS +
                              FINISHING_BUILDS * job->builder.toolchain.seconds;
     return MAX(job->started + job->seconds - finishing - clock_now(), LEAST_SHARE * job->seconds);
 }
@@ -185,7 +195,8 @@ static double campaign_seconds(const struct job *job)
 static void drop_own_loss(json_t *losses)
 {
     for (size_t i = json_array_size(losses); i-- > 0;)
-        if (strstr(json_text_at(json_array_get(losses, i), "site"), "unit_run at "))
+        if (strstr(json_text_at(json_array_get(losses, i), "site"),
+                   ACCOUNT_HARNESS "/" HARNESS_CALLS ":"))
             json_array_remove(losses, i);
 }
 
@@ -205,15 +216,14 @@ static bool finish(struct job *job, struct order *order, json_t *report)
     const char *out = job->options->out;
     struct verifier verifier = {0};
     struct rig rig = {0};
-    bool ok = open_rig(&rig, job, order, REDUCING_SHARE);
+    bool ok = open_rig(&rig, job, order);
     if (ok) {
-        const double began = clock_now(), allowed = rig.deadline - began;
         verifier_open(&verifier, &job->library, rig.commands);
-        rig.deadline = clock_now() + allowed / 3;
-        ok = account_judge_findings(&rig, &verifier, out, job->err);
-        rig.deadline = clock_now() + 2 * allowed / 3;
+        allow_time(&rig, job, REDUCING_SHARE);
+        ok = account_write_tests(&rig, &verifier, out, report, job->err);
+        allow_time(&rig, job, JUDGING_SHARE);
     }
-    ok = ok && account_write_tests(&rig, &verifier, out, report, job->err) &&
+    ok = ok && account_judge_findings(&rig, &verifier, out, report, job->err) &&
          refresh_findings(out, report, job->err);
     verifier_close(&verifier);
     rig_close(&rig);

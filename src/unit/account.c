@@ -34,6 +34,28 @@ bool account_keep_lessons(const struct library *library, const struct lessons *l
     return ok;
 }
 
+static json_t *null_arguments_json(const char *out)
+{
+    char *folder = folder_join(out, NULLS);
+    string_array names = {0};
+    struct error absent;
+    json_t *list = json_array();
+    folder_list(folder, &names, &absent);
+    ARRAY_EACH(name, names) {
+        const char *dash = strrchr(*name, '-');
+        char *path = folder_join(folder, *name);
+        if (dash)
+            json_array_append_new(list,
+                                  json_pack("{ss% ss% so}", "function", *name,
+                                            (size_t)(dash - *name), "parameter", dash + 1,
+                                            strcspn(dash + 1, "."), "source", json_text(path)));
+        free(path);
+    }
+    strings_free(&names);
+    free(folder);
+    return list;
+}
+
 /* Findings */
 
 static char *headline_of(const json_t *finding)
@@ -73,7 +95,7 @@ static bool judge(struct rig *rig, struct verifier *verifier, const char *out, c
 }
 
 bool account_judge_findings(struct rig *rig, struct verifier *verifier, const char *out,
-                            struct error *err)
+                            json_t *report, struct error *err)
 {
     json_t *findings = finding_list(out, STORE_FINDINGS);
     bool ok = true;
@@ -83,33 +105,13 @@ bool account_judge_findings(struct rig *rig, struct verifier *verifier, const ch
         if (!json_object_get(finding, FINDING_EXCUSE) && !json_object_get(finding, FINDING_REPEATS))
             ok = judge(rig, verifier, out, json_object_iter_key(it), finding, err);
     }
+    json_object_set_new(json_object_get(report, "unit"), "null_arguments",
+                        null_arguments_json(out));
     json_decref(findings);
     return ok;
 }
 
-/* The JSON */
-
-static json_t *null_arguments_json(const char *out)
-{
-    char *folder = folder_join(out, NULLS);
-    string_array names = {0};
-    struct error absent;
-    json_t *list = json_array();
-    folder_list(folder, &names, &absent);
-    ARRAY_EACH(name, names) {
-        const char *dash = strrchr(*name, '-');
-        char *path = folder_join(folder, *name);
-        if (dash)
-            json_array_append_new(list,
-                                  json_pack("{ss% ss% so}", "function", *name,
-                                            (size_t)(dash - *name), "parameter", dash + 1,
-                                            strcspn(dash + 1, "."), "source", json_text(path)));
-        free(path);
-    }
-    strings_free(&names);
-    free(folder);
-    return list;
-}
+/* The tests */
 
 static json_t *path_json(const char *out, const char *name)
 {
@@ -141,7 +143,7 @@ static json_t *account_json(const struct rig *rig, const struct verifier *verifi
     add_strings(gaps, &verifier->library->complaints);
     add_strings(gaps, &verifier->gaps);
     // clang-format off
-    return json_pack("{so so so so so so so so so so so}",
+    return json_pack("{so so so so so so so so so so}",
         "file", path_json(out, SOURCE_TESTS),
         "rules", path_json(out, ACCOUNT_RULES),
         "harness", path_json(out, ACCOUNT_HARNESS),
@@ -151,7 +153,6 @@ static json_t *account_json(const struct rig *rig, const struct verifier *verifi
         "dropped_assertions", json_count(varying),
         "functions", json_count(functions),
         "left_out", plan_left_out(rig->api),
-        "null_arguments", null_arguments_json(out),
         "gaps", gaps);
     // clang-format on
 }

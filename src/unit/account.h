@@ -12,9 +12,10 @@
 bool account_keep_lessons(const struct library *library, const struct lessons *lessons,
                           const char *out, struct error *err);
 
-/* Gives each finding its file of C, and excuses those that are the caller's fault. */
+/* Gives each finding its file of C, and excuses those that are the caller's fault. It follows
+ * account_write_tests. */
 bool account_judge_findings(struct rig *rig, struct verifier *verifier, const char *out,
-                            struct error *err);
+                            json_t *report, struct error *err);
 
 /* Writes the tests, and adds the field `unit` to the campaign's JSON. */
 bool account_write_tests(struct rig *rig, struct verifier *verifier, const char *out,

@@ -84,7 +84,8 @@ struct api_record {
     const char *name;
     parameter_array members;
     bool is_handle; /* The library allocates it. */
-    bool is_fed;
+    bool is_plain;  /* Its caller fills it in. */
+    bool is_fed;    /* Its caller only sets its buffers. */
     int32_t describer;
 };
 

@@ -256,6 +256,8 @@ static enum purpose purpose_of(const struct api *api, const struct api_function 
 {
     const struct parameter *object = sole_object(function);
     const struct c_type *result = &function->result.type;
+    if (name_has(function->name, "*realloc"))
+        return PURPOSE_skip;
     if (object && name_has(function->name, "close") &&
         count_takers(api, object->type.record, "free delete destroy"))
         return PURPOSE_call;
@@ -387,6 +389,7 @@ static void add_setters(struct api *api, uint32_t record)
     struct api_function setters[] = {setter_of(api, usage.example, ORIGIN_FILLER),
                                      setter_of(api, usage.example, ORIGIN_FEEDER)};
     const bool is_stream = usage.is_initialised || usage.is_destroyed || !is_plain(setters);
+    api->records.items[record].is_plain = !is_stream;
     keep_members(&setters[0], !is_stream);
     keep_members(&setters[1], false);
     api->records.items[record].is_fed = is_stream && setters[1].parameters.count > 1;

@@ -103,13 +103,21 @@ static void put_form(FILE *out, const struct c_type *type, uint32_t depth)
             depth ? sizeof(void *) : MAX(type->size, 1), type->is_signed);
 }
 
+/* The first or the last may only mark that there is no value. */
 static void put_choices(FILE *out, const json_t *enumerators)
 {
-    fprintf(out, ", .choice_count = %zu, .choices = (const int64_t[]){",
-            json_array_size(enumerators));
-    for (size_t i = 0; i < json_array_size(enumerators); i++)
-        fprintf(out, "%s, ", json_text_at(json_array_get(enumerators, i), "name"));
-    putc('}', out);
+    const size_t count = json_array_size(enumerators);
+    size_t kept = 0;
+    fputs(", .choices = (const int64_t[]){", out);
+    for (size_t i = 0; i < count; i++) {
+        const char *name = json_text_at(json_array_get(enumerators, i), "name");
+        if (count > 3 && (i == 0 || i == count - 1) &&
+            name_ends_in(name, "none invalid count max sentinel"))
+            continue;
+        fprintf(out, "%s, ", name);
+        kept++;
+    }
+    fprintf(out, "}, .choice_count = %zu", kept);
 }
 
 static void put_slot(FILE *out, const struct api_function *function, size_t index,

@@ -186,6 +186,12 @@ static void learn_length(const struct verdict *verdict)
     array->role = array->role == ROLE_string ? ROLE_buffer : array->role;
 }
 
+static void learn_range(struct parameter *parameter, int64_t high)
+{
+    if (parameter && parameter->rule.role == ROLE_number && !parameter->rule.is_given)
+        parameter->rule = (struct rule){ROLE_number, UNIT_NONE, true, .high = high};
+}
+
 /* All verdicts come first, since the harness has the rules as they were. */
 static void study_findings(struct study *study, const char *out)
 {
@@ -204,10 +210,8 @@ static void study_findings(struct study *study, const char *out)
     ARRAY_EACH(verdict, verdicts) {
         if (verdict->misuse && verdict->number != UNIT_NONE)
             learn_length(verdict);
-        if (verdict->huge && verdict->huge->rule.role == ROLE_number &&
-            !verdict->huge->rule.is_given)
-            verdict->huge->rule =
-                (struct rule){ROLE_number, UNIT_NONE, true, .high = API_MOST_AMOUNT};
+        learn_range(verdict->huge, API_MOST_AMOUNT);
+        learn_range(verdict->stray, 0);
         script_free(&verdict->script);
     }
     ARRAY_FREE(verdicts);

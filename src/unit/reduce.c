@@ -6,6 +6,7 @@ enum { MOST_ATTEMPTS = 400, PLAIN_SIZE = 4, PLAIN_NUMBER = 300 };
 
 struct reducer {
     struct rig *rig;
+    enum rig_manner manner;
     byte_array *bytes;
     run_property *holds;
     const void *context;
@@ -20,7 +21,7 @@ static bool attempt(struct reducer *self)
     bool holds = self->attempts++ < MOST_ATTEMPTS && rig_has_time(self->rig);
     if (holds) {
         sequence_encode(&self->sequence, &self->candidate);
-        rig_run(self->rig, &self->candidate, RIG_QUICK);
+        rig_run(self->rig, &self->candidate, self->manner);
         holds = self->holds(self->rig, self->context);
     }
     if (holds)
@@ -97,15 +98,16 @@ static void reduce_call(struct reducer *self, const struct script_call *call)
     }
 }
 
-void reduce(struct rig *rig, byte_array *bytes, run_property *holds, const void *context)
+void reduce(struct rig *rig, enum rig_manner manner, byte_array *bytes, run_property *holds,
+            const void *context)
 {
     struct reducer *self = memory_new(1, sizeof *self);
     struct script script = {0};
-    *self = (struct reducer){rig, bytes, holds, .context = context};
+    *self = (struct reducer){rig, manner, bytes, holds, .context = context};
     unit_sequence_read(&self->sequence, bytes->items, bytes->count);
     drop_calls(self);
     if (rig_has_time(rig)) {
-        rig_run(rig, bytes, RIG_QUICK);
+        rig_run(rig, bytes, manner);
         SWAP(script, rig->script);
     }
     ARRAY_EACH(call, script.calls)

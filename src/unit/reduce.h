@@ -7,4 +7,5 @@
 typedef bool run_property(const struct rig *rig, const void *context);
 
 /* It does what the rig has time for. */
-void reduce(struct rig *rig, byte_array *bytes, run_property *holds, const void *context);
+void reduce(struct rig *rig, enum rig_manner manner, byte_array *bytes, run_property *holds,
+            const void *context);

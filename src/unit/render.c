@@ -42,7 +42,8 @@ static bool is_taken(const struct scope *scope, const char *name, const struct c
 static const char *new_name(struct scope *scope, const char *stem, const struct c_type *type)
 {
     char *words = name_words(stem, '_'), *name = memory_format("%s", words);
-    for (uint32_t number = 2; is_taken(scope, name, type); number++) {
+    for (uint32_t number = strcmp(type->base_spelling, name) == 0 ? 1 : 2;
+         is_taken(scope, name, type); number++) {
         free(name);
         name = memory_format("%s%u", words, number);
     }

@@ -1,5 +1,8 @@
 /* A test's duty is the branches that no other chosen one takes. It is reduced as far as it keeps
- * those, and is named for them. */
+ * those, and is named for them.
+ *
+ * The tests will run in one process, and so they do here. But one that sets the library's globals
+ * gets a process of its own, and comes last in the file. */
 #include "unit/shortlist.h"
 
 #include "base/bitset.h"
@@ -7,7 +10,8 @@
 
 struct candidate {
     byte_array bytes;
-    index_array branches; /* In rising order, from a clean run. */
+    index_array branches; /* In rising order. */
+    enum rig_manner manner;
     bool is_chosen;
 };
 
@@ -16,6 +20,37 @@ struct shortlist {
     ARRAY(struct candidate) candidates;
     uint32_t *takers; /* For each branch, how many chosen ones. */
 };
+
+/* Such a call can only be for its effect on all that follows. */
+static bool sets_globals(const struct api *api, const struct api_function *function)
+{
+    bool does = function->origin == ORIGIN_HEADER && function->purpose == PURPOSE_call &&
+                function->result.type.base == BASE_void && !function->result.type.depth;
+    ARRAY_EACH(parameter, function->parameters) {
+        const struct api_record *record = &api->records.items[parameter->type.record];
+        const enum unit_role role = parameter->rule.role;
+        does &= role == ROLE_object ? record->is_plain : role != ROLE_fresh && role != ROLE_out;
+    }
+    return does;
+}
+
+/* It reads an id as the driver does. */
+static enum rig_manner manner_for(const struct api *api, const byte_array *bytes)
+{
+    static struct unit_sequence sequence;
+    unit_sequence_read(&sequence, bytes->items, bytes->count);
+    for (const struct unit_call *call = sequence.calls; call < sequence.calls + sequence.count;
+         call++) {
+        const struct api_function *best = NULL;
+        ARRAY_EACH(each, api->functions)
+            if (each->is_chosen &&
+                (!best || (uint16_t)(each->id - call->id) < (uint16_t)(best->id - call->id)))
+                best = each;
+        if (best && sets_globals(api, best))
+            return RIG_CLEAN;
+    }
+    return RIG_QUICK;
+}
 
 static bool is_test(const struct rig *rig)
 {
@@ -101,29 +136,19 @@ static bool does_duty(const struct rig *rig, const void *context)
     return does;
 }
 
-/* Quick runs may lack a part of the duty, so a clean one has the last word. */
+/* One whose duty is what the library does only once in a process stays as it is. */
 static void reduce_candidate(struct shortlist *self, struct candidate *candidate,
                              const index_array *duty)
 {
     struct rig *rig = self->rig;
-    index_array quick_duty = {0}, branches = {0};
-    byte_array smaller = {0};
-    ARRAY_ASSIGN(quick_duty, duty->items, duty->count);
-    ARRAY_ASSIGN(smaller, candidate->bytes.items, candidate->bytes.count);
-    rig_run(rig, &smaller, RIG_QUICK);
-    list_branches(rig, &branches);
-    intersect(&quick_duty, &branches);
-    reduce(rig, &smaller, does_duty, &quick_duty);
-    rig_run(rig, &smaller, RIG_CLEAN);
-    if (does_duty(rig, duty)) {
-        set_chosen(self, candidate, false);
-        SWAP(candidate->bytes, smaller);
-        list_branches(rig, &candidate->branches);
-        set_chosen(self, candidate, true);
-    }
-    ARRAY_FREE(quick_duty);
-    ARRAY_FREE(branches);
-    ARRAY_FREE(smaller);
+    rig_run(rig, &candidate->bytes, candidate->manner);
+    if (!does_duty(rig, duty))
+        return;
+    set_chosen(self, candidate, false);
+    reduce(rig, candidate->manner, &candidate->bytes, does_duty, duty);
+    rig_run(rig, &candidate->bytes, candidate->manner);
+    list_branches(rig, &candidate->branches);
+    set_chosen(self, candidate, true);
 }
 
 static void prune(struct shortlist *self, bool reduces)
@@ -183,36 +208,18 @@ static char *name_for(const struct script *script, const char *within, const tes
     return numbered;
 }
 
-/* Such a call can only be for its effect on all that follows. */
-static bool sets_globals(const struct unit_test *test, const struct api *api)
+static int by_turn(const void *a, const void *b)
 {
-    ARRAY_EACH(call, test->script.calls) {
-        const struct api_function *function = call->function;
-        bool is_global = call->position && function->origin == ORIGIN_HEADER &&
-                         function->result.type.base == BASE_void && !function->result.type.depth;
-        ARRAY_EACH(parameter, function->parameters)
-            is_global &= parameter->rule.role != ROLE_object ||
-                         !api->records.items[parameter->type.record].is_handle;
-        if (is_global)
-            return true;
-    }
-    return false;
-}
-
-static int by_turn(const void *a, const void *b, void *api)
-{
-    const int order = sets_globals(a, api) - sets_globals(b, api);
-    return order ? order
-                 : strverscmp(((const struct unit_test *)a)->name,
-                              ((const struct unit_test *)b)->name);
+    const struct unit_test *x = a, *y = b;
+    return x->is_last != y->is_last ? x->is_last - y->is_last : strverscmp(x->name, y->name);
 }
 
 static void add_test(struct shortlist *self, struct candidate *candidate, test_array *tests)
 {
-    struct unit_test test = {0};
+    struct unit_test test = {.is_last = candidate->manner == RIG_CLEAN};
     index_array duty = {0};
     list_taken_by(self, candidate, 1, &duty);
-    rig_run(self->rig, &candidate->bytes, RIG_CLEAN);
+    rig_run(self->rig, &candidate->bytes, candidate->manner);
     if (is_test(self->rig) && duty.count) {
         SWAP(test.script, self->rig->script);
         SWAP(test.branches, candidate->branches);
@@ -228,8 +235,10 @@ void shortlist_make(test_array *tests, struct rig *rig, const sequence_array *se
         rig, .takers = memory_new(rig->program.branch_count + rig->api->functions.count,
                                   sizeof *self.takers)};
     ARRAY_EACH(bytes, *sequences) {
-        struct candidate candidate = {0};
-        rig_run(rig, bytes, RIG_CLEAN);
+        struct candidate candidate = {.manner = manner_for(rig->api, bytes)};
+        rig_run(rig, bytes, candidate.manner);
+        if (rig->script.leaks) /* It may only have filled a cache. */
+            rig_run(rig, bytes, candidate.manner);
         if (!is_test(rig))
             continue;
         ARRAY_ASSIGN(candidate.bytes, bytes->items, bytes->count);
@@ -247,7 +256,7 @@ void shortlist_make(test_array *tests, struct rig *rig, const sequence_array *se
         ARRAY_FREE(candidate->branches);
     }
     if (tests->count)
-        qsort_r(tests->items, tests->count, sizeof *tests->items, by_turn, (void *)rig->api);
+        qsort(tests->items, tests->count, sizeof *tests->items, by_turn);
     ARRAY_FREE(self.candidates);
     free(self.takers);
 }

@@ -7,6 +7,7 @@ struct unit_test {
     char *name;
     struct script script;
     index_array branches;
+    bool is_last;    /* It may set globals. */
     bool is_dropped; /* It failed where it was compiled. */
 };
 

@@ -14,7 +14,7 @@ static const char TESTS_HEAD[] =
     " * fails shows that something has changed.\n *\n"
     " * Build this file with the library. It prints TAP, and exits with 0 if all is well. The "
     "name\n"
-    " * of a test, as an argument, runs that one alone. */\n";
+    " * of tests, as arguments, run only those. */\n";
 
 /* One that is not used would earn a warning. */
 static void put_helpers(FILE *out, const char *body)

@@ -4,6 +4,7 @@
 
 #include "store/finding.h"
 #include "store/folder.h"
+#include "unit/names.h"
 #include "unit/reduce.h"
 
 #define CALLER "unit_call_"
@@ -41,7 +42,7 @@ void verdict_reduce(struct rig *rig, byte_array *bytes)
     if (clean.run.limit == LIMIT_NONE && rig_has_time(rig)) {
         rig_run(rig, bytes, RIG_QUICK);
         const struct failure quick = failure_of(rig);
-        reduce(rig, &smaller, fails_alike, &quick);
+        reduce(rig, RIG_QUICK, &smaller, fails_alike, &quick);
         rig_run(rig, &smaller, RIG_CLEAN);
         if (fails_alike(rig, &clean))
             SWAP(*bytes, smaller);
@@ -95,6 +96,21 @@ static struct parameter *find_huge_number(const struct script *script)
             if (fact->event == EVENT_takes && fact->tag == TAG_INTEGER &&
                 (uint64_t)fact->integer > HUGE_NUMBER)
                 found = api_slot(call->function, fact->first);
+    return found;
+}
+
+/* It is the length of what the caller should have put somewhere. */
+static struct parameter *find_stray_length(const struct script *script)
+{
+    struct parameter *found = NULL;
+    ARRAY_EACH(call, script->calls) {
+        for (size_t i = 0; i < call->function->parameters.count; i++) {
+            struct parameter *parameter = api_slot(call->function, i);
+            if (parameter->rule.role == ROLE_number && script_argument(call, i)->integer &&
+                !call->function->result.type.depth && name_ends_in(parameter->name, "len length"))
+                found = parameter;
+        }
+    }
     return found;
 }
 
@@ -174,7 +190,11 @@ static const char *misuse_of(struct verdict *verdict, const json_t *finding, con
     if ((meets_limit || strstr(detail, "stack overflow") || strstr(report, "stack-overflow")) &&
         relates_objects(script))
         return "objects may have been linked in a circle";
-    return misuse_of_memory(verdict, report);
+    const char *misuse = misuse_of_memory(verdict, report);
+    if (!misuse && finding_is(finding, OUTCOME_CRASH) &&
+        (verdict->stray = find_stray_length(script)))
+        return "a length was given that goes with no argument";
+    return misuse;
 }
 
 struct verdict verdict_reach(struct rig *rig, const char *folder, const json_t *finding)

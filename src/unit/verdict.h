@@ -12,7 +12,8 @@ struct verdict {
     /* If a number looks like the length of an array that was overrun, these two parameters of the
      * last call; else UNIT_NONE. */
     int32_t number, array;
-    struct parameter *huge; /* One whose argument is out of all proportion, or NULL. */
+    struct parameter *stray; /* A length that goes with no argument, or NULL. */
+    struct parameter *huge;  /* One whose argument is out of all proportion, or NULL. */
 };
 
 /* For the finding in `folder`, whose FINDING_FILE is `finding`. Free its script afterwards. */

@@ -19,7 +19,7 @@ static const struct {
     {"cc", {"-O1"}, 10},
 };
 
-struct trying {
+struct attempt {
     struct verifier *verifier;
     const test_array *tests;
     mark_array marks;
@@ -62,37 +62,43 @@ void verifier_close(struct verifier *verifier)
     strings_free(&verifier->gaps);
 }
 
-/* `test` may be NULL. True if it came to its end, whatever its assertions said. */
-static bool run(struct trying *check, const char *test, uint32_t timeouts)
+/* Runs so many tests, or with none, all. True if it came to its end, whatever its assertions said.
+ */
+static bool run(struct attempt *self, struct unit_test *const *tests, size_t count)
 {
-    struct command command = check->verifier->command;
+    struct command command = self->verifier->command;
+    const char **argv = memory_new(count + 2, sizeof *argv);
+    argv[0] = self->program;
+    for (size_t i = 0; i < count; i++)
+        argv[i + 1] = tests[i]->name;
     const int32_t output = memfd_create("pathsmith-tap", MFD_CLOEXEC);
     struct replay_result result = {0};
     struct input input = {0};
-    command.argv = (const char *[]){check->program, test, NULL};
-    command.limits.seconds *= timeouts;
+    command.argv = argv;
+    command.limits.seconds *= self->tests ? SUITE_TIMEOUTS : 1;
     input_clear(&input, &command.layout);
     const bool has_run = replay_run(&command, &input, (struct replay_setting){output, .errors = -1},
-                                    &result, check->err);
+                                    &result, self->err);
     lseek(output, 0, SEEK_SET);
-    file_read_all(output, &check->output);
+    file_read_all(output, &self->output);
     close(output);
     ARRAY_FREE(input);
-    ARRAY_EACH(byte, check->output)
+    free(argv);
+    ARRAY_EACH(byte, self->output)
         *byte = *byte ? *byte : ' ';
     return has_run && result.outcome == OUTCOME_EXIT &&
-           (result.status == 0 || strstr((const char *)check->output.items, "not ok "));
+           (result.status == 0 || strstr((const char *)self->output.items, "not ok "));
 }
 
 /* Drops what is on each line whose number follows `lead`. True if that is anything. */
-static bool drop_lines(const struct trying *check, const byte_array *text, const char *lead,
+static bool drop_lines(const struct attempt *self, const byte_array *text, const char *lead,
                        bool drops_tests)
 {
     bool has_dropped = false;
     for (const char *at = (const char *)text->items; at && (at = strstr(at, lead));) {
         const uint64_t line = strtoul(at += strlen(lead), NULL, 10);
         const struct source_mark *mark = NULL;
-        ARRAY_EACH(each, check->marks)
+        ARRAY_EACH(each, self->marks)
             mark = each->line <= line ? each : mark;
         if (!mark || !mark->test)
             continue;
@@ -102,42 +108,63 @@ static bool drop_lines(const struct trying *check, const byte_array *text, const
     return has_dropped;
 }
 
-/* After the whole has crashed, hung or leaked. If no test does so alone, it takes the one that was
- * running, or else the last. */
-static void drop_culprits(struct trying *check)
+static size_t count_finished(const struct attempt *self, struct unit_test *const *tests,
+                             size_t count)
 {
-    struct unit_test *running = NULL;
-    bool is_found = false, has_dropped = false;
-    ARRAY_EACH(test, *check->tests) {
-        char *line = memory_format(" - %s\n", test->name);
-        if (!test->is_dropped && !is_found) {
-            running = test;
-            is_found = !check->output.items || !strstr((const char *)check->output.items, line);
-        }
+    const char *at = (const char *)self->output.items;
+    size_t finished = 0;
+    for (; finished < count; finished++) {
+        char *line = memory_format(" - %s\n", tests[finished]->name);
+        at = at ? strstr(at, line) : NULL;
         free(line);
+        if (!at)
+            break;
     }
-    ARRAY_EACH(test, *check->tests)
-        if (!test->is_dropped && (!is_found || test >= running) && !run(check, test->name, 1))
-            has_dropped = test->is_dropped = true;
-    if (running && !has_dropped)
-        running->is_dropped = true;
+    return finished;
+}
+
+/* A crash or a hang shows where it is. A leak shows only at the end, and is sought by halves. True
+ * if any test is dropped. */
+static bool drop_culprits(struct attempt *self, struct unit_test *const *tests, size_t count)
+{
+    if (!count || run(self, tests, count))
+        return false;
+    const size_t finished = count_finished(self, tests, count), half = count / 2;
+    if (finished < count) {
+        tests[finished]->is_dropped = true;
+        drop_culprits(self, tests + finished + 1, count - finished - 1);
+    } else if (!half || !(drop_culprits(self, tests, half) +
+                          drop_culprits(self, tests + half, count - half))) {
+        tests[count - 1]->is_dropped = true;
+    }
+    return true;
+}
+
+static void drop_all_culprits(struct attempt *self)
+{
+    ARRAY(struct unit_test *) left = {0};
+    ARRAY_EACH(test, *self->tests)
+        if (!test->is_dropped)
+            ARRAY_PUSH(left, test);
+    drop_culprits(self, left.items, left.count);
+    ARRAY_FREE(left);
 }
 
 /* True if nothing had to be dropped. */
-static bool holds_on(struct trying *check, size_t build)
+static bool holds_on(struct attempt *self, size_t build)
 {
-    struct toolchain *toolchain = &check->verifier->toolchains[build];
+    struct toolchain *toolchain = &self->verifier->toolchains[build];
     struct error why;
     const bool is_built = toolchain_link(
-        toolchain, (const char *[]){"-Wall", "-Wextra", check->source, NULL}, check->program, &why);
-    bool has_dropped = drop_lines(check, &toolchain->output, SOURCE_TESTS ":", true);
+        toolchain, (const char *[]){"-Wall", "-Wextra", self->source, NULL}, self->program, &why);
+    bool has_dropped = drop_lines(self, &toolchain->output, SOURCE_TESTS ":", true);
     if (!is_built && !has_dropped)
-        give_up_build(check->verifier, build, why.message);
+        give_up_build(self->verifier, build, why.message);
     for (uint32_t i = 0; is_built && i < builds[build].runs; i++) {
-        const bool has_ended = run(check, NULL, SUITE_TIMEOUTS);
-        has_dropped |= drop_lines(check, &check->output, "# line ", false);
+        const bool has_ended = run(self, NULL, 0);
+        has_dropped |= drop_lines(self, &self->output, "# line ", false);
         if (!has_ended) {
-            drop_culprits(check);
+            drop_all_culprits(self);
             return false;
         }
     }
@@ -155,36 +182,36 @@ static bool has_tests(const test_array *tests)
 bool verifier_write_tests(struct verifier *verifier, const test_array *tests, const char *folder,
                           struct error *err)
 {
-    struct trying check = {verifier, tests, .source = folder_join(folder, SOURCE_TESTS),
+    struct attempt self = {verifier, tests, .source = folder_join(folder, SOURCE_TESTS),
                            .program = folder_join(verifier->library->scratch, "unit_test"),
                            .err = err};
     bool ok = true, holds = false;
     for (uint32_t round = 0; ok && !holds; round++) {
-        ok = source_write_tests(verifier->library, tests, folder, &check.marks, err);
+        ok = source_write_tests(verifier->library, tests, folder, &self.marks, err);
         holds = true;
         if (round == MOST_ROUNDS)
             ARRAY_PUSH(verifier->gaps,
                        memory_format("the tests still varied after %d rounds", MOST_ROUNDS));
         for (size_t build = 0; ok && round < MOST_ROUNDS && build < VERIFIER_BUILDS; build++)
-            holds &= !verifier->is_usable[build] || !has_tests(tests) || holds_on(&check, build);
+            holds &= !verifier->is_usable[build] || !has_tests(tests) || holds_on(&self, build);
     }
-    ARRAY_FREE(check.marks);
-    ARRAY_FREE(check.output);
-    free(check.source);
-    free(check.program);
+    ARRAY_FREE(self.marks);
+    ARRAY_FREE(self.output);
+    free(self.source);
+    free(self.program);
     return ok;
 }
 
 bool verifier_sees_failure(struct verifier *verifier, const char *source)
 {
     struct error ignored;
-    struct trying check = {verifier, .program = folder_join(verifier->library->scratch, "finding"),
+    struct attempt self = {verifier, .program = folder_join(verifier->library->scratch, "finding"),
                            .err = &ignored};
     const bool fails = verifier->is_usable[0] &&
                        toolchain_link(verifier->toolchains, (const char *[]){"-w", source, NULL},
-                                      check.program, &ignored) &&
-                       !run(&check, NULL, 1);
-    ARRAY_FREE(check.output);
-    free(check.program);
+                                      self.program, &ignored) &&
+                       !run(&self, NULL, 0);
+    ARRAY_FREE(self.output);
+    free(self.program);
     return fails;
 }

@@ -182,7 +182,7 @@ static json_t *fingerprints_json(const json_t *finding)
 
 static const char *level_of(const json_t *finding)
 {
-    if (finding_is_old(finding))
+    if (finding_is_old(finding) || json_object_get(finding, FINDING_EXCUSE))
         return "note";
     return finding_fails_campaign(finding) && !finding_is(finding, OUTCOME_DIFFERENCE) ? "error"
                                                                                        : "warning";

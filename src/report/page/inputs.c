@@ -114,6 +114,9 @@ static void put_finding(const struct page *page, const struct kept_input *kept)
                   json_text_at(finding, "detail"));
     if (json_text_at(finding, FINDING_DOUBT))
         markup_printf(out, "<p>It may be old: %s.</p>", json_text_at(finding, FINDING_DOUBT));
+    if (json_text_at(finding, FINDING_EXCUSE))
+        markup_printf(out, "<p>It counts as the caller's fault: %s.</p>",
+                      json_text_at(finding, FINDING_EXCUSE));
     put_stack(page, json_object_get(finding, "stack"));
     fputs("</div><div>", out);
     put_input(page, kept, MOST_FINDING_BYTES);
