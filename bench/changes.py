@@ -2,7 +2,6 @@
 """How many random one-line edits --diff and --against expose, beside a libFuzzer that compares the
 two builds. Only edits that a one-minute corpus does not expose count."""
 
-import contextlib
 import json
 import os
 import queue
@@ -25,8 +24,9 @@ import sandbox
 from pairs import Edited, Library
 
 CORPUS_SECONDS = 60
-LIBFUZZERS = {"libfuzzer": [], "libfuzzer-values": ["-use_value_profile=1"],
-              "libfuzzer-focus": ["-use_value_profile=1", "-entropic=0", "-focus_function={}"]}
+LIBFUZZERS: dict[str, Sequence[str]] = {
+    "libfuzzer": [], "libfuzzer-values": ["-use_value_profile=1"],
+    "libfuzzer-focus": ["-use_value_profile=1", "-entropic=0", "-focus_function={}"]}
 
 
 def corpus_of(library: Library, build: Path) -> Path:
@@ -99,8 +99,9 @@ def run_ours(edited: Edited, build: Path, options: Sequence[str], core: int, sec
     library = edited.library
     command: list[common.Word] = [
         "taskset", "-c", core, build / "bin/pathsmith", "run", "-t", f"{seconds}s", "-j", 1,
-        "--seed", 2, *library.subject.subject.source, "-i", library.home / "corpus", "-o", out / "o",
-        "--diff", "diff", "--against", library.home / "old", *options, "--", "./new"]
+        "--seed", 2, *library.subject.subject.source, "-i", library.home / "corpus",
+        "-o", out / "o", "--diff", "diff", "--against", library.home / "old", *options,
+        "--", "./new"]
     start, seen = time.time(), set[Path]()
     with subprocess.Popen([str(word) for word in command], cwd=edited.folder,
                           stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
@@ -139,8 +140,9 @@ def run_libfuzzer(edited: Edited, options: Sequence[str], core: int, seconds: in
     start = time.time()
     while (left := start + seconds - time.time()) > 0:
         command = ["taskset", "-c", core, *sandbox.confined([
-            "timeout", left, library.home / "pair", *libfuzzer.OPTIONS, *pairs.LIMITS,
-            *(option.format(function_of(edited)) for option in options), f"-seed={int(left * 1000)}",
+            "timeout", str(left), library.home / "pair", *libfuzzer.OPTIONS, *pairs.LIMITS,
+            *(option.format(function_of(edited)) for option in options),
+            f"-seed={int(left * 1000)}",
             f"-max_len={library.subject.subject.max_bytes()}", f"-artifact_prefix={out}/found-",
             out / "corpus"], out)]
         subprocess.run([str(word) for word in command], cwd=edited.folder, capture_output=True,
@@ -171,13 +173,15 @@ def main() -> None:
 
     def trial(edited: Edited, tool: str) -> tuple[Optional[float], bool]:
         core = cores.get()
-        with tempfile.TemporaryDirectory() as out, contextlib.ExitStack() as ending:
-            ending.callback(cores.put, core)
-            if tool in LIBFUZZERS:
-                return run_libfuzzer(edited, LIBFUZZERS[tool], core, arguments.seconds,
-                                     Path(out)), False
-            return run_ours(edited, arguments.build, tool.split()[1:], core, arguments.seconds,
-                            Path(out))
+        try:
+            with tempfile.TemporaryDirectory() as out:
+                if tool in LIBFUZZERS:
+                    return run_libfuzzer(edited, LIBFUZZERS[tool], core, arguments.seconds,
+                                         Path(out)), False
+                return run_ours(edited, arguments.build, tool.split()[1:], core, arguments.seconds,
+                                Path(out))
+        finally:
+            cores.put(core)
 
     def table(chosen: Sequence[Edited], names: Sequence[str]) -> None:
         chosen = [each for each in chosen if re.search(arguments.only, each.folder.name)]
@@ -185,7 +189,8 @@ def main() -> None:
         for each, row in zip(chosen, rows):
             cells = (f"{when:5.1f}" if when else "alarm" if alarm else "    -"
                      for when, alarm in (cell.result() for cell in row))
-            print(*cells, each.folder.name, f"{each.library.name}/{each.file}:{each.line}", flush=True)
+            print(*cells, each.folder.name, f"{each.library.name}/{each.file}:{each.line}",
+                  flush=True)
         for column, tool in enumerate(names):
             results = [row[column].result() for row in rows]
             print(f"{tool}: {sum(when is not None for when, _ in results)} of {len(rows)} exposed, "

@@ -90,8 +90,8 @@ class Library:
         self.link_ours(list(self.objects(self.ours).values()), self.home / "old")
 
     def link_ours(self, objects: Sequence[Path], target: Path) -> None:
-        common.call([*self.compilers[self.ours], "-fsanitize=fuzzer", *objects, "-lm", "-o", target],
-                    self.home)
+        common.call([*self.compilers[self.ours], "-fsanitize=fuzzer", *objects, "-lm",
+                     "-o", target], self.home)
 
     def covered_lines(self, corpus: Path) -> dict[str, set[int]]:
         """By llvm-cov, for each file that may be edited."""
@@ -127,8 +127,9 @@ class Edited:
     def objects(self, compiler: str) -> Optional[list[Path]]:
         """None if the edit does not compile."""
         own = self.folder / f"{compiler}.o"
-        compiles = self.library.compile(compiler, self.folder / self.file, self.file, own)
-        return list({**self.library.objects(compiler), self.file: own}.values()) if compiles else None
+        if not self.library.compile(compiler, self.folder / self.file, self.file, own):
+            return None
+        return list({**self.library.objects(compiler), self.file: own}.values())
 
     def build_for_libfuzzer(self) -> bool:
         objects = self.objects("libfuzzer")
@@ -140,6 +141,6 @@ class Edited:
         self.library.link_ours(self.objects(self.library.ours) or [], self.folder / "new")
 
     def is_exposed_by(self, test: Path) -> bool:
-        """The judge is libFuzzer's build. An input on which the old library fails proves nothing."""
+        """The judge is libFuzzer's build. An input that the old library fails proves nothing."""
         return not self.library.agrees(self.folder, [test]) \
             and self.library.agrees(self.library.home, [test])

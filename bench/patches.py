@@ -1,6 +1,6 @@
 #!/usr/bin/env python3
-"""The lines of Debian's own patches that a campaign covers, with --diff and without. The builds have
-all of a package's patches, so one that a later one has overwritten is passed over."""
+"""The lines of Debian's own patches that a campaign covers, with --diff and without. The builds
+have all of a package's patches, so one that a later one has overwritten is passed over."""
 
 import json
 import os
@@ -79,7 +79,8 @@ def main() -> None:
                 row = [len(places), without / len(seeds),
                        sum(result["covered"] for result in results) / len(seeds)]
                 sums = [total + more for total, more in zip(sums, row)]
-                print(f"| {name}: {patch.stem[:40]} |", *(f"{cell:g} |" for cell in row), flush=True)
+                print(f"| {name}: {patch.stem[:40]} |", *(f"{cell:g} |" for cell in row),
+                      flush=True)
     print("| All |", *(f"{cell:g} |" for cell in sums))
 
 

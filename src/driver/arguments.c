@@ -5,7 +5,6 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 enum { MOST_ROOM = 4096 };
@@ -282,12 +281,4 @@ bool unit_loans_end(struct unit_loans *loans)
     if (loans->has_file)
         unlink(UNIT_FILE);
     return are_back;
-}
-
-/* As a test's is, but without a name on any disk. */
-FILE *unit_stream_of(const void *bytes, size_t size)
-{
-    const int fd = (int)syscall(SYS_memfd_create, "unit", 0);
-    (void)!pwrite(fd, bytes, size, 0);
-    return fd < 0 ? NULL : fdopen(fd, "r+");
 }

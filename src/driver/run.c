@@ -2,11 +2,15 @@
  *
  * A run that proves to be misuse is given up, and not kept. Neither is one that leaves blocks
  * behind for what may be our own fault. If they can only be the library's, it has leaked. */
+#include "run.h"
+
 #include "blocks.h"
 #include "observation.h"
 #include "preconditions.h"
 
 #include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 enum { MOST_REFERENCES = 4 };
 
@@ -256,4 +260,11 @@ int unit_run(const uint8_t *data, size_t size)
         unit_transcribe(EVENT_ends, left, 0, (struct unit_datum){0});
     unit_transcript_flush();
     return run.is_misuse || (left && run.may_leak) ? -1 : 0;
+}
+
+FILE *unit_stream_of(const void *bytes, size_t size)
+{
+    const int fd = (int)syscall(SYS_memfd_create, "unit", 0);
+    (void)!pwrite(fd, bytes, size, 0);
+    return fd < 0 ? NULL : fdopen(fd, "r+");
 }

@@ -6,7 +6,6 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-#include <stdio.h>
 
 /* X(name, what the file of rules says of it) */
 #define UNIT_ROLES(X)                                                                    \
@@ -98,10 +97,6 @@ extern const struct unit_type unit_types[];
  * the second keeps blocks from looking leaked. */
 void unit_copy(void *to, const void *from, size_t size);
 extern void *unit_forgiven[UNIT_MOST_BLOCKS];
-
-/* For calls.c. The first gives what a libFuzzer harness returns. */
-int unit_run(const uint8_t *data, size_t size);
-FILE *unit_stream_of(const void *bytes, size_t size);
 
 /* The chosen function whose id is the next from `id` on. So any bytes name one. */
 static inline const struct unit_function *unit_function_of(uint16_t id)

@@ -1,9 +1,8 @@
 #include "transcript.h"
 
-#include "sequence.h"
-
 #include <inttypes.h>
 #include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>

@@ -160,10 +160,12 @@ static json_t *account_json(const struct rig *rig, const struct verifier *verifi
 bool account_write_tests(struct rig *rig, struct verifier *verifier, const char *out,
                          json_t *report, struct error *err)
 {
-    char *folder = folder_join(out, STORE_TESTS);
+    char *folder = folder_join(out, STORE_TESTS), *seeds = folder_join(out, ACCOUNT_SEEDS);
     sequence_array sequences = {0};
     test_array tests = {0};
+    sequences_load(&sequences, seeds); /* A function with no branch has no test. */
     sequences_load(&sequences, folder);
+    free(seeds);
     shortlist_make(&tests, rig, &sequences);
     const bool ok = !rig->is_broken && verifier_write_tests(verifier, &tests, out, err);
     json_object_set_new(report, "unit", account_json(rig, verifier, &tests, out));

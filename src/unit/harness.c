@@ -11,7 +11,7 @@ static void put_head(const struct library *library, const char *what, FILE *out)
 {
     fprintf(out, "/* %s Written by `pathsmith unit`. */\n", what);
     library_put_includes(library, NULL, out);
-    fputs("#include \"table.h\"\n\n", out);
+    fputs("#include \"run.h\"\n\n", out);
 }
 
 static void put_caller_name(FILE *out, const struct api_function *function)

@@ -78,7 +78,7 @@ void sequences_load(sequence_array *sequences, const char *folder)
     ARRAY_EACH(name, names) {
         char *path = folder_join(folder, *name);
         byte_array bytes = {0};
-        if (sequence_load(&bytes, path))
+        if (sequence_load(&bytes, path) || file_read_regular(path, &bytes))
             ARRAY_PUSH(*sequences, bytes);
         else
             ARRAY_FREE(bytes);

@@ -50,7 +50,7 @@ static inline struct hit_list rig_hits(const struct rig *rig)
 
 /* The sequence must not point into `bytes`. */
 void sequence_encode(const struct unit_sequence *sequence, byte_array *bytes);
-/* Appends the input of each test, or finding, that `folder` has. */
+/* Appends the input of each test, and each plain file, that `folder` has. */
 void sequences_load(sequence_array *sequences, const char *folder);
 /* Writes each as a file of `folder`. */
 bool sequences_save(const sequence_array *sequences, const char *folder, struct error *err);

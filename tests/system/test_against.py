@@ -82,8 +82,8 @@ class AgeTest(AgainstCase):
             {
                 return b > 5 ? 1 : 2;
             }
-            int main""").replace("    const unsigned a", "    char *block = calloc(4, 1);\n    unsigned a")
-        body = "    if (a == 1) result = block[4];\n    if (a == 2) result = edited(b) + block[5];\n"
+            int main""").replace("const unsigned a", "char *block = calloc(4, 1);\n unsigned a")
+        body = "if (a == 1) result = block[4];\nif (a == 2) result = edited(b) + block[5];\n"
         self.build(body, body, start=start)
         self.compile((self.dir / "new.c").read_text().replace("b > 5", "b >= 6"), name="new")
         self.write("change.diff", diff_of("new.c", *((self.dir / name).read_text()
@@ -206,8 +206,8 @@ class JobTest(Case):
 
         def job(source, expect):
             self.write("main.c", source)
-            self.call(ROOT / "examples/ci/test-change.sh", "HEAD", "$CC main.c -o program", "program",
-                      env=variables, expect=expect)
+            self.call(ROOT / "examples/ci/test-change.sh", "HEAD", "$CC main.c -o program",
+                      "program", env=variables, expect=expect)
             return (self.dir / "pathsmith-results/summary.md").read_text()
 
         self.write("main.c", old)

@@ -126,7 +126,8 @@ class ReadingTest(DiffCase):
         edit = ("src/main.c", "c == 'W'", "c == 'w'")
         plain = undoing(*edit)
         earlier = MAIN.replace("c == 'w'", "c == 'V'")
-        others = ("diff --git a/logo.png b/logo.png\nBinary files a/logo.png and b/logo.png differ\n"
+        others = ("diff --git a/logo.png b/logo.png\n"
+                  "Binary files a/logo.png and b/logo.png differ\n"
                   "diff --git a/gone.c b/gone.c\ndeleted file mode 100644\n--- a/gone.c\n"
                   "+++ /dev/null\n@@ -1 +0,0 @@\n-int gone;\n\\ No newline at end of file\n"
                   + diff_of("README", "-- a\n", "++ b\n"))
@@ -184,11 +185,13 @@ class CampaignTest(DiffCase):
         done = self.pathsmith("run", "-n", 60, "--stdin", 1, "--diff", "-", "--", "./program",
                               input=diff)
         lines = self.report("show", "pathsmith-out")["changed_lines"]
-        missed = {line["location"]: (line["reason"], line["blocked_at"]) for line in lines["missed"]}
+        missed = {line["location"]: (line["reason"], line["blocked_at"])
+                  for line in lines["missed"]}
         self.assertEqual(missed, {at('puts("impossible")'): ("unsatisfiable", at("if (c > 300)"))})
         self.assertEqual(lines["covered"], lines["total"] - 1)
         self.assertEqual((lines["branches_covered"], lines["branches_total"]), (9, 10))
-        test, = (line["test"] for line in lines["reached"] if line["location"] == at("return FANCY"))
+        test, = (line["test"] for line in lines["reached"]
+                 if line["location"] == at("return FANCY"))
         self.assertEqual((self.dir / test / "stdin").read_text(), "f")
         self.assertIn(f"behind a branch at {at('if (c > 300)')}: unsatisfiable", done.stdout)
         self.pathsmith("report", "pathsmith-out")

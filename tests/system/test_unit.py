@@ -29,7 +29,8 @@ class WholeTest(UnitCase):
             self.assertEqual([line.split(" - ")[0] for line in lines[1:]],
                              [f"ok {number + 1}" for number in range(unit["tests"])])
         for expected in (r"URGENCY_(LOW|HIGH)\)", r"queue_count\(\w+, &count\)", "digest_end",
-                         r"\.on_full = on_full_stub", r"stream_of\(", r'CHECK_TEXT\(text, "0 waiting'):
+                         r"\.on_full = on_full_stub", r"stream_of\(",
+                         r'CHECK_TEXT\(text, "0 waiting'):
             self.assertRegex(text, expected)
         self.assertIn("queue_identity(", text)
         self.assertNotRegex(text, r"CHECK_INT\(queue_identity\(q")
@@ -53,7 +54,8 @@ class WholeTest(UnitCase):
         command = [*OPTIONS, "queue.h", "broken.h", "more.h", "--", "queue.c"]
         report = self.report("unit", *command, expect=1)
         unit = report["unit"]
-        self.assertEqual([each["function"] for each in unit["left_out"]], ["queue_log", "undefined"])
+        self.assertEqual([each["function"] for each in unit["left_out"]],
+                         ["queue_log", "undefined"])
         self.assertIn("does not link", unit["left_out"][1]["why"])
         self.assertRegex(unit["gaps"][0], "broken.h does not parse: .*unknown_t")
         self.check_tests(unit)
@@ -63,7 +65,7 @@ class WholeTest(UnitCase):
         for rule in ("queue_push m object kept\n", "message_new size length bytes\n",
                      "queue_peek q object nullable\n", "digest_init d fresh\n"):
             self.assertIn(rule, rules)
-        rules = "\ufeff" + rules.replace("queue_write call", "queue_write skip").replace("\n", "\r\n")
+        rules = "\ufeff" + rules.replace("_write call", "_write skip").replace("\n", "\r\n")
         self.write(unit["rules"], rules)
         resumed = self.pathsmith("unit", "--resume", *command, expect=1).stdout
         self.assertIn("queue_write: its rule is skip", resumed)
