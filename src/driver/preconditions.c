@@ -3,7 +3,6 @@
 #endif
 #include "preconditions.h"
 
-#include <assert.h>
 #include <ctype.h>
 #include <dlfcn.h>
 #include <setjmp.h>
@@ -31,6 +30,8 @@ static bool only_names_member(const char *condition)
         at += *at == '-' ? 2 : 1;
     return !*at && strstr(condition, "->");
 }
+
+assertion_handler __assert_fail;
 
 void __assert_fail(const char *condition, const char *file, unsigned line, const char *place)
 {

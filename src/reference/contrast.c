@@ -116,7 +116,7 @@ static void read_line(struct reading *reading, struct row *line)
 {
     struct contrast *at = &reading->at;
     uint64_t lead = 0;
-    for (struct row words;
+    for (struct row words = {0};
          reading->count < reading->most && take(reading, line, &words, word_size);) {
         const struct excerpt word = words.of[BUILD_OLD][0];
         if (builds_agree(&words)) {
@@ -135,9 +135,9 @@ static void read_line(struct reading *reading, struct row *line)
 
 static void read_stream(struct reading *reading, uint32_t stream)
 {
-    struct row rest, line;
+    struct row rest = {0}, line = {0};
     for (size_t build = 0; build < BUILD_COUNT; build++)
-        for (size_t i = 0; i < MAX(reading->samples->count, 1); i++)
+        for (size_t i = 0; i < reading->samples->count; i++)
             rest.of[build][i] = reading->samples->of[build][i].streams[stream];
     if (builds_agree(&rest))
         return;

@@ -166,8 +166,10 @@ static void run_chosen(struct differ *differ, struct fast_batch *batch)
 
 void differ_compare(struct differ *differ, struct fast_batch *batch, bool takes_all)
 {
+    if (!differ_is_on(differ))
+        return;
     differ->chosen.count = 0;
-    for (uint32_t i = 0; differ_is_on(differ) && i < batch->runs.count; i++)
+    for (uint32_t i = 0; i < batch->runs.count; i++)
         if (is_comparable(&batch->runs.items[i]) &&
             (takes_all || batch->runs.items[i].outcome == OUTCOME_HANG ||
              is_worth_it(differ, fast_batch_hits(batch, i))))

@@ -120,7 +120,7 @@ static bool examine(struct comparer *comparer, const struct input *input, bool s
     struct contrast contrasts[MOST_CONTRASTS];
     *diagnosis = (struct diagnosis){.outcome = OUTCOME_EXIT};
     *does_fail = false;
-    terms.limits.seconds /= ATTEMPT_SHARE / 4;
+    terms.limits.seconds /= ATTEMPT_SHARE / 4.0;
     ptrdiff_t count = duel_fight(duel, input, terms, contrasts, LENGTH(contrasts), err);
     if (count < 0)
         return false;

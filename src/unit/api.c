@@ -98,7 +98,7 @@ static struct api_function read_function(const struct api *api, const char *name
     const char *text = json_text_at(json, "text");
     struct api_function function = {
         memory_format("%s", name),
-        json_flag_at(json, "is_helper") ? ORIGIN_HELPER : ORIGIN_HEADER,
+        .origin = json_flag_at(json, "is_helper") ? ORIGIN_HELPER : ORIGIN_HEADER,
         .result = parameter_of(api, memory_format("result"), json_object_get(json, "result")),
         .must_be_used =
             strstr(text, "warn_unused_result") || strstr(text, "((pure") || strstr(text, "((const"),

@@ -69,15 +69,15 @@ enum origin {
 
 struct api_function {
     char *name;
-    enum origin origin;
-    uint16_t id; /* From its name, so that inputs keep their sense as a header grows. */
     parameter_array parameters;
     struct parameter result;
-    bool must_be_used;    /* Its result. */
     const char *obstacle; /* Why no rule can have it called, or NULL. */
+    enum origin origin;
     enum purpose purpose;
-    char *why_not; /* It is left out, under the present rules. These three are the plan's. */
-    bool is_chosen, is_target;
+    uint16_t id;       /* From its name, so that inputs keep their sense as a header grows. */
+    bool must_be_used; /* Its result. */
+    bool is_chosen, is_target; /* These three are the plan's. */
+    char *why_not;             /* It is left out, under the present rules. */
 };
 
 struct api_record {

@@ -68,8 +68,9 @@ static void pair_lengths(parameter_array *parameters)
         ARRAY_EACH(pointer, *parameters) {
             const int32_t index = (int32_t)(pointer - parameters->items);
             struct parameter *other = pointer + step;
-            if ((size_t)(index + step) >= parameters->count || pointer->rule.role != ROLE_null ||
-                !may_have_length(pointer) || !may_be_length(pointer, other) ||
+            if (index + step < 0 || index + step >= (int32_t)parameters->count ||
+                pointer->rule.role != ROLE_null || !may_have_length(pointer) ||
+                !may_be_length(pointer, other) ||
                 (step < 0 && (pointer->type.is_char || other->type.depth)))
                 continue;
             other->rule = (struct rule){ROLE_length, .partner = index};
@@ -315,7 +316,7 @@ static struct api_function setter_of(const struct api *api, const struct paramet
     const char *spelling = example->type.base_spelling, *space = strrchr(spelling, ' ');
     struct api_function setter = {memory_format("%s.%s", space ? space + 1 : spelling,
                                                 origin == ORIGIN_FILLER ? "new" : "set"),
-                                  origin,
+                                  .origin = origin,
                                   .result = {.rule.partner = UNIT_NONE, .destructor = UNIT_NONE}};
     struct parameter self = *example;
     self.name = memory_format("self");
