@@ -32,12 +32,12 @@ struct sample sample_of(const struct fast_batch *batch, size_t index)
 
 static bool are_equal(struct excerpt a, struct excerpt b)
 {
-    return a.size == b.size && memcmp(a.bytes, b.bytes, a.size) == 0;
+    return a.size == b.size && (!a.size || memcmp(a.bytes, b.bytes, a.size) == 0);
 }
 
 static size_t line_size(struct excerpt text)
 {
-    const uint8_t *end = memchr(text.bytes, '\n', text.size);
+    const uint8_t *end = text.size ? memchr(text.bytes, '\n', text.size) : NULL;
     return end ? (size_t)(end - text.bytes) + 1 : text.size;
 }
 
