@@ -55,7 +55,7 @@ struct unit_slot {
     bool is_signed, is_const, is_nullable, has_length;
     bool is_indirect; /* A length or an object is passed by its address. */
     bool is_kept;     /* Another argument holds it from now on. */
-    bool is_shared;   /* Another object has its parts too from now on. */
+    bool is_shared;   /* The call's objects refer to it from now on. */
     bool has_range;
     int64_t low, high;
     const int64_t *choices; /* Of an enum. */

@@ -213,7 +213,7 @@ static void guess_parameters(const struct api *api, struct api_function *functio
         else if (*role == ROLE_null)
             *role = role_of(api, function, parameter);
         parameter->rule.is_shared =
-            *role == ROLE_object && name_has(function->name, "reference view alias");
+            parameter->type.depth && name_has(function->name, "reference view alias");
         if (*role == ROLE_number)
             bound_number(function, parameter);
     }

@@ -14,10 +14,10 @@ static const char *const purpose_names[PURPOSE_COUNT] = {PURPOSES(X)};
 #undef X
 
 /* X(word, field, what it says) */
-#define FLAGS(X)                                                                          \
-    X("nullable", is_nullable, "it is sometimes a null pointer")                          \
-    X("kept", is_kept, "another argument holds it from then on, so nothing may yet")      \
-    X("shared", is_shared, "two objects then have parts in common, and so are only read") \
+#define FLAGS(X)                                                                                \
+    X("nullable", is_nullable, "it is sometimes a null pointer")                                \
+    X("kept", is_kept, "another argument holds it from then on, so nothing may yet")            \
+    X("shared", is_shared, "the call's objects refer to it from then on, and so are only read") \
     X("borrowed", is_borrowed, "what it gives is never destroyed")
 
 /* Writing */

@@ -2,6 +2,7 @@
  * in compiler, optimiser and heap, each run several times, leave only what is the library's. */
 #include "unit/verifier.h"
 
+#include "base/process.h"
 #include "exec/replay.h"
 #include "store/folder.h"
 
@@ -38,7 +39,8 @@ static void give_up_build(struct verifier *verifier, size_t build, const char *w
 void verifier_open(struct verifier *verifier, const struct library *library,
                    const struct command *command)
 {
-    *verifier = (struct verifier){library, .command = *command};
+    *verifier = (struct verifier){library, .command = *command,
+                                  .own_compiler = process_installed("bin/pathsmith-cc")};
     layout_init(&verifier->command.layout);
     verifier->command.seeks_leaks = true;
     verifier->command.build = NULL;
@@ -60,6 +62,21 @@ void verifier_close(struct verifier *verifier)
         free(verifier->prefixes[i]);
     }
     strings_free(&verifier->gaps);
+    free(verifier->own_compiler);
+}
+
+/* An archive that pathsmith-cc has made needs its runtime. */
+static bool build_program(const struct attempt *self, size_t build, const char *source,
+                          struct error *err)
+{
+    struct toolchain *toolchain = &self->verifier->toolchains[build];
+    const char *const inputs[] = {"-Wall", "-Wextra", source, NULL};
+    if (toolchain_link(toolchain, inputs, self->program, err))
+        return true;
+    if (!strstr((const char *)toolchain->output.items, "__pathsmith_"))
+        return false;
+    toolchain->compiler = self->verifier->own_compiler;
+    return toolchain_link(toolchain, inputs, self->program, err);
 }
 
 /* Runs so many tests, or with none, all. True if it came to its end, whatever its assertions said.
@@ -155,8 +172,7 @@ static bool holds_on(struct attempt *self, size_t build)
 {
     struct toolchain *toolchain = &self->verifier->toolchains[build];
     struct error why;
-    const bool is_built = toolchain_link(
-        toolchain, (const char *[]){"-Wall", "-Wextra", self->source, NULL}, self->program, &why);
+    const bool is_built = build_program(self, build, self->source, &why);
     bool has_dropped = drop_lines(self, &toolchain->output, SOURCE_TESTS ":", true);
     if (!is_built && !has_dropped)
         give_up_build(self->verifier, build, why.message);
@@ -207,10 +223,8 @@ bool verifier_sees_failure(struct verifier *verifier, const char *source)
     struct error ignored;
     struct attempt self = {verifier, .program = folder_join(verifier->library->scratch, "finding"),
                            .err = &ignored};
-    const bool fails = verifier->is_usable[0] &&
-                       toolchain_link(verifier->toolchains, (const char *[]){"-w", source, NULL},
-                                      self.program, &ignored) &&
-                       !run(&self, NULL, 0);
+    const bool fails =
+        verifier->is_usable[0] && build_program(&self, 0, source, &ignored) && !run(&self, NULL, 0);
     ARRAY_FREE(self.output);
     free(self.program);
     return fails;

@@ -10,6 +10,7 @@ struct verifier {
     const struct library *library;
     struct command command;
     struct toolchain toolchains[VERIFIER_BUILDS];
+    char *own_compiler;
     char *prefixes[VERIFIER_BUILDS];
     bool is_usable[VERIFIER_BUILDS];
     string_array gaps; /* What could not be tried, and why. */

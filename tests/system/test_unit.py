@@ -1,6 +1,5 @@
 """pathsmith unit, on the example library."""
 
-import json
 import re
 import shutil
 
@@ -81,11 +80,13 @@ class WholeTest(UnitCase):
 
 
 class NarrowTest(UnitCase):
-    def test_function_and_rules_narrow_it(self):
+    def test_function_and_rules_narrow_it_on_a_library_that_is_built_already(self):
         self.write("rules", "message_new size number 0..0\nmessage_new bytes buffer # Padded.\n")
-        done = self.pathsmith("unit", "--json", "--seed", 1, "-n", 30, "--rules", "rules",
-                              "--function", "digest_a*", "queue.h", "--", "queue.c")
-        text = (self.dir / json.loads(done.stdout)["unit"]["file"]).read_text()
+        self.compile(self.dir / "queue.c", "-c", name="queue.o")
+        unit = self.report("unit", "--seed", 1, "-n", 30, "--rules", "rules", "--function",
+                           "digest_a*", "queue.h", "--", "queue.o", expect=0)["unit"]
+        self.assertEqual(unit["gaps"], [])
+        text = (self.dir / unit["file"]).read_text()
         self.assertEqual(set(re.findall(r"\b((?:queue|message|digest)_\w+)\(", text)),
                          {"digest_init", "digest_add", "digest_end", "message_new", "message_free"})
         self.assertEqual(set(re.findall(r"message_new\(\w+, (\d+)", text)), {"0"})
