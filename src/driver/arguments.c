@@ -74,6 +74,7 @@ static bool is_fit(const struct making *making, uint32_t number)
     const struct unit_slot *slot = making->slot;
     const bool is_const = object->is_const || making->objects->frozen >> number & 1;
     bool fits = object->is_alive && object->type == slot->type && (slot->is_const || !is_const) &&
+                (slot->destructor == UNIT_NONE || slot->destructor == object->destructor) &&
                 !(slot->is_kept && unit_objects_is_held(making->objects, number));
     for (uint32_t i = 0; fits && i < making->index; i++)
         fits = goes_with(making, number, i);

@@ -51,7 +51,7 @@ struct unit_slot {
     uint32_t offset;    /* Of a member. */
     uint32_t type;      /* Of an object. */
     int32_t partner;    /* The parameter that it is the length of, or within. */
-    int32_t destructor; /* The function for an object that it makes. */
+    int32_t destructor; /* That of the object that it makes, or must be given. */
     bool is_signed, is_const, is_nullable, has_length;
     bool is_indirect; /* A length or an object is passed by its address. */
     bool is_kept;     /* Another argument holds it from now on. */

@@ -41,7 +41,7 @@ struct parameter {
     uint32_t offset;   /* Of a member. */
     bool forbids_null; /* By an attribute. */
     struct rule rule;
-    int32_t destructor; /* Of what it makes. */
+    int32_t destructor; /* Of what it makes; or if any, the one that its object must have. */
 };
 
 typedef ARRAY(struct parameter) parameter_array;

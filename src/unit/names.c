@@ -55,7 +55,7 @@ size_t name_likeness(const char *a, const char *b)
     char *x = name_words(a, ' '), *y = name_words(b, ' ');
     size_t count = 0;
     for (size_t i = 0; x[i] && x[i] == y[i]; i++)
-        count += x[i] == ' ';
+        count += strchr(" ", x[i + 1]) && strchr(" ", y[i + 1]);
     free(x);
     free(y);
     return count;

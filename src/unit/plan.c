@@ -43,13 +43,28 @@ static int32_t destructor_for(const struct api *api, const struct api_function *
     return best ? (int32_t)(best - api->functions.items) : UNIT_NONE;
 }
 
+/* One struct may serve several families of functions, as for deflate and inflate. Each has its own
+ * destructor, which then tells the objects apart. */
+static int32_t family_of(const struct api *api, const struct api_function *function,
+                         uint32_t record)
+{
+    const int32_t destructor =
+        api->records.items[record].is_handle ? UNIT_NONE : destructor_for(api, function, record);
+    return destructor != UNIT_NONE &&
+                   name_likeness(api->functions.items[destructor].name, function->name)
+               ? destructor
+               : UNIT_NONE;
+}
+
 static void assign_destructors(const struct api *api, struct api_function *function)
 {
     for (size_t i = 0; i <= function->parameters.count; i++) {
         struct parameter *slot = api_slot(function, i);
         const bool is_ours = i < function->parameters.count && slot->rule.role == ROLE_fresh;
         const bool gives = i == function->parameters.count || slot->rule.role == ROLE_out;
-        slot->destructor = UNIT_NONE;
+        slot->destructor = slot->rule.role == ROLE_object
+                               ? family_of(api, function, slot->type.record)
+                               : UNIT_NONE;
         if (slot->rule.is_borrowed || slot->type.is_const ||
             !(is_ours || (gives && slot->type.depth)))
             continue;
