@@ -209,7 +209,8 @@ static void any_set_of_stages_uses_the_budget_and_no_other_stage(void **context)
     f->toy.is_followed = true;
     toy_use_stdin(&f->toy);
     toy_add_initial(&f->toy, "------------");
-    for (stage_set stages = 0; stages <= ALL; stages += 7) { /* That has every pair of them. */
+    for (uint64_t round = 0; round < 400; round++) { /* So many have every pair of them. */
+        const stage_set stages = round ? (stage_set)hash_mix(round) & ALL : 0;
         for (size_t i = 0; i < LENGTH(bodies); i++) {
             struct trial trial = toy_trial_with(stages, 40);
             trial.seconds = 60;
