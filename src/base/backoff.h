@@ -10,3 +10,9 @@ static inline bool backoff_is_due(uint64_t occasion, uint64_t density)
 {
     return occasion >> __builtin_ctzll(occasion) < 2 * density;
 }
+
+/* Rarer still: true of occasion 1, and then once in so many doublings. */
+static inline bool backoff_is_seldom_due(uint64_t occasion, uint32_t doublings)
+{
+    return backoff_is_due(occasion, 1) && (uint32_t)__builtin_ctzll(occasion) % doublings == 0;
+}

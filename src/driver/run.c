@@ -140,12 +140,13 @@ static uint32_t shared_by(const struct step *step)
 static bool names_file(const struct step *step)
 {
     struct stat status;
-    for (uint32_t i = 0; unit_transcript_is_on() && i < step->function->count; i++)
-        if (step->function->slots[i].role == ROLE_string && step->arguments.values[i].pointer &&
-            unit_block_at(step->arguments.values[i].pointer) &&
-            !unit_block_at(step->arguments.values[i].pointer)->died &&
-            stat(step->arguments.values[i].pointer, &status) == 0 && S_ISREG(status.st_mode))
+    for (uint32_t i = 0; unit_transcript_is_on() && i < step->function->count; i++) {
+        const char *text = step->arguments.values[i].pointer;
+        const struct unit_block *block =
+            step->function->slots[i].role == ROLE_string ? unit_block_at(text) : NULL;
+        if (block && !block->died && stat(text, &status) == 0 && S_ISREG(status.st_mode))
             return true;
+    }
     return false;
 }
 

@@ -47,18 +47,13 @@ static bool is_worth_it(struct differ *differ, struct hit_list hits)
 
 enum sign { SIGN_CONTRAST, SIGN_FAILURE, SIGN_PASSAGE, SIGN_COUNT };
 
-static bool is_power_of_sixteen(uint64_t number)
-{
-    return number == UINT64_C(1) << __builtin_ctzll(number) / 4 * 4;
-}
-
 /* One input may fail to bear a symptom out, so it is told of a few times. A change that touches
  * all output has symptoms without end. */
 static bool is_due(struct differ *differ, uint64_t symptom, uint32_t site, enum sign sign)
 {
     const uint64_t occasion = ++*map_insert(&differ->symptoms, symptom);
     const uint64_t kind = (uint64_t)site * SIGN_COUNT + sign;
-    return occasion <= MOST_TOLD_OCCASION && is_power_of_sixteen(occasion) &&
+    return occasion <= MOST_TOLD_OCCASION && backoff_is_seldom_due(occasion, 4) &&
            backoff_is_due(++*map_insert(&differ->sites, occasion == 1 ? kind : ~kind),
                           SYMPTOMS_A_DOUBLING);
 }

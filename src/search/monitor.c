@@ -180,8 +180,7 @@ static suspicion weigh_suspicions(struct monitor *monitor, const struct result *
          is_usual && trace->outcome != OUTCOME_REJECTED && i < trace->suspicion_count; i++) {
         const suspicion suspected = trace->suspicions[i];
         const uint64_t runs = ++*map_insert(&monitor->suspicions, suspected);
-        const bool is_power_of_four = runs == UINT64_C(1) << (__builtin_ctzll(runs) & ~1);
-        if (runs <= RETOLD_RUNS && is_power_of_four)
+        if (runs <= RETOLD_RUNS && backoff_is_seldom_due(runs, 2))
             tell(monitor, result, 0, suspected);
         if (suspicion_is_leak(suspected))
             continue;

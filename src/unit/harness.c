@@ -2,6 +2,7 @@
 
 #include "report/memstream.h"
 #include "unit/names.h"
+#include "unit/plan.h"
 #include "unit/rules.h"
 #include "unit/stubs.h"
 
@@ -165,7 +166,7 @@ static void put_function(FILE *out, const struct api_function *function, stub_ar
             ".fills = %d},\n",
             function->parameters.count, function->is_chosen,
             function->is_target || function->origin == ORIGIN_FEEDER,
-            function->purpose == PURPOSE_destroys, name_has(function->name, "unref decref release"),
+            function->purpose == PURPOSE_destroys, plan_drops_reference(function),
             function->origin >= ORIGIN_FILLER);
 }
 

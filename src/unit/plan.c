@@ -20,10 +20,15 @@ static int32_t subject_of(const struct api_function *function)
 
 /* Tidying up */
 
+bool plan_drops_reference(const struct api_function *function)
+{
+    return name_has(function->name, "unref decref release");
+}
+
 /* deflateEnd is for deflateInit. To drop a reference is safer than to free. */
 static size_t merit(const struct api_function *destructor, const struct api_function *maker)
 {
-    const size_t rank = name_has(destructor->name, "unref decref release")     ? 3
+    const size_t rank = plan_drops_reference(destructor)                       ? 3
                         : name_has(destructor->name, "*free *destroy *delete") ? 2
                                                                                : 1;
     return (size_t)(destructor->origin == ORIGIN_HEADER) << 24 |

@@ -110,28 +110,19 @@ static void cover_greedily(struct shortlist *self)
     ARRAY_FREE(news);
 }
 
-/* Leaves in `wanted` what `branches` has too, and says whether that is all. */
-static bool intersect(index_array *wanted, const index_array *branches)
+static bool includes(const index_array *branches, const index_array *wanted)
 {
-    size_t kept = 0, at = 0;
-    ARRAY_EACH(branch, *wanted) {
-        while (at < branches->count && branches->items[at] < *branch)
-            at++;
-        if (at < branches->count && branches->items[at] == *branch)
-            wanted->items[kept++] = *branch;
-    }
-    SWAP(kept, wanted->count);
-    return kept == wanted->count;
+    size_t found = 0;
+    ARRAY_EACH(branch, *branches)
+        found += found < wanted->count && *branch == wanted->items[found];
+    return found == wanted->count;
 }
 
-static bool does_duty(const struct rig *rig, const void *context)
+static bool does_duty(const struct rig *rig, const void *duty)
 {
-    const index_array *duty = context;
-    index_array wanted = {0}, branches = {0};
-    ARRAY_ASSIGN(wanted, duty->items, duty->count);
+    index_array branches = {0};
     list_branches(rig, &branches);
-    const bool does = is_test(rig) && intersect(&wanted, &branches);
-    ARRAY_FREE(wanted);
+    const bool does = is_test(rig) && includes(&branches, duty);
     ARRAY_FREE(branches);
     return does;
 }
