@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Has `pathsmith unit` write tests for six of Debian's libraries, and judges each file: its
-branches by llvm-cov, its warnings, ten runs under the sanitizers, and one-line changes."""
+branches by llvm-cov, its warnings, ten runs under the sanitizers, and one-line changes. With
+--own it measures each library's own test suite instead."""
 
 import json
 import random
@@ -19,6 +20,9 @@ from common import Word
 from compilers import COVERAGE
 
 SANITIZERS = ["-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
+CMAKE = "cmake -S {} -B out"
+CTEST = ("cmake -S {} -B own -DCMAKE_BUILD_TYPE=None {} && cmake --build own && "
+         "(ctest --test-dir own || true)")
 
 
 @dataclass(frozen=True)
@@ -28,22 +32,26 @@ class Recipe:
     sources: Sequence[str]
     flags: Sequence[str]
     configure: str = "true"
+    suite: str = CTEST.format(".", "")
 
 
-CMAKE = "cmake -S {} -B out"
 RECIPES = {
-    "cjson": Recipe("cjson", "cJSON.h", ["cJSON.c"], ["-lm"]),
+    "cjson": Recipe("cjson", "cJSON.h", ["cJSON.c"], ["-lm"],
+                    suite=CTEST.format(".", "-DENABLE_CUSTOM_COMPILER_FLAGS=OFF")),
     "jansson": Recipe("jansson", "src/jansson.h", ["src/*.c"],
                       ["-Isrc", "-Iout/include", "-Iout/private_include", "-DHAVE_CONFIG_H", "-lm"],
-                      CMAKE.format(".") + " -DJANSSON_BUILD_DOCS=OFF"),
+                      CMAKE.format(".") + " -DJANSSON_BUILD_DOCS=OFF",
+                      CTEST.format(".", "-DJANSSON_BUILD_DOCS=OFF")),
     "cmark": Recipe("cmark", "src/cmark.h", ["src/[!m]*.c", "src/man.c"],
                     ["-Isrc", "-Iout/src", "-DCMARK_STATIC_DEFINE"], CMAKE.format(".")),
     "expat": Recipe("expat", "expat/lib/expat.h",
                     ["expat/lib/xmlparse.c", "expat/lib/xmlrole.c", "expat/lib/xmltok.c"],
-                    ["-Iout", "-Iexpat/lib"], CMAKE.format("expat")),
+                    ["-Iout", "-Iexpat/lib"], CMAKE.format("expat"),
+                    CTEST.format("expat", "-DEXPAT_BUILD_DOCS=OFF")),
     "libyaml": Recipe("libyaml", "include/yaml.h", ["src/*.c"],
                       ["-Iinclude", "-Iout/include", "-DHAVE_CONFIG_H"], CMAKE.format(".")),
-    "zlib": Recipe("zlib", "zlib.h", ["*.c"], ["-I.", "-DHAVE_UNISTD_H"]),
+    "zlib": Recipe("zlib", "zlib.h", ["*.c"], ["-I.", "-DHAVE_UNISTD_H"],
+                   suite="./configure --static && make teststatic infcover && ./infcover"),
 }
 
 
@@ -103,6 +111,38 @@ def cover(library: Library) -> tuple[int, int, dict[str, set[int]]]:
     return branches["covered"], branches["count"], lines
 
 
+def run_own_suite(library: Library) -> Path:
+    tree = library.tree.with_suffix(".own")
+    if not tree.exists():
+        shutil.copytree(debian.upstream(library.recipe.package, tree.parent), tree)
+        common.call(["sh", "-c", library.recipe.suite], tree,
+                    {"CC": COVERAGE, "CXX": COVERAGE.replace("clang", "clang++"),
+                     "LLVM_PROFILE_FILE": f"{tree}/profiles/%m.profraw"})
+        common.call(["llvm-profdata", "merge", *tree.glob("profiles/*"), "-o", "merged"], tree)
+    return tree
+
+
+def cover_by_own_suite(library: Library) -> tuple[int, int]:
+    """Each test may have its own copy of a function, and those are joined. Of several functions
+    that one piece of source makes, the best counts, as in llvm-cov."""
+    tree = run_own_suite(library)
+    names = {Path(source).name for source in library.sources}
+    places: dict[tuple[str, int], dict[str, list[bool]]] = {}
+    for program in tree.rglob("*"):
+        if program.is_symlink() or not program.is_file() or program.suffix in (".o", ".a") or \
+                b"__llvm_covmap" not in program.read_bytes():
+            continue
+        export = common.output(["llvm-cov", "export", "-instr-profile=merged", program], tree)
+        for function in json.loads(export)["data"][0]["functions"]:
+            file, (owner, _, name) = function["filenames"][0], function["name"].rpartition(":")
+            if names & {Path(file).name, Path(owner).name}:
+                copies = places.setdefault((Path(file).name, function["regions"][0][0]), {})
+                taken = [count > 0 for branch in function["branches"] for count in branch[4:6]]
+                copies[name] = list(map(max, taken, copies.get(name, taken)))
+    return (sum(max(map(sum, copies.values())) for copies in places.values()),
+            sum(max(map(len, copies.values())) for copies in places.values()))
+
+
 def is_sound(library: Library) -> bool:
     """No compiler warns of the file, and each one's build passes ten times."""
     for name in "gcc", "clang":
@@ -152,10 +192,16 @@ def main() -> None:
     parser.add_argument("--seed", default="1")
     parser.add_argument("--changes", type=int, default=50, help="how many to make in each library")
     parser.add_argument("--quick", action="store_true", help="measure only the branches")
+    parser.add_argument("--own", action="store_true", help="measure their own test suites")
     parser.add_argument("libraries", nargs="*", default=list(RECIPES))
     arguments = parser.parse_args()
     for name in arguments.libraries:
         library = Library(name, arguments.build)
+        if arguments.own:
+            covered, total = cover_by_own_suite(library)
+            print(f"{name}: its own suite covers {covered} of {total} ({covered / total:.1%})",
+                  flush=True)
+            continue
         if arguments.time != "0":
             library.generate(arguments.build, ["-t", arguments.time, "--seed", arguments.seed])
         covered, total, lines = cover(library)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stddef.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -61,3 +62,5 @@ __attribute__((returns_nonnull)) void *array_grow(void *items, size_t *capacity,
 typedef ARRAY(char *) string_array; /* It owns its strings. */
 
 void strings_free(string_array *strings);
+
+typedef ARRAY(uint32_t) index_array;

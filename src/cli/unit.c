@@ -165,8 +165,8 @@ static bool prepare(struct job *job)
          *harness = folder_join(options->out, ACCOUNT_HARNESS);
     const bool has_rules = options->resume && folder_has(options->out, ACCOUNT_RULES);
     const bool ok =
-        (!options->rules || rules_load(api, options->rules, job->err)) &&
         (!has_rules || rules_load(api, rules, job->err)) &&
+        (!options->rules || rules_load(api, options->rules, job->err)) &&
         plan_calls(api, options->functions.items, options->functions.count, job->err) &&
         builder_open(&job->builder, &job->library, job->err) &&
         (has_rules || learn(job, &lessons)) && claim_folder(job) &&
@@ -207,6 +207,7 @@ static bool refresh_findings(const char *out, json_t *report, struct error *err)
         return false;
     json_object_update_new(report, overview_json(&store));
     drop_own_loss(json_object_get(report, "losses"));
+    drop_own_loss(json_object_get(report, "unfollowed"));
     store_close(&store);
     return true;
 }

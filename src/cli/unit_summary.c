@@ -12,11 +12,10 @@ static void print_rest(size_t total)
         printf("  and %zu more, which --json lists\n", total - MOST_ENTRIES);
 }
 
-static void print_nulls(const json_t *list)
+static void print_lessons(const json_t *list, const char *heading)
 {
     if (json_array_size(list))
-        puts("\nCrashes on a null argument, which are faults only if the library means to allow "
-             "one:");
+        printf("\n%s:\n", heading);
     for (size_t i = 0; i < MIN(json_array_size(list), MOST_ENTRIES); i++) {
         terminal_put_field("  ", json_array_get(list, i), "source");
         putchar('\n');
@@ -60,7 +59,11 @@ void unit_summary_print(const json_t *report)
     const uint64_t tests = (uint64_t)json_number_at(unit, "tests");
     if (!unit)
         return;
-    print_nulls(json_object_get(unit, "null_arguments"));
+    print_lessons(
+        json_object_get(unit, "null_arguments"),
+        "Crashes on a null argument, which are faults only if the library means to allow one");
+    print_lessons(json_object_get(unit, "narrowed_arguments"),
+                  "Failures on a number that its rule now forbids, which may be faults too");
     print_misuses(json_object_get(report, "excused"));
     print_left_out(unit);
     for (size_t i = 0; i < json_array_size(gaps); i++) {

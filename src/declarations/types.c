@@ -179,7 +179,12 @@ json_t *type_json(CXType type, json_t *records)
         base = target_of(base);
         if (depth == 0)
             json_object_set_new(json, "target_spelling", plain_spelling(base));
+        if (is_array(clang_getCanonicalType(base)))
+            json_object_set_new(json, "has_rows", json_true());
     }
+    if (clang_getCanonicalType(type).kind == CXType_ConstantArray)
+        json_object_set_new(json, "extent",
+                            json_integer(clang_getArraySize(clang_getCanonicalType(type))));
     json_t *handle = NULL;
     if (depth && clang_getCanonicalType(base).kind == CXType_Void) {
         handle = handle_name(base);

@@ -24,11 +24,6 @@ static size_t least(size_t a, size_t b)
     return a < b ? a : b;
 }
 
-static size_t most(size_t a, size_t b)
-{
-    return a > b ? a : b;
-}
-
 static uint64_t number_in(const struct unit_field *field)
 {
     uint64_t number = 0;
@@ -61,7 +56,7 @@ static bool goes_with(const struct making *making, uint32_t number, uint32_t ear
         return true;
     const bool is_part = objects[other].reaches >> number & 1;
     if (slot->partner == (int32_t)earlier)
-        return is_part && objects[number].parent == other;
+        return is_part && (objects[number].parent == other || slot->type != slots[earlier].type);
     if ((slot->is_const && slots[earlier].is_const) ||
         (slot->type != slots[earlier].type && !slot->is_kept))
         return true;
@@ -125,17 +120,20 @@ static struct unit_datum make_buffer(const struct making *making)
 {
     const struct unit_slot *slot = making->slot;
     const size_t count = making->arguments->lengths[making->index] =
-        making->field->size / slot->size;
-    lend(making, slot->size * (slot->has_length ? count : most(count + 1, UNIT_PADDING)),
+        least(making->field->size / slot->size, slot->extent ? slot->extent : SIZE_MAX);
+    lend(making, slot->size * unit_buffer_length(count, slot->extent, slot->has_length),
          slot->size * count, !slot->is_const);
     return bytes_of(making, slot->size * count);
 }
 
 static struct unit_datum make_room(const struct making *making)
 {
+    const struct unit_slot *slot = making->slot;
     const size_t count = making->arguments->lengths[making->index] =
-        making->slot->has_length ? number_in(making->field) % (MOST_ROOM + 1) : UNIT_ROOM;
-    lend(making, making->slot->size * count, 0, true);
+        slot->extent       ? slot->extent
+        : slot->has_length ? number_in(making->field) % (MOST_ROOM + 1)
+                           : UNIT_ROOM;
+    lend(making, slot->size * count, 0, true);
     return (struct unit_datum){TAG_INTEGER, {(int64_t)count}, 0};
 }
 
@@ -202,6 +200,27 @@ static struct unit_datum make_length(const struct making *making)
     return (struct unit_datum){TAG_INTEGER, {length}, 0};
 }
 
+static struct unit_datum make_end(const struct making *making)
+{
+    const int32_t partner = making->slot->partner;
+    const size_t length = making->arguments->lengths[partner];
+    uint8_t *start = making->arguments->values[partner].pointer;
+    making->arguments->values[making->index].pointer =
+        start ? start + length * making->slot->size : NULL;
+    return (struct unit_datum){start ? TAG_INTEGER : TAG_NULL, {(int64_t)length}, 0};
+}
+
+/* The call may read the number too. It is small, since it may say how much room there is. */
+static struct unit_datum make_out(const struct making *making)
+{
+    const struct unit_slot *slot = making->slot;
+    uint8_t *cell = lend(making, slot->size, 0, false);
+    if (slot->form != FORM_INTEGER || !making->field->size || slot->choice_count)
+        return (struct unit_datum){.tag = TAG_POINTER};
+    unit_copy(cell, making->field->bytes, 1);
+    return unit_datum_at(cell, slot);
+}
+
 static struct unit_datum make_argument(const struct making *making)
 {
     const struct unit_slot *slot = making->slot;
@@ -212,6 +231,8 @@ static struct unit_datum make_argument(const struct making *making)
         return make_number(making);
     case ROLE_length:
         return make_length(making);
+    case ROLE_end:
+        return make_end(making);
     case ROLE_string:
         return make_string(making);
     case ROLE_buffer:
@@ -229,8 +250,9 @@ static struct unit_datum make_argument(const struct making *making)
         else
             value->pointer = making->objects->items[object].pointer;
         return (struct unit_datum){TAG_OBJECT, {object}, 0};
-    case ROLE_fresh:
     case ROLE_out:
+        return make_out(making);
+    case ROLE_fresh:
         lend(making, slot->size, 0, false);
         return (struct unit_datum){.tag = TAG_POINTER};
     case ROLE_callback:
@@ -255,16 +277,19 @@ bool unit_arguments_make(struct unit_arguments *arguments, const struct unit_req
         if (needs_object && arguments->objects[i] == UNIT_NONE)
             return false;
     }
-    if (loans->count + count > sizeof loans->items / sizeof *loans->items)
+    if (loans->count + count >= sizeof loans->items / sizeof *loans->items)
         return false;
     unit_copy(arguments->values, zeros, (count + 1) * sizeof *zeros);
     for (uint32_t are_lengths = 0; are_lengths < 2; are_lengths++) {
         for (uint32_t i = 0; i < count; i++) {
             turn_to(&making, i);
-            if ((making.slot->role == ROLE_length) == are_lengths)
+            if (unit_is_measure(making.slot->role) == are_lengths)
                 arguments->data[i] = make_argument(&making);
         }
     }
+    turn_to(&making, count);
+    if (making.slot->role == ROLE_fresh)
+        lend(&making, making.slot->size, 0, false);
     return true;
 }
 

@@ -92,7 +92,7 @@ static struct unit_field draw_field(const struct unit_slot *slot)
         return draw_number(slot);
     if (slot->role == ROLE_room)
         return field_of(&room, sizeof room);
-    if (slot->role == ROLE_object)
+    if (slot->role == ROLE_object || (slot->role == ROLE_out && slot->form == FORM_INTEGER))
         return field_of(&(uint8_t){(uint8_t)(below(2) * below(4))}, 1);
     return has_bytes(slot) ? draw_bytes(slot) : (struct unit_field){0};
 }

@@ -2,13 +2,16 @@
 
 #include "blocks.h"
 
-int32_t unit_objects_add(struct unit_objects *objects, void *pointer, const struct unit_slot *slot)
+int32_t unit_objects_add(struct unit_objects *objects, void *pointer, const struct unit_slot *slot,
+                         uint32_t step)
 {
     const struct unit_block *block = unit_block_at(pointer);
+    bool is_whole = block && (block->start == pointer || block->born == step);
     for (uint32_t i = 0; i < objects->count; i++) {
         const struct unit_object *known = &objects->items[i];
         if (known->is_alive && known->pointer == pointer && known->type == slot->type)
             return (int32_t)i;
+        is_whole &= !known->is_alive || unit_block_at(known->pointer) != block;
     }
     if (objects->count == UNIT_MOST_OBJECTS || (block && block->died))
         return UNIT_NONE;
@@ -21,7 +24,7 @@ int32_t unit_objects_add(struct unit_objects *objects, void *pointer, const stru
         .is_alive = true,
         .is_const = slot->is_const,
         .is_ours = slot->role == ROLE_fresh,
-        .is_whole = block && block->start == pointer,
+        .is_whole = is_whole,
     };
     return (int32_t)objects->count++;
 }

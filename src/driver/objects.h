@@ -18,9 +18,10 @@ struct unit_object {
     uint32_t reaches; /* Others. */
     int32_t parent;   /* The object that it was taken from or given to, or UNIT_NONE. */
     bool is_alive, is_const;
-    bool is_ours;  /* The driver has allocated it. */
-    bool is_whole; /* It is not a part of a block. */
-    bool was_held; /* Of two that lead to each other, such a one is the child. */
+    bool is_ours;   /* The driver has allocated it. */
+    bool is_whole;  /* It is not a part of another object's block. */
+    bool was_blank; /* It was all zeros once it had been initialised. */
+    bool was_held;  /* Of two that lead to each other, such a one is the child. */
 };
 
 struct unit_objects {
@@ -32,7 +33,8 @@ struct unit_objects {
 };
 
 /* Gives its number, which it may have had already; UNIT_NONE if there is no room. */
-int32_t unit_objects_add(struct unit_objects *objects, void *pointer, const struct unit_slot *slot);
+int32_t unit_objects_add(struct unit_objects *objects, void *pointer, const struct unit_slot *slot,
+                         uint32_t step);
 /* After each step. */
 void unit_objects_survey(struct unit_objects *objects);
 

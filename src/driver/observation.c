@@ -2,7 +2,7 @@
 
 #include "blocks.h"
 
-enum { MOST_MEMBERS = 4, MOST_WRITTEN = 200 };
+enum { MOST_MEMBERS = 4, MOST_WRITTEN = 200 /* A multiple of any element's size. */ };
 
 void unit_observe_members(const struct unit_objects *objects, int32_t number)
 {

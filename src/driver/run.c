@@ -8,6 +8,7 @@
 #include "observation.h"
 #include "preconditions.h"
 
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -48,8 +49,22 @@ static int32_t adopt(struct run *run, const struct step *step, void *pointer,
     const bool is_new = block && block->start == pointer && block->born == step->number;
     if (!pointer || (slot->type == UNIT_BLOCK && (!is_new || slot->is_const)))
         return UNIT_NONE;
-    const int32_t number = unit_objects_add(&run->objects, pointer, slot);
+    const int32_t number = unit_objects_add(&run->objects, pointer, slot, step->number);
     run->may_leak |= number == UNIT_NONE;
+    return number;
+}
+
+/* A struct that is not the first parameter may not be there to be filled in. */
+static int32_t adopt_struct(struct run *run, const struct step *step, uint32_t index)
+{
+    const struct unit_slot *slot = &step->function->slots[index];
+    void *pointer = step->arguments.values[index].pointer;
+    const bool is_blank = pointer && is_zeros(pointer, slot->size);
+    const int32_t number = is_blank && index && index < step->function->count
+                               ? UNIT_NONE
+                               : adopt(run, step, pointer, slot);
+    if (number != UNIT_NONE)
+        run->objects.items[number].was_blank = is_blank;
     return number;
 }
 
@@ -61,9 +76,7 @@ static int32_t take_result(struct run *run, const struct step *step, uint32_t in
     const bool is_result = index == step->function->count;
     const void *address = is_result ? value : value->pointer;
     if (slot->role == ROLE_fresh)
-        return address && (step->function->fills || !is_zeros(address, slot->size))
-                   ? adopt(run, step, value->pointer, slot)
-                   : UNIT_NONE;
+        return adopt_struct(run, step, index);
     if (!address ||
         !(is_result || slot->role == ROLE_out || (slot->role == ROLE_length && slot->is_indirect)))
         return UNIT_NONE;
@@ -82,7 +95,8 @@ static void introduce(struct run *run, const struct step *step, uint32_t index)
         objects->items[number].was_held |= objects->items[i].reaches >> number & 1;
     if (step->function->count && objects->items[number].was_held)
         objects->items[number].parent = step->arguments.objects[0];
-    if (!step->function->fills && (index || !objects->items[number].is_ours))
+    if (!step->function->fills &&
+        (index || !step->function->count || !objects->items[number].is_ours))
         unit_observe_members(objects, number);
 }
 
@@ -114,6 +128,23 @@ static void check_argument(struct run *run, const struct step *step, uint32_t in
             object->is_alive = false;
         }
     }
+}
+
+/* A struct that a call on another object has wiped is destroyed. An object that has failed, or is
+ * finished, is only read. */
+static void check_state(struct run *run, const struct step *step, uint32_t index)
+{
+    struct unit_object *object = &run->objects.items[step->arguments.objects[index]];
+    const struct unit_type *type = &unit_types[object->type];
+    const struct unit_block *block = object->is_alive ? unit_block_at(object->pointer) : NULL;
+    if (!block || step->function->fills)
+        return;
+    if (index && object->is_ours && !object->was_blank && is_zeros(block->start, block->size))
+        object->is_alive = false;
+    const struct unit_slot *error = type->error == UNIT_NONE ? NULL : &type->members[type->error];
+    object->is_const |=
+        (step->function->finishes && !index) ||
+        (error && !is_zeros((uint8_t *)object->pointer + error->offset, error->size));
 }
 
 /* The library could not have known of such an object, and so has left it with what is freed. */
@@ -167,6 +198,7 @@ static void take_stock(struct run *run, struct step *step)
             continue;
         step->passed |= unit_bit(number);
         check_argument(run, step, i);
+        check_state(run, step, i);
         if (unit_types[function->slots[i].type].is_fed && !function->fills && !function->destroys)
             unit_observe_members(&run->objects, number);
     }
@@ -241,6 +273,7 @@ int unit_run(const uint8_t *data, size_t size)
 {
     static struct run run;
     static struct unit_sequence sequence;
+    unit_transcript_begin();
     run.objects.count = run.objects.frozen = run.calls = 0;
     run.loans.count = 0;
     run.is_misuse = run.may_leak = run.loans.has_file = false;
@@ -261,6 +294,15 @@ int unit_run(const uint8_t *data, size_t size)
         unit_transcribe(EVENT_ends, left, 0, (struct unit_datum){0});
     unit_transcript_flush();
     return run.is_misuse || (left && run.may_leak) ? -1 : 0;
+}
+
+char *unit_stream_dump(FILE *stream)
+{
+    char *text = calloc(UNIT_ROOM, 1);
+    fflush(stream);
+    rewind(stream);
+    (void)!fread(text, 1, UNIT_ROOM - 1, stream);
+    return text;
 }
 
 FILE *unit_stream_of(const void *bytes, size_t size)

@@ -12,6 +12,7 @@
     X(null, "always a null pointer")                                                     \
     X(number, "any number, or one of LOW..HIGH")                                         \
     X(length, "how many elements the named parameter has")                               \
+    X(end, "the end of the named parameter")                                             \
     X(string, "a string")                                                                \
     X(buffer, "elements to read; without a length, zeros follow them")                   \
     X(room, "room for elements to be written")                                           \
@@ -19,7 +20,7 @@
     X(path, "the path of a file, whose content is chosen")                               \
     X(object, "what an earlier call has made; perhaps one `within` the named parameter") \
     X(fresh, "a struct of zeros, which the call initialises")                            \
-    X(out, "where the call puts a number or a pointer")                                  \
+    X(out, "where the call puts a pointer, or changes a small number")                   \
     X(callback, "a function that does nothing, unless it is to allocate or free")
 
 enum unit_role {
@@ -28,6 +29,12 @@ enum unit_role {
 #undef X
         ROLE_COUNT
 };
+
+/* True of the roles that say how long another parameter is. */
+static inline bool unit_is_measure(enum unit_role role)
+{
+    return role == ROLE_length || role == ROLE_end;
+}
 
 /* What a result, a member or the target of an `out` is. */
 enum unit_form { FORM_NOTHING, FORM_INTEGER, FORM_REAL, FORM_TEXT, FORM_POINTER };
@@ -50,7 +57,8 @@ struct unit_slot {
     uint32_t size;      /* Of a number, an element or a struct. */
     uint32_t offset;    /* Of a member. */
     uint32_t type;      /* Of an object. */
-    int32_t partner;    /* The parameter that it is the length of, or within. */
+    uint32_t extent;    /* The elements that an array is declared with, or 0. */
+    int32_t partner;    /* The parameter that it is the length or the end of, or within. */
     int32_t destructor; /* That of the object that it makes, or must be given. */
     bool is_signed, is_const, is_nullable, has_length;
     bool is_indirect; /* A length or an object is passed by its address. */
@@ -78,7 +86,7 @@ struct unit_function {
     uint32_t count;                         /* Of parameters. */
     bool is_chosen;                         /* An input may name it... */
     bool is_target;                         /* ...and it is there for its own sake. */
-    bool destroys, counts_references;
+    bool destroys, finishes, counts_references;
     bool fills; /* It only sets the members of a struct. */
 };
 
@@ -86,12 +94,19 @@ struct unit_type {
     int32_t describer; /* A function that gives an object's state as text. */
     const struct unit_slot *members;
     uint32_t member_count;
-    bool is_fed; /* Its caller sets pointers to buffers in it. */
+    int32_t error; /* A member that is not 0 once the object has failed. */
+    bool is_fed;   /* Its caller sets pointers to buffers in it. */
 };
 
 extern const struct unit_function unit_functions[];
 extern const uint32_t unit_function_count;
 extern const struct unit_type unit_types[];
+
+/* The elements of a buffer for which the input has `count`. */
+static inline size_t unit_buffer_length(size_t count, size_t extent, bool has_length)
+{
+    return extent ? extent : has_length ? count : count < UNIT_PADDING ? UNIT_PADDING : count + 1;
+}
 
 /* These are in calls.c, since Pathsmith instruments only that. The first keeps input symbolic, and
  * the second keeps blocks from looking leaked. */

@@ -22,6 +22,16 @@ bool unit_transcript_is_on(void)
     return is_on;
 }
 
+/* The buffer that stdio would allocate for a library that prints would look leaked. */
+void unit_transcript_begin(void)
+{
+    static char buffer[BUFSIZ];
+    static bool has_begun;
+    if (!has_begun)
+        setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
+    has_begun = true;
+}
+
 void unit_transcript_flush(void)
 {
     if (pending_size)

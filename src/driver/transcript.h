@@ -43,6 +43,8 @@ struct unit_datum {
 };
 
 bool unit_transcript_is_on(void);
+/* Before a run's blocks are watched. */
+void unit_transcript_begin(void);
 void unit_transcribe(enum unit_event event, size_t first, size_t second, struct unit_datum datum);
 /* Before anything that may crash. */
 void unit_transcript_flush(void);

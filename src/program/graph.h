@@ -10,8 +10,6 @@ struct edge {
 };
 
 typedef ARRAY(struct edge) edge_array;
-typedef ARRAY(uint32_t) index_array;
-
 enum direction { DIRECTION_FORWARD, DIRECTION_BACKWARD };
 
 struct graph {

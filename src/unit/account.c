@@ -2,20 +2,21 @@
 
 #include "store/finding.h"
 #include "store/folder.h"
-#include "unit/plan.h"
 #include "unit/verdict.h"
 
 #define NULLS "null-arguments"
+#define NARROWED "narrowed-arguments"
 
-static bool write_null_crash(const struct library *library, const struct script *script,
-                             const struct script_call *call, uint32_t parameter, const char *out,
-                             struct error *err)
+static bool write_lesson(const struct library *library, const struct lesson *lesson,
+                         const char *out, struct error *err)
 {
-    const char *function = call->function->name, *name = api_slot(call->function, parameter)->name;
-    char *folder = folder_join(out, NULLS), *file = memory_format("%s-%s.c", function, name),
-         *what = memory_format("A crash, since %s is given a null pointer for %s.", function, name);
-    const bool ok =
-        folder_make(folder, err) && source_write_finding(library, script, what, folder, file, err);
+    const char *function = lesson->function->name, *name = lesson->parameter->name;
+    char *folder = folder_join(out, lesson->is_null ? NULLS : NARROWED),
+         *file = memory_format("%s-%s.c", function, name),
+         *what = memory_format("A failure, since %s is given %s for %s.", function,
+                               lesson->is_null ? "a null pointer" : "this number", name);
+    const bool ok = folder_make(folder, err) &&
+                    source_write_finding(library, &lesson->script, what, folder, file, err);
     free(what);
     free(file);
     free(folder);
@@ -28,15 +29,14 @@ bool account_keep_lessons(const struct library *library, const struct lessons *l
     char *folder = folder_join(out, ACCOUNT_SEEDS);
     bool ok = sequences_save(&lessons->seeds, folder, err);
     ARRAY_EACH(crash, lessons->crashes)
-        ok = ok && write_null_crash(library, &crash->script, script_last(&crash->script),
-                                    crash->parameter, out, err);
+        ok = ok && write_lesson(library, crash, out, err);
     free(folder);
     return ok;
 }
 
-static json_t *null_arguments_json(const char *out)
+static json_t *lessons_json(const char *out, const char *kind)
 {
-    char *folder = folder_join(out, NULLS);
+    char *folder = folder_join(out, kind);
     string_array names = {0};
     struct error absent;
     json_t *list = json_array();
@@ -67,29 +67,45 @@ static char *headline_of(const json_t *finding)
                          detail ? detail : "");
 }
 
+static bool write_programs(const struct library *library, const struct verdict *verdict,
+                           const json_t *finding, const char *folder, const char *out,
+                           struct error *err)
+{
+    const struct script_call *call = verdict->null_call;
+    char *what = headline_of(finding);
+    const bool ok =
+        source_write_finding(library, &verdict->script, what, folder, FINDING_SOURCE, err) &&
+        (!call || write_lesson(library,
+                               &(struct lesson){true, call->function,
+                                                api_slot(call->function, verdict->null_parameter),
+                                                verdict->script},
+                               out, err));
+    free(what);
+    return ok;
+}
+
+/* One that an earlier sitting has judged keeps its program, unless the rules now forbid that. */
 static bool judge(struct rig *rig, struct verifier *verifier, const char *out, const char *name,
                   json_t *finding, struct error *err)
 {
-    char *folder = folder_join(out, name), *what = headline_of(finding);
+    char *folder = folder_join(out, name);
     char *source = folder_join(folder, FINDING_SOURCE), *path = folder_join(folder, FINDING_FILE);
     struct verdict verdict = verdict_reach(rig, folder, finding);
-    const struct script_call *call = verdict.null_call;
+    const bool is_known = json_object_get(finding, FINDING_REPEATS);
+    const char *excuse = is_known ? verdict.passes ? "the rules no longer allow these calls" : NULL
+                         : verdict.null_call ? FINDING_NULL_EXCUSE
+                                             : verdict.misuse;
     bool ok = !rig->is_broken &&
-              source_write_finding(verifier->library, &verdict.script, what, folder, FINDING_SOURCE,
-                                   err) &&
-              (!call || write_null_crash(verifier->library, &verdict.script, call,
-                                         verdict.null_parameter, out, err));
-    if (call || verdict.misuse)
-        json_object_set_new(finding, FINDING_EXCUSE,
-                            json_string(call ? FINDING_NULL_EXCUSE : verdict.misuse));
-    else if (ok)
+              (is_known || write_programs(verifier->library, &verdict, finding, folder, out, err));
+    if (excuse)
+        json_object_set_new(finding, FINDING_EXCUSE, json_string(excuse));
+    else if (ok && !is_known)
         json_object_set_new(finding, FINDING_REPEATS,
                             json_boolean(verifier_sees_failure(verifier, source)));
     ok = ok && json_write(path, finding, err);
     script_free(&verdict.script);
     free(path);
     free(source);
-    free(what);
     free(folder);
     return ok;
 }
@@ -102,11 +118,12 @@ bool account_judge_findings(struct rig *rig, struct verifier *verifier, const ch
     for (void *it = json_object_iter(findings); ok && it;
          it = json_object_iter_next(findings, it)) {
         json_t *finding = json_object_iter_value(it);
-        if (!json_object_get(finding, FINDING_EXCUSE) && !json_object_get(finding, FINDING_REPEATS))
+        if (!json_object_get(finding, FINDING_EXCUSE))
             ok = judge(rig, verifier, out, json_object_iter_key(it), finding, err);
     }
-    json_object_set_new(json_object_get(report, "unit"), "null_arguments",
-                        null_arguments_json(out));
+    json_object_update_new(json_object_get(report, "unit"),
+                           json_pack("{so so}", "null_arguments", lessons_json(out, NULLS),
+                                     "narrowed_arguments", lessons_json(out, NARROWED)));
     json_decref(findings);
     return ok;
 }
@@ -125,6 +142,27 @@ static void add_strings(json_t *list, const string_array *strings)
 {
     ARRAY_EACH(string, *strings)
         json_array_append_new(list, json_text(*string));
+}
+
+static bool is_called(const struct api_function *function, const test_array *tests)
+{
+    ARRAY_EACH(test, *tests)
+        ARRAY_EACH(call, test->script.calls)
+            if (call->function == function && !test->is_dropped)
+                return true;
+    return false;
+}
+
+static json_t *left_out_json(const struct api *api, const test_array *tests)
+{
+    json_t *list = json_array();
+    ARRAY_EACH(function, api->functions)
+        if (function->is_target && !is_called(function, tests))
+            json_array_append_new(
+                list, json_pack("{ss so}", "function", function->name, "why",
+                                json_text(function->why_not ? function->why_not
+                                                            : "no run that called it ended well")));
+    return list;
 }
 
 static json_t *account_json(const struct rig *rig, const struct verifier *verifier,
@@ -152,7 +190,7 @@ static json_t *account_json(const struct rig *rig, const struct verifier *verifi
         "dropped_tests", json_count(tests->count - kept),
         "dropped_assertions", json_count(varying),
         "functions", json_count(functions),
-        "left_out", plan_left_out(rig->api),
+        "left_out", left_out_json(rig->api, tests),
         "gaps", gaps);
     // clang-format on
 }

@@ -8,7 +8,7 @@
 #define ACCOUNT_HARNESS "harness"
 #define ACCOUNT_SEEDS ACCOUNT_HARNESS "/seeds"
 
-/* Keeps the seeds, and a file for each crash on a null argument. */
+/* Keeps the seeds, and a file for each failure that has taught a rule. */
 bool account_keep_lessons(const struct library *library, const struct lessons *lessons,
                           const char *out, struct error *err);
 

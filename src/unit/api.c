@@ -26,6 +26,8 @@ static struct c_type read_type(const struct api *api, const json_t *json)
         json_text_at(json, "target_spelling"),
         json_text_at(json, "base_spelling"),
         (uint32_t)json_number_at(json, "depth"),
+        (uint32_t)json_number_at(json, "extent"),
+        json_flag_at(json, "has_rows"),
         base_named(json_text_at(json, "base")),
         (uint32_t)json_number_at(json, "size"),
         record_named(api, json_text_at(json, "record")),
@@ -80,7 +82,7 @@ static const char *obstacle_of(const struct api_function *function, const json_t
         const struct c_type *type = &parameter->type;
         if (strstr(type->spelling, "va_list"))
             return "it takes a va_list";
-        if (type->depth == 0 && type->base >= BASE_function)
+        if ((type->depth == 0 && type->base >= BASE_function) || type->has_rows)
             return "it takes a kind of value that is not supported";
     }
     if (json_flag_at(json, "is_variadic"))
@@ -168,7 +170,7 @@ struct api_function *api_find(const struct api *api, const char *name)
 uint32_t api_made_by(const struct api_function *function, size_t index)
 {
     const struct parameter *slot = api_slot(function, index);
-    const bool makes = index == function->parameters.count ? slot->type.depth == 1
+    const bool makes = index == function->parameters.count ? slot->type.depth <= 1
                        : slot->rule.role == ROLE_out       ? slot->type.depth == 2
                                                            : slot->rule.role == ROLE_fresh;
     return makes ? slot->type.record : UNIT_BLOCK;
@@ -178,7 +180,7 @@ int32_t api_length_of(const struct api_function *function, size_t index)
 {
     for (size_t i = 0; i < function->parameters.count; i++) {
         const struct rule *rule = &function->parameters.items[i].rule;
-        if (rule->role == ROLE_length && rule->partner == (int32_t)index)
+        if (unit_is_measure(rule->role) && rule->partner == (int32_t)index)
             return (int32_t)i;
     }
     return UNIT_NONE;
@@ -196,6 +198,7 @@ bool api_role_fits(enum unit_role role, const struct c_type *type)
     case ROLE_string:
     case ROLE_path:
         return type->depth == 1 && is_byte;
+    case ROLE_end:
     case ROLE_buffer:
     case ROLE_room:
         return type->depth == 1 && (is_number || is_byte);

@@ -13,6 +13,8 @@ struct c_type {
     const char *target_spelling; /* With one pointer less. */
     const char *base_spelling;
     uint32_t depth;
+    uint32_t extent;     /* Of a parameter that is declared as an array, or 0. */
+    bool has_rows;       /* It points to arrays. */
     enum base_kind base; /* The rest describe this. */
     uint32_t size;       /* 0 if it is incomplete. */
     uint32_t record;
@@ -47,10 +49,11 @@ struct parameter {
 typedef ARRAY(struct parameter) parameter_array;
 
 /* X(name, what the file of rules says of it) */
-#define PURPOSES(X)                                                                 \
-    X(call, "the search calls it")                                                  \
-    X(destroys, "it is called at the end, for each object that is left")            \
-    X(describes, "it gives an object as text, which a test asserts before its end") \
+#define PURPOSES(X)                                                                   \
+    X(call, "the search calls it")                                                    \
+    X(finishes, "so too, but its first object is only read and destroyed afterwards") \
+    X(destroys, "it is called at the end, for each object that is left")              \
+    X(describes, "it gives an object as text, which a test asserts before its end")   \
     X(skip, "it is never called")
 
 enum purpose {
@@ -62,7 +65,7 @@ enum purpose {
 
 enum origin {
     ORIGIN_HEADER,
-    ORIGIN_HELPER, /* free, fclose and stream_of. */
+    ORIGIN_HELPER, /* free, fclose, stream_of and stream_dump. */
     ORIGIN_FILLER, /* It stands for a struct's initialiser. The members follow the struct. */
     ORIGIN_FEEDER, /* Likewise, for assignments to one that exists. */
 };
@@ -87,6 +90,7 @@ struct api_record {
     bool is_plain;  /* Its caller fills it in. */
     bool is_fed;    /* Its caller only sets its buffers. */
     int32_t describer;
+    int32_t error; /* As in a unit_type. */
 };
 
 struct api {
@@ -113,7 +117,7 @@ static inline struct parameter *api_slot(const struct api_function *function, si
 
 /* The record of the objects that a call gives through this slot, or else UNIT_BLOCK. */
 uint32_t api_made_by(const struct api_function *function, size_t index);
-/* The parameter that is this one's length, or UNIT_NONE. */
+/* The parameter that is this one's length or end, or UNIT_NONE. */
 int32_t api_length_of(const struct api_function *function, size_t index);
 /* True if C allows the role for that type. */
 bool api_role_fits(enum unit_role role, const struct c_type *type);

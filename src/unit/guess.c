@@ -4,6 +4,7 @@
 
 #define LENGTHS "*len *length *size sz n nbytes bytes count cnt num nmemb avail capacity cap max"
 #define AMOUNTS LENGTHS " *alloc* *buffer width height rows cols columns depth indent"
+#define DIMENSIONS "[wh] width height rows cols columns stride pitch"
 #define OUTPUTS "out* dest* dst* result target to buf buffer"
 #define INPUTS "in input src* source"
 #define USER_DATA "user* data* ctx context arg* opaque priv* cookie closure baton udata"
@@ -11,6 +12,8 @@
 #define LAST_WORDS DESTRUCTORS " end fini deinit done term"
 #define INITIALISERS "*init initiali[sz]e"
 #define OPENERS "setup new create open"
+
+enum { MOST_DIMENSION = 8 }; /* So that a picture with four channels fits into UNIT_PADDING. */
 
 static bool is_bytes(const struct c_type *type)
 {
@@ -45,6 +48,8 @@ static bool may_be_length(const struct parameter *pointer, const struct paramete
         type->enumerators ||
         (type->depth && (type->is_const || (pointer->type.is_const && pointer->type.is_char))))
         return false;
+    if (is_called(number, DIMENSIONS))
+        return false;
     if (!number->is_named)
         return strstr(type->spelling, "size") || !pointer->type.is_char;
     return (is_called(number, LENGTHS) || (!type->depth && strstr(type->spelling, "size_t"))) &&
@@ -57,8 +62,9 @@ static bool may_have_length(const struct parameter *parameter)
     const struct c_type *type = &parameter->type;
     if (type->depth == 2)
         return type->is_char && type->is_const && !is_called(parameter, "out* end err*");
-    return api_role_fits(ROLE_buffer, type) &&
-           (is_bytes(type) || type->is_const || is_called(parameter, "buf* arr* values data *s"));
+    return api_role_fits(ROLE_buffer, type) && !type->extent &&
+           (is_bytes(type) || type->is_const || is_called(parameter, "buf* arr* values data *s") ||
+            (parameter->is_named && !is_called(parameter, LENGTHS " out* result err* index pos*")));
 }
 
 /* It mostly comes next, and else just before. */
@@ -75,6 +81,20 @@ static void pair_lengths(parameter_array *parameters)
                 continue;
             other->rule = (struct rule){ROLE_length, .partner = index};
             pointer->rule.role = pointer->type.depth == 2 ? ROLE_strings : ROLE_buffer;
+        }
+    }
+}
+
+/* As in find(begin, end). */
+static void pair_ends(parameter_array *parameters)
+{
+    for (size_t i = 1; i < parameters->count; i++) {
+        struct parameter *end = &parameters->items[i], *start = end - 1;
+        if (start->rule.role == ROLE_null && api_role_fits(ROLE_end, &start->type) &&
+            strcmp(start->type.spelling, end->type.spelling) == 0 &&
+            (end->type.is_const || is_bytes(&end->type)) && is_called(end, "end limit stop last")) {
+            start->rule.role = ROLE_buffer;
+            end->rule = (struct rule){ROLE_end, .partner = (int32_t)i - 1};
         }
     }
 }
@@ -160,6 +180,8 @@ static enum unit_role role_of(const struct api *api, const struct api_function *
     if (type->depth > 1)
         return api_role_fits(ROLE_strings, type) && is_called(parameter, "argv *s") ? ROLE_strings
                                                                                     : ROLE_out;
+    if (type->extent)
+        return is_output(function, parameter) ? ROLE_room : ROLE_buffer;
     if (is_bytes(type))
         return role_of_bytes(function, parameter);
     return type->is_const ? ROLE_buffer : is_called(parameter, "buf* arr*") ? ROLE_room : ROLE_out;
@@ -168,6 +190,16 @@ static enum unit_role role_of(const struct api *api, const struct api_function *
 static void set_range(struct rule *rule, int64_t low, int64_t high)
 {
     *rule = (struct rule){ROLE_number, UNIT_NONE, true, .low = low, .high = high};
+}
+
+static bool has_unmeasured_array(const struct api_function *function)
+{
+    for (size_t i = 0; i < function->parameters.count; i++) {
+        const enum unit_role role = function->parameters.items[i].rule.role;
+        if ((role == ROLE_buffer || role == ROLE_room) && api_length_of(function, i) == UNIT_NONE)
+            return true;
+    }
+    return false;
 }
 
 /* A large amount would only ask for memory. After fread's size comes a count. */
@@ -180,6 +212,8 @@ static void bound_number(const struct api_function *function, struct parameter *
         return;
     if (type->is_bool || (follows_length && is_called(parameter, "nmemb nitems items count n")))
         set_range(&parameter->rule, 0, 1);
+    else if (is_called(parameter, DIMENSIONS) && has_unmeasured_array(function))
+        set_range(&parameter->rule, 0, MOST_DIMENSION);
     else if (is_called(parameter, "fd filedes") ||
              (!parameter->is_named && name_has(function->name, "*dopen")))
         set_range(&parameter->rule, -1, -1);
@@ -187,15 +221,18 @@ static void bound_number(const struct api_function *function, struct parameter *
         set_range(&parameter->rule, -type->is_signed, API_MOST_AMOUNT);
 }
 
-/* As in remove_child(parent, child), and in append(list, item). */
+/* As in remove_child(parent, child), in seek(iterator, node), and in append(list, item). */
 static void guess_relations(struct api_function *function)
 {
     struct parameter *first = function->parameters.items;
     if (function->parameters.count < 2 || first->rule.role != ROLE_object)
         return;
     struct parameter *last = first + function->parameters.count - 1;
-    if (first[1].rule.role == ROLE_object && is_called(first, "parent container list owner") &&
-        name_has(function->name, "detach remove replace unlink delete erase"))
+    if (first[1].rule.role == ROLE_object &&
+        ((is_called(first, "parent container list owner") &&
+          name_has(function->name, "detach remove replace unlink delete erase")) ||
+         (is_called(first, "it iter iterator cursor") &&
+          name_has(function->name, "reset seek goto move"))))
         first[1].rule.partner = 0;
     last->rule.is_kept =
         last->rule.role == ROLE_object && last->type.depth && !last->type.is_const &&
@@ -205,6 +242,8 @@ static void guess_relations(struct api_function *function)
 
 static void guess_parameters(const struct api *api, struct api_function *function)
 {
+    if (function->origin == ORIGIN_HEADER)
+        pair_ends(&function->parameters);
     pair_lengths(&function->parameters);
     ARRAY_EACH(parameter, function->parameters) {
         enum unit_role *role = &parameter->rule.role;
@@ -214,9 +253,12 @@ static void guess_parameters(const struct api *api, struct api_function *functio
             *role = role_of(api, function, parameter);
         parameter->rule.is_shared =
             parameter->type.depth && name_has(function->name, "reference view alias");
-        if (*role == ROLE_number)
-            bound_number(function, parameter);
     }
+    ARRAY_EACH(parameter, function->parameters)
+        if (parameter->rule.role == ROLE_number)
+            bound_number(function, parameter);
+    if (function->result.type.base == BASE_record && !function->result.type.depth)
+        function->result.rule.role = ROLE_fresh;
     guess_relations(function);
 }
 
@@ -271,10 +313,49 @@ static enum purpose purpose_of(const struct api *api, const struct api_function 
     if (object && api_form(result, result->depth) == FORM_TEXT && !result->is_const &&
         name_has(function->name, "print* dump* render seriali[sz]e tostr* stringify format to"))
         return PURPOSE_describes;
-    return takes_unknown(function) ? PURPOSE_skip : PURPOSE_call;
+    if (takes_unknown(function))
+        return PURPOSE_skip;
+    return function->parameters.count && function->parameters.items->rule.role == ROLE_object &&
+                   name_ends_in(function->name, "finish final finali[sz]e")
+               ? PURPOSE_finishes
+               : PURPOSE_call;
 }
 
 /* Structs */
+
+static void make_handle(struct c_type *type, const char *name, uint32_t record)
+{
+    const bool is_named_so = type->depth && strcmp(type->spelling, name) == 0;
+    if (is_named_so || (type->depth == 2 && strcmp(type->target_spelling, name) == 0))
+        *type = (struct c_type){type->spelling,      type->target_spelling, name,
+                                is_named_so ? 1 : 2, .base = BASE_record,   .record = record};
+}
+
+/* A name for `char *` that has its own destructor is a handle's, whatever it points to. */
+static void find_text_handles(struct api *api)
+{
+    ARRAY_EACH(destructor, api->functions) {
+        if (!frees_blocks(destructor) || !destructor->parameters.items->type.is_char ||
+            strchr(destructor->parameters.items->type.spelling, '*'))
+            continue;
+        const char *name = destructor->parameters.items->type.spelling;
+        ARRAY_EACH(function, api->functions)
+            for (size_t i = 0; i <= function->parameters.count; i++)
+                make_handle(&api_slot(function, i)->type, name, (uint32_t)api->records.count);
+        ARRAY_PUSH(api->records, (struct api_record){.name = name});
+    }
+}
+
+static void find_errors(struct api *api)
+{
+    ARRAY_EACH(record, api->records) {
+        record->error = UNIT_NONE;
+        ARRAY_EACH(member, record->members)
+            if (api_form(&member->type, member->type.depth) == FORM_INTEGER &&
+                (strcmp(member->name, "error") == 0 || strcmp(member->name, "err") == 0))
+                record->error = (int32_t)(member - record->members.items);
+    }
+}
 
 static void find_handles(struct api *api)
 {
@@ -402,7 +483,9 @@ static void add_setters(struct api *api, uint32_t record)
 
 void guess_rules(struct api *api)
 {
+    find_text_handles(api);
     find_handles(api);
+    find_errors(api);
     ARRAY_EACH(function, api->functions) {
         guess_parameters(api, function);
         function->purpose = purpose_of(api, function);

@@ -60,6 +60,8 @@ static void put_call(FILE *out, const struct api_function *function)
     fputs("    ", out);
     if (result->depth)
         fprintf(out, "v[%zu].pointer = (void *)", count);
+    else if (function->result.rule.role == ROLE_fresh)
+        fprintf(out, "*(%s *)v[%zu].pointer = ", result->spelling, count);
     else if (api_form(result, 0) != FORM_NOTHING)
         fprintf(out, "*(%s *)&v[%zu] = ", result->spelling, count);
     fprintf(out, "(%s)(", function->name);
@@ -75,7 +77,8 @@ bool harness_write_calls(const struct library *library, const char *folder, stru
     struct memstream file;
     FILE *out = memstream_open(&file);
     put_head(library, "A call of each function, with arguments from the driver.", out);
-    fputs("#include <string.h>\n\n#define stream_of unit_stream_of\n\n"
+    fputs("#include <string.h>\n\n#define stream_of unit_stream_of\n"
+          "#define stream_dump unit_stream_dump\n\n"
           "void *unit_forgiven[UNIT_MOST_BLOCKS];\n\n"
           "int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)\n"
           "{\n    return unit_run(data, size);\n}\n\n"
@@ -133,6 +136,8 @@ static void put_slot(FILE *out, const struct api_function *function, size_t inde
     fprintf(out, ", .type = %u, .partner = %d, .destructor = %d",
             rule->role == ROLE_object ? type->record : api_made_by(function, index), rule->partner,
             slot->destructor);
+    if (type->extent)
+        fprintf(out, ", .extent = %u", type->extent);
     fputs(type->is_const || (rule->role == ROLE_object && !type->depth) ? ", .is_const = 1" : "",
           out);
     fputs(rule->is_nullable ? ", .is_nullable = 1" : "", out);
@@ -143,8 +148,10 @@ static void put_slot(FILE *out, const struct api_function *function, size_t inde
     if (rule->has_range)
         fprintf(out, ", .has_range = 1, .low = (int64_t)%#" PRIx64 ", .high = (int64_t)%#" PRIx64,
                 rule->low, rule->high);
-    else if (rule->role == ROLE_number && json_array_size(type->enumerators))
+    else if (json_array_size(type->enumerators))
         put_choices(out, type->enumerators);
+    else if (type->is_bool)
+        fputs(", .choices = (const int64_t[]){0, 1}, .choice_count = 2", out);
     if (rule->role == ROLE_callback)
         fprintf(out, ", .callback = (void (*)(void))%s", stubs_name(stubs, slot));
     fputs("},\n", out);
@@ -163,11 +170,11 @@ static void put_function(FILE *out, const struct api_function *function, stub_ar
         put_slot(out, function, i, stubs);
     fprintf(out,
             "}, %zu, .is_chosen = %d, .is_target = %d, .destroys = %d, .counts_references = %d, "
-            ".fills = %d},\n",
+            ".finishes = %d, .fills = %d},\n",
             function->parameters.count, function->is_chosen,
             function->is_target || function->origin == ORIGIN_FEEDER,
             function->purpose == PURPOSE_destroys, plan_drops_reference(function),
-            function->origin >= ORIGIN_FILLER);
+            function->purpose == PURPOSE_finishes, function->origin >= ORIGIN_FILLER);
 }
 
 /* The members of a FILE are libc's own. */
@@ -184,7 +191,8 @@ static void put_type(FILE *out, const struct api_record *record)
             put_form(out, &member->type, member->type.depth);
         fputs("},\n", out);
     }
-    fprintf(out, "    {0}}, %zu, .is_fed = %d},\n", count, record->is_fed);
+    fprintf(out, "    {0}}, %zu, .error = %d, .is_fed = %d},\n", count, record->error,
+            record->is_fed);
 }
 
 bool harness_write_table(const struct library *library, const char *folder, struct error *err)

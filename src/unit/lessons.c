@@ -31,7 +31,8 @@ static struct evidence *evidence_of(const struct study *study, const struct api_
 static bool may_be_null(const struct api_function *function, const struct parameter *parameter)
 {
     return parameter->type.depth && !parameter->forbids_null && !parameter->rule.is_given &&
-           parameter->rule.role != ROLE_null && function->origin != ORIGIN_HELPER &&
+           parameter->rule.role != ROLE_null && parameter->rule.role != ROLE_end &&
+           function->origin != ORIGIN_HELPER &&
            (function->origin == ORIGIN_HEADER || parameter->rule.role == ROLE_callback);
 }
 
@@ -81,7 +82,7 @@ static void observe(struct study *study, const struct script *script)
 static void keep_crash(struct study *study, byte_array *bytes, const struct api_function *function,
                        uint32_t parameter)
 {
-    struct null_crash crash = {.parameter = parameter};
+    struct lesson crash = {true, function, .parameter = api_slot(function, parameter)};
     verdict_reduce(study->rig, bytes);
     const struct script_call *last = script_last(&study->rig->script);
     if (study->rig->run.outcome != OUTCOME_CRASH || !last || last->function != function ||
@@ -124,7 +125,7 @@ static void try_nulls(struct study *study, size_t seed, const struct script *scr
                 evidence->nulls_tried >= contexts || !rig_has_time(study->rig))
                 continue;
             unit_sequence_read(&study->sequence, bytes->items, bytes->count);
-            study->sequence.calls[(call->position - 1) % UNIT_MOST_CALLS].fields[i].is_null = true;
+            study->sequence.calls[call->position - 1].fields[i].is_null = true;
             try_null(study, function, i);
         }
     }
@@ -175,21 +176,42 @@ static void study_tests(struct study *study)
 
 /* Rules */
 
-static void learn_length(const struct verdict *verdict)
+/* These give the parameter whose rule they have changed, or NULL. */
+
+static const struct parameter *learn_length(const struct verdict *verdict)
 {
     const struct api_function *function = script_last(&verdict->script)->function;
-    struct rule *number = &function->parameters.items[verdict->number].rule,
-                *array = &function->parameters.items[verdict->array].rule;
-    if (number->is_given || array->is_given || number->role != ROLE_number)
-        return;
-    *number = (struct rule){ROLE_length, .partner = verdict->array};
+    struct parameter *number = &function->parameters.items[verdict->number];
+    struct rule *array = &function->parameters.items[verdict->array].rule;
+    if (number->rule.is_given || array->is_given || number->rule.role != ROLE_number)
+        return NULL;
+    number->rule = (struct rule){ROLE_length, .partner = verdict->array};
     array->role = array->role == ROLE_string ? ROLE_buffer : array->role;
+    return number;
 }
 
-static void learn_range(struct parameter *parameter, int64_t high)
+static const struct parameter *learn_range(struct parameter *parameter, int64_t high)
 {
-    if (parameter && parameter->rule.role == ROLE_number && !parameter->rule.is_given)
-        parameter->rule = (struct rule){ROLE_number, UNIT_NONE, true, .high = high};
+    if (parameter->rule.role != ROLE_number || parameter->rule.is_given)
+        return NULL;
+    parameter->rule = (struct rule){ROLE_number, UNIT_NONE, true, .high = high};
+    return parameter;
+}
+
+static void learn_from(struct lessons *lessons, struct verdict *verdict)
+{
+    struct lesson lesson = {.parameter = verdict->huge ? learn_range(verdict->huge, API_MOST_AMOUNT)
+                                         : verdict->stray ? learn_range(verdict->stray, 0)
+                                         : verdict->misuse && verdict->number != UNIT_NONE
+                                             ? learn_length(verdict)
+                                             : NULL};
+    ARRAY_EACH(call, verdict->script.calls)
+        ARRAY_EACH(parameter, call->function->parameters)
+            lesson.function = parameter == lesson.parameter ? call->function : lesson.function;
+    if (lesson.function) {
+        SWAP(lesson.script, verdict->script);
+        ARRAY_PUSH(lessons->crashes, lesson);
+    }
 }
 
 /* All verdicts come first, since the harness has the rules as they were. */
@@ -203,15 +225,12 @@ static void study_findings(struct study *study, const char *out)
         const struct verdict verdict =
             verdict_reach(study->rig, folder, json_object_iter_value(it));
         ARRAY_PUSH(verdicts, verdict);
-        if (!verdict.misuse && sequence_load(&bytes, folder))
+        if (sequence_load(&bytes, folder))
             ARRAY_PUSH(study->lessons->seeds, bytes);
         free(folder);
     }
     ARRAY_EACH(verdict, verdicts) {
-        if (verdict->misuse && verdict->number != UNIT_NONE)
-            learn_length(verdict);
-        learn_range(verdict->huge, API_MOST_AMOUNT);
-        learn_range(verdict->stray, 0);
+        learn_from(study->lessons, verdict);
         script_free(&verdict->script);
     }
     ARRAY_FREE(verdicts);

@@ -3,9 +3,11 @@
 
 #include "unit/rig.h"
 
-/* A function that fails if a parameter is null. */
-struct null_crash {
-    uint32_t parameter;
+/* A failure that no later run can have, since a rule now forbids the argument. */
+struct lesson {
+    bool is_null; /* Or else a number. */
+    const struct api_function *function;
+    const struct parameter *parameter;
     struct script script;
 };
 
@@ -13,7 +15,7 @@ struct lessons {
     struct api *api;
     sequence_array
         seeds; /* The starters, the campaign's inputs, and those with a null that passed. */
-    ARRAY(struct null_crash) crashes;
+    ARRAY(struct lesson) crashes;
 };
 
 /* Lets each pointer be null. A harness that is built then can try each. */

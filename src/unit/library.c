@@ -17,7 +17,8 @@
     "#include <stddef.h>\n#include <stdint.h>\n#include <stdio.h>\n#include <stdlib.h>\n"
 
 static const char HELPERS[] = "void free(void *block);\nint fclose(FILE *stream);\n"
-                              "FILE *stream_of(const void *bytes, size_t size);\n";
+                              "FILE *stream_of(const void *bytes, size_t size);\n"
+                              "char *stream_dump(FILE *stream);\n";
 
 /* The shortest name under which a folder of -I has it, or NULL. */
 static const char *searched_name(const struct library *library, const char *header)

@@ -31,7 +31,8 @@ static size_t merit(const struct api_function *destructor, const struct api_func
     const size_t rank = plan_drops_reference(destructor)                       ? 3
                         : name_has(destructor->name, "*free *destroy *delete") ? 2
                                                                                : 1;
-    return (size_t)(destructor->origin == ORIGIN_HEADER) << 24 |
+    return (size_t)((destructor->origin == ORIGIN_HELPER) == (maker->origin == ORIGIN_HELPER))
+               << 24 |
            name_likeness(destructor->name, maker->name) << 16 | rank << 12 |
            (UINT8_MAX - MIN(strlen(destructor->name), UINT8_MAX));
 }
@@ -65,7 +66,7 @@ static void assign_destructors(const struct api *api, struct api_function *funct
 {
     for (size_t i = 0; i <= function->parameters.count; i++) {
         struct parameter *slot = api_slot(function, i);
-        const bool is_ours = i < function->parameters.count && slot->rule.role == ROLE_fresh;
+        const bool is_ours = slot->rule.role == ROLE_fresh;
         const bool gives = i == function->parameters.count || slot->rule.role == ROLE_out;
         slot->destructor = slot->rule.role == ROLE_object
                                ? family_of(api, function, slot->type.record)
@@ -113,14 +114,22 @@ static bool mark_made(const struct api_function *function, bool *is_made)
     return is_more;
 }
 
+static bool takes_void(const struct api_function *function)
+{
+    ARRAY_EACH(parameter, function->parameters)
+        if (parameter->type.base == BASE_void)
+            return true;
+    return false;
+}
+
 static char *reason_against(const struct api_function *function, const bool *is_made)
 {
     const struct parameter *lacking = first_lacking(function, is_made);
     if (function->obstacle)
         return memory_format("%s", function->obstacle);
     if (function->purpose == PURPOSE_skip)
-        return memory_format(
-            "its rule is skip, as it is at first for one that takes a bare void *");
+        return memory_format("its rule is skip%s",
+                             takes_void(function) ? ", since it takes a bare void *" : "");
     return lacking
                ? memory_format("nothing that can be called makes a %s", lacking->type.base_spelling)
                : NULL;
@@ -206,14 +215,4 @@ bool plan_calls(struct api *api, const char *const *patterns, size_t count, stru
                           example->name, example->why_not)
                    : FAIL(err, "the headers declare no function; those of system headers that they "
                                "include do not count");
-}
-
-json_t *plan_left_out(const struct api *api)
-{
-    json_t *list = json_array();
-    ARRAY_EACH(function, api->functions)
-        if (function->is_target && function->why_not)
-            json_array_append_new(list, json_pack("{ss so}", "function", function->name, "why",
-                                                  json_text(function->why_not)));
-    return list;
 }

@@ -9,6 +9,3 @@ bool plan_drops_reference(const struct api_function *function);
 /* With any `patterns`, only the functions that match one are targets. It may be done again after
  * the rules change. */
 bool plan_calls(struct api *api, const char *const *patterns, size_t count, struct error *err);
-
-/* A `function` and `why` for each of the headers' that is never called, unless it is no target. */
-json_t *plan_left_out(const struct api *api);

@@ -93,29 +93,63 @@ static void reduce_call(struct reducer *self, const struct script_call *call)
             try_field(self, field, "a", role != ROLE_object);
         else if (fact->tag == TAG_BYTES)
             reduce_bytes(self, field, role == ROLE_buffer ? MAX(parameter->type.size, 1) : 1);
+        else if (role == ROLE_out && fact->integer)
+            try_field(self, field, NULL, 0);
         else if (role == ROLE_number || role == ROLE_room)
             reduce_number(self, field, fact);
     }
+}
+
+/* How much a reader must take in. */
+static size_t count_fuss(const struct api_function *function)
+{
+    size_t fuss = 0;
+    ARRAY_EACH(parameter, function->parameters)
+        fuss += parameter->rule.role == ROLE_object ? UNIT_MOST_SLOTS : 1;
+    return fuss;
+}
+
+/* Tries the plainest function that gives such an object. */
+static void simplify_maker(struct reducer *self, const struct script_call *call)
+{
+    const struct api_function *old = call->function, *best = old;
+    const uint32_t record = api_made_by(old, old->parameters.count);
+    ARRAY_EACH(each, self->rig->api->functions)
+        if (record && each->is_chosen && api_made_by(each, each->parameters.count) == record &&
+            count_fuss(each) < MIN(count_fuss(best), UNIT_MOST_SLOTS))
+            best = each;
+    if (best == old)
+        return;
+    self->sequence.calls[call->position - 1].id = best->id;
+    attempt(self);
+}
+
+typedef void call_reducer(struct reducer *self, const struct script_call *call);
+
+static void on_each_call(struct reducer *self, call_reducer *apply)
+{
+    struct script script = {0};
+    if (rig_has_time(self->rig)) {
+        rig_run(self->rig, self->bytes, self->manner);
+        SWAP(script, self->rig->script);
+    }
+    ARRAY_EACH(call, script.calls)
+        if (call->position && call->position <= self->sequence.count)
+            apply(self, call);
+    script_free(&script);
+    self->attempts = 0;
+    drop_calls(self);
 }
 
 void reduce(struct rig *rig, enum rig_manner manner, byte_array *bytes, run_property *holds,
             const void *context)
 {
     struct reducer *self = memory_new(1, sizeof *self);
-    struct script script = {0};
     *self = (struct reducer){rig, manner, bytes, holds, .context = context};
     unit_sequence_read(&self->sequence, bytes->items, bytes->count);
     drop_calls(self);
-    if (rig_has_time(rig)) {
-        rig_run(rig, bytes, manner);
-        SWAP(script, rig->script);
-    }
-    ARRAY_EACH(call, script.calls)
-        if (call->position && call->position <= self->sequence.count)
-            reduce_call(self, call);
-    self->attempts = 0;
-    drop_calls(self);
-    script_free(&script);
+    on_each_call(self, simplify_maker);
+    on_each_call(self, reduce_call);
     ARRAY_FREE(self->candidate);
     ARRAY_FREE(self->field);
     free(self);

@@ -6,6 +6,13 @@
 #include "unit/literals.h"
 #include "unit/names.h"
 
+#include <inttypes.h>
+
+#define RESERVED                                                                               \
+    "auto bool break case char const continue default do double else enum errno extern float " \
+    "for free goto if inline int long main register restrict return short signed sizeof "      \
+    "static struct switch typedef union unsigned void volatile while"
+
 struct variable {
     const char *name; /* NULL if there is none. */
     uint32_t record;
@@ -36,7 +43,9 @@ static bool is_taken(const struct scope *scope, const char *name, const struct c
     ARRAY_EACH(taken, scope->names)
         if (strcmp(*taken, name) == 0)
             return true;
-    return strcmp(type->base_spelling, name) == 0 || api_find(scope->rendering->api, name);
+    return strcmp(type->base_spelling, name) == 0 || strcmp(type->spelling, name) == 0 ||
+           api_find(scope->rendering->api, name) ||
+           (!strchr(name, '_') && name_has(name, RESERVED));
 }
 
 static const char *new_name(struct scope *scope, const char *stem, const struct c_type *type)
@@ -58,9 +67,12 @@ static const char *new_object_name(struct scope *scope, const struct c_type *typ
     char *words = name_words(type->base_spelling, ' '), *space;
     while ((space = strrchr(words, ' ')) && name_has(space + 1, "? struct st ptr rec type [0-9]*"))
         *space = '\0';
+    if (!space && name_has(words, "struct union"))
+        *words = '\0';
     const char *stem = type->base != BASE_record ? type->is_char ? "text" : "block"
                        : space                   ? space + 1
-                                                 : words;
+                       : *words                  ? words
+                                                 : "object";
     const char *name = new_name(scope, stem, type);
     free(words);
     return name;
@@ -91,9 +103,16 @@ static size_t array_length(const struct scope *scope, size_t index)
         return (size_t)fact->integer;
     if (parameter->rule.role == ROLE_string)
         return 0;
-    if (api_length_of(scope->call->function, index) == UNIT_NONE)
-        return MAX(count + 1, UNIT_PADDING);
-    return scope->rendering->asserts ? 0 : count;
+    const bool has_length = api_length_of(scope->call->function, index) != UNIT_NONE;
+    return scope->rendering->asserts && has_length && !parameter->type.extent
+               ? 0
+               : unit_buffer_length(count, parameter->type.extent, has_length);
+}
+
+static bool has_end(const struct api_function *function, size_t index)
+{
+    const int32_t length = api_length_of(function, index);
+    return length != UNIT_NONE && api_slot(function, (size_t)length)->rule.role == ROLE_end;
 }
 
 static void declare_array(struct scope *scope, size_t index)
@@ -103,7 +122,7 @@ static void declare_array(struct scope *scope, size_t index)
     const struct c_type *type = &parameter->type;
     const size_t length = array_length(scope, index);
     const bool is_room = parameter->rule.role == ROLE_room;
-    if (type->is_const && !length && !is_room &&
+    if (type->is_const && !length && !is_room && !has_end(scope->call->function, index) &&
         (scope->rendering->asserts || parameter->rule.role == ROLE_string))
         return;
     const char *name = names_now(scope)[index] = new_name(scope, parameter->name, type);
@@ -127,7 +146,7 @@ static void declare_cell(struct scope *scope, size_t index)
     literal_put_declaration(scope->out,
                             type->depth > 1 ? type->target_spelling : type->base_spelling, name);
     fputs(" = ", scope->out);
-    if (parameter->rule.role == ROLE_length)
+    if (script_argument(scope->call, index)->tag == TAG_INTEGER)
         literal_put_integer(scope->out, script_argument(scope->call, index)->integer, type);
     else
         fputs(parameter->rule.role == ROLE_fresh ? "{0}"
@@ -203,12 +222,22 @@ static void put_variable(const struct scope *scope, FILE *out, size_t index)
             is_empty && !scope->rendering->asserts ? " + 1" : "");
 }
 
+static void put_end(const struct scope *scope, FILE *out, const struct parameter *end,
+                    const struct fact *length)
+{
+    if (names_now(scope)[end->rule.partner])
+        put_variable(scope, out, (size_t)end->rule.partner);
+    fprintf(out, " + %" PRId64, length->integer);
+}
+
 static void put_argument(const struct scope *scope, FILE *out, size_t index)
 {
     const struct parameter *parameter = api_slot(scope->call->function, index);
     const struct fact *fact = script_argument(scope->call, index);
     if (names_now(scope)[index])
         put_variable(scope, out, index);
+    else if (parameter->rule.role == ROLE_end && fact->tag == TAG_INTEGER)
+        put_end(scope, out, parameter, fact);
     else if (fact->tag == TAG_OBJECT)
         put_object(scope, out, fact->integer, parameter->type.depth);
     else if (fact->tag == TAG_BYTES)
@@ -251,10 +280,9 @@ static void assert_value(const struct scope *scope, struct fact *fact, const cha
         return;
     }
     begin_assertion(scope, fact,
-                    fact->event == EVENT_writes ? "CHECK_BYTES"
-                    : fact->tag == TAG_BYTES    ? "CHECK_TEXT"
-                    : fact->tag == TAG_REAL     ? "CHECK_REAL"
-                                                : "CHECK_INT",
+                    fact->tag == TAG_BYTES  ? "CHECK_TEXT"
+                    : fact->tag == TAG_REAL ? "CHECK_REAL"
+                                            : "CHECK_INT",
                     subject);
     fputs(", ", out);
     if (fact->tag == TAG_BYTES)
@@ -280,18 +308,37 @@ static void assert_member(const struct scope *scope, struct fact *fact)
     free(subject);
 }
 
+/* Wider elements than bytes are listed. The transcript has left out the last zeros. */
+static void assert_written(const struct scope *scope, struct fact *fact)
+{
+    const char *name = scope->arguments[fact->first][fact->second];
+    const struct c_type *type =
+        &api_slot(scope->script->calls.items[fact->first].function, fact->second)->type;
+    if (!name || !is_asserted(scope, fact))
+        return;
+    begin_assertion(scope, fact, type->size > 1 ? "CHECK_ARRAY" : "CHECK_BYTES", name);
+    while (type->size && fact->bytes.count % type->size)
+        ARRAY_PUSH(fact->bytes, 0);
+    fprintf(scope->out, type->size > 1 ? ", (%s[])" : ", ", type->base_spelling);
+    if (type->size > 1)
+        literal_put_elements(scope->out, fact->bytes.items, fact->bytes.count, type);
+    else
+        literal_put_string(scope->out, fact->bytes.items, fact->bytes.count);
+    fputs(");\n", scope->out);
+}
+
 static void assert_effects(struct scope *scope)
 {
     const struct api_function *function = scope->call->function;
     ARRAY_EACH(fact, scope->call->facts) {
         const bool is_of_parameter = fact->first < function->parameters.count;
-        const char *name = fact->event == EVENT_writes ? scope->arguments[fact->first][fact->second]
-                           : is_of_parameter           ? names_now(scope)[fact->first]
-                                                       : NULL;
+        const char *name = is_of_parameter ? names_now(scope)[fact->first] : NULL;
         const struct parameter *slot = api_slot(function, fact->first);
         if (fact->event == EVENT_has)
             assert_member(scope, fact);
-        else if (name && (fact->event == EVENT_writes || fact->event == EVENT_gives))
+        else if (fact->event == EVENT_writes)
+            assert_written(scope, fact);
+        else if (name && fact->event == EVENT_gives)
             assert_value(scope, fact, name, &slot->type, NULL);
         else if (name && fact->event == EVENT_makes && !scope->objects[fact->integer].name)
             scope->objects[fact->integer] =
@@ -336,7 +383,7 @@ static void put_call(struct scope *scope)
     struct variable *object = making ? &scope->objects[making->integer] : NULL;
     char *text = call_text(scope);
     if (object && !object->name && is_used_again(scope, making)) {
-        *object = (struct variable){new_object_name(scope, type), .record = type->record};
+        *object = (struct variable){new_object_name(scope, type), type->record, !type->depth};
         fputs("    ", scope->out);
         literal_put_declaration(scope->out, type->spelling, object->name);
         fprintf(scope->out, " = %s;\n", text);
@@ -394,6 +441,8 @@ void render_script(struct rendering *rendering, const struct script *script)
                                    : put_call)(&scope);
         assert_effects(&scope);
     }
+    if (rendering->asserts && script->prints)
+        fputs("    putchar('\\n');\n", scope.out);
     strings_free(&scope.names);
     free(scope.arguments);
 }

@@ -42,6 +42,7 @@ void rig_run(struct rig *rig, const byte_array *bytes, enum rig_manner manner)
     input_set(&rig->input, command->layout.sources, bytes->items, bytes->count);
     batch->inputs = &rig->input;
     batch->count = 1;
+    rig->manner = manner;
     batch->limits = &command->limits;
     rig->is_broken = rig->is_broken || !target_run_batch(rig->targets[manner], batch, rig->err);
     rig->run = rig->is_broken ? (struct fast_run){.outcome = OUTCOME_REJECTED} : *batch->runs.items;

@@ -23,6 +23,7 @@ struct rig {
     struct error *err;
 
     struct fast_batch batch; /* These are of the latest run. */
+    enum rig_manner manner;
     struct fast_run run;
     struct script script;
 };

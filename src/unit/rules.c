@@ -148,6 +148,7 @@ static bool read_rule(const struct line *line)
     struct rule rule = {.partner = UNIT_NONE, .is_given = true};
     int32_t index;
     if (!find_parameter(line, 1, &index)) {
+        rule.role = result->rule.role;
         result->rule = rule;
         return strcmp(line->words.items[1], "result") == 0 &&
                read_details(line, 2, &result->type, &result->rule);
@@ -160,8 +161,8 @@ static bool read_rule(const struct line *line)
     rule.role = (enum unit_role)role;
     if (rule.role != parameter->rule.role && !api_role_fits(rule.role, &parameter->type))
         return COMPLAIN(line, "the role %s does not fit a %s", word, parameter->type.spelling);
-    if ((rule.role == ROLE_length && !find_parameter(line, 3, &rule.partner)) ||
-        !read_details(line, rule.role == ROLE_length ? 4 : 3, &parameter->type, &rule))
+    if ((unit_is_measure(rule.role) && !find_parameter(line, 3, &rule.partner)) ||
+        !read_details(line, unit_is_measure(rule.role) ? 4 : 3, &parameter->type, &rule))
         return false;
     parameter->rule = rule;
     return rule.role != ROLE_object || rule.partner < index ||

@@ -1,6 +1,7 @@
 #include "unit/script.h"
 
 #include "driver/objects.h"
+#include "driver/sequence.h"
 
 #include <ctype.h>
 
@@ -60,7 +61,8 @@ static void add_line(struct script *script, const struct api *api, char *line)
 {
     struct fact fact = {0};
     const bool is_read = read_fact(line, &fact);
-    if (is_read && fact.event == EVENT_call && fact.first < api->functions.count) {
+    if (is_read && fact.event == EVENT_call && fact.first < api->functions.count &&
+        fact.second <= UNIT_MOST_CALLS) {
         drop_unfinished(script);
         ARRAY_PUSH(script->calls, (struct script_call){&api->functions.items[fact.first],
                                                        .position = fact.second});
@@ -76,16 +78,19 @@ static void add_line(struct script *script, const struct api *api, char *line)
 
 void script_read(struct script *script, const struct api *api, const uint8_t *output, size_t size)
 {
+    size_t transcribed = 0;
     script_free(script);
     for (const uint8_t *at = output, *end = output + size, *next;
          (at = memmem(at, (size_t)(end - at), UNIT_PREFIX, strlen(UNIT_PREFIX))) &&
          (next = memchr(at, '\n', (size_t)(end - at)));
          at = next) {
+        transcribed += (size_t)(next + 1 - at);
         at += strlen(UNIT_PREFIX);
         char *line = memory_format("%.*s", (int)(next - at), at);
         add_line(script, api, line);
         free(line);
     }
+    script->prints = transcribed < size;
     drop_unfinished(script);
 }
 

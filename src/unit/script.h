@@ -27,6 +27,7 @@ struct script {
     ARRAY(struct script_call) calls;
     bool has_ended; /* It did not crash, and was no misuse. */
     bool leaks;
+    bool prints; /* The library has written to standard output too. */
 };
 
 /* Replaces the script. `output` may hold anything beside the transcript. */

@@ -6,19 +6,19 @@
 #include "unit/shortlist.h"
 
 #include "base/bitset.h"
+#include "base/cover.h"
 #include "unit/reduce.h"
+#include "unit/split.h"
 
 struct candidate {
     byte_array bytes;
-    index_array branches; /* In rising order. */
     enum rig_manner manner;
-    bool is_chosen;
 };
 
 struct shortlist {
     struct rig *rig;
     ARRAY(struct candidate) candidates;
-    uint32_t *takers; /* For each branch, how many chosen ones. */
+    struct cover cover; /* The branches of each, in rising order. */
 };
 
 /* Such a call can only be for its effect on all that follows. */
@@ -29,7 +29,9 @@ static bool sets_globals(const struct api *api, const struct api_function *funct
     ARRAY_EACH(parameter, function->parameters) {
         const struct api_record *record = &api->records.items[parameter->type.record];
         const enum unit_role role = parameter->rule.role;
-        does &= role == ROLE_object ? record->is_plain : role != ROLE_fresh && role != ROLE_out;
+        const bool is_written = role == ROLE_fresh || role == ROLE_out || role == ROLE_room ||
+                                (role == ROLE_buffer && !parameter->type.is_const);
+        does &= role == ROLE_object ? record->is_plain : !is_written;
     }
     return does;
 }
@@ -52,12 +54,14 @@ static enum rig_manner manner_for(const struct api *api, const byte_array *bytes
     return RIG_QUICK;
 }
 
+/* What a clean process is left with may be the globals'. If not, the verifier drops the test. */
 static bool is_test(const struct rig *rig)
 {
     bool calls_target = false;
     ARRAY_EACH(call, rig->script.calls)
         calls_target |= call->function->is_target;
-    return calls_target && rig_has_passed(rig);
+    return calls_target && rig->run.outcome == OUTCOME_EXIT && rig->script.has_ended &&
+           (!rig->script.leaks || rig->manner == RIG_CLEAN);
 }
 
 /* A function with no branch counts as one more, past the program's, so that it too is called. */
@@ -77,39 +81,6 @@ static void list_branches(const struct rig *rig, index_array *branches)
     }
 }
 
-static void set_chosen(struct shortlist *self, struct candidate *candidate, bool is_chosen)
-{
-    candidate->is_chosen = is_chosen;
-    ARRAY_EACH(branch, candidate->branches)
-        self->takers[*branch] += is_chosen ? 1 : UINT32_MAX;
-}
-
-static void list_taken_by(const struct shortlist *self, const struct candidate *candidate,
-                          uint32_t takers, index_array *branches)
-{
-    branches->count = 0;
-    ARRAY_EACH(branch, candidate->branches)
-        if (self->takers[*branch] == takers)
-            ARRAY_PUSH(*branches, *branch);
-}
-
-static void cover_greedily(struct shortlist *self)
-{
-    index_array news = {0};
-    for (size_t most = 1; most;) {
-        struct candidate *best = NULL;
-        most = 0;
-        ARRAY_EACH(candidate, self->candidates) {
-            list_taken_by(self, candidate, 0, &news);
-            best = news.count > most ? candidate : best;
-            most = MAX(most, news.count);
-        }
-        if (best)
-            set_chosen(self, best, true);
-    }
-    ARRAY_FREE(news);
-}
-
 static bool includes(const index_array *branches, const index_array *wanted)
 {
     size_t found = 0;
@@ -127,33 +98,69 @@ static bool does_duty(const struct rig *rig, const void *duty)
     return does;
 }
 
-/* One whose duty is what the library does only once in a process stays as it is. */
-static void reduce_candidate(struct shortlist *self, struct candidate *candidate,
-                             const index_array *duty)
+/* It is added only if it could be a test. */
+static void add_candidate(struct shortlist *self, const byte_array *bytes)
 {
     struct rig *rig = self->rig;
-    rig_run(rig, &candidate->bytes, candidate->manner);
-    if (!does_duty(rig, duty))
+    struct candidate candidate = {.manner = manner_for(rig->api, bytes)};
+    struct cover_set set = {0};
+    rig_run(rig, bytes, candidate.manner);
+    if (rig->script.leaks && candidate.manner == RIG_QUICK) /* It may only have filled a cache. */
+        rig_run(rig, bytes, candidate.manner);
+    if (!is_test(rig))
         return;
-    set_chosen(self, candidate, false);
-    reduce(rig, candidate->manner, &candidate->bytes, does_duty, duty);
-    rig_run(rig, &candidate->bytes, candidate->manner);
-    list_branches(rig, &candidate->branches);
-    set_chosen(self, candidate, true);
+    ARRAY_ASSIGN(candidate.bytes, bytes->items, bytes->count);
+    list_branches(rig, &set.members);
+    ARRAY_PUSH(self->candidates, candidate);
+    ARRAY_PUSH(self->cover.sets, set);
 }
 
-static void prune(struct shortlist *self, bool reduces)
+/* Calls that have nothing to do with each other become tests of their own, if those do the duty. */
+static void split_candidate(struct shortlist *self, size_t index)
 {
+    const struct candidate *candidate = &self->candidates.items[index];
+    const size_t first_part = self->candidates.count;
+    sequence_array parts = {0};
+    rig_run(self->rig, &candidate->bytes, candidate->manner);
+    split_sequence(&parts, &candidate->bytes, &self->rig->script);
+    for (size_t i = 0; parts.count > 1 && i < parts.count; i++)
+        add_candidate(self, &parts.items[i]);
+    for (size_t i = first_part; i < self->candidates.count; i++)
+        cover_set_chosen(&self->cover, i, true);
     index_array duty = {0};
-    for (size_t i = self->candidates.count; i-- > 0;) {
-        struct candidate *candidate = &self->candidates.items[i];
-        list_taken_by(self, candidate, 1, &duty);
-        if (candidate->is_chosen && !duty.count)
-            set_chosen(self, candidate, false);
-        if (candidate->is_chosen && reduces && rig_has_time(self->rig))
-            reduce_candidate(self, candidate, &duty);
-    }
+    cover_list_own(&self->cover, index, &duty);
+    if (!duty.count)
+        cover_set_chosen(&self->cover, index, false);
     ARRAY_FREE(duty);
+    sequences_free(&parts);
+}
+
+/* One whose duty is what the library does only once in a process stays as it is. */
+static void reduce_candidate(struct shortlist *self, size_t index)
+{
+    struct rig *rig = self->rig;
+    struct candidate *candidate = &self->candidates.items[index];
+    index_array duty = {0};
+    cover_list_own(&self->cover, index, &duty);
+    cover_set_chosen(&self->cover, index, false);
+    rig_run(rig, &candidate->bytes, candidate->manner);
+    if (duty.count && does_duty(rig, &duty)) {
+        reduce(rig, candidate->manner, &candidate->bytes, does_duty, &duty);
+        rig_run(rig, &candidate->bytes, candidate->manner);
+        list_branches(rig, &self->cover.sets.items[index].members);
+    }
+    if (duty.count)
+        cover_set_chosen(&self->cover, index, true);
+    ARRAY_FREE(duty);
+}
+
+/* As far as there is time. */
+static void on_each_chosen(struct shortlist *self, void (*apply)(struct shortlist *, size_t))
+{
+    for (size_t i = self->candidates.count; i-- > 0 && rig_has_time(self->rig);)
+        if (self->cover.sets.items[i].is_chosen)
+            apply(self, i);
+    cover_prune(&self->cover);
 }
 
 /* Names */
@@ -205,15 +212,16 @@ static int by_turn(const void *a, const void *b)
     return x->is_last != y->is_last ? x->is_last - y->is_last : strverscmp(x->name, y->name);
 }
 
-static void add_test(struct shortlist *self, struct candidate *candidate, test_array *tests)
+static void add_test(struct shortlist *self, size_t index, test_array *tests)
 {
+    const struct candidate *candidate = &self->candidates.items[index];
     struct unit_test test = {.is_last = candidate->manner == RIG_CLEAN};
     index_array duty = {0};
-    list_taken_by(self, candidate, 1, &duty);
+    cover_list_own(&self->cover, index, &duty);
     rig_run(self->rig, &candidate->bytes, candidate->manner);
-    if (is_test(self->rig) && duty.count) {
+    if (is_test(self->rig)) {
         SWAP(test.script, self->rig->script);
-        SWAP(test.branches, candidate->branches);
+        SWAP(test.branches, self->cover.sets.items[index].members);
         test.name = name_for(&test.script, busiest(self->rig, &duty), tests);
         ARRAY_PUSH(*tests, test);
     }
@@ -222,34 +230,23 @@ static void add_test(struct shortlist *self, struct candidate *candidate, test_a
 
 void shortlist_make(test_array *tests, struct rig *rig, const sequence_array *sequences)
 {
-    struct shortlist self = {
-        rig, .takers = memory_new(rig->program.branch_count + rig->api->functions.count,
-                                  sizeof *self.takers)};
-    ARRAY_EACH(bytes, *sequences) {
-        struct candidate candidate = {.manner = manner_for(rig->api, bytes)};
-        rig_run(rig, bytes, candidate.manner);
-        if (rig->script.leaks) /* It may only have filled a cache. */
-            rig_run(rig, bytes, candidate.manner);
-        if (!is_test(rig))
-            continue;
-        ARRAY_ASSIGN(candidate.bytes, bytes->items, bytes->count);
-        list_branches(rig, &candidate.branches);
-        ARRAY_PUSH(self.candidates, candidate);
-    }
-    cover_greedily(&self);
-    prune(&self, false);
-    prune(&self, true);
-    prune(&self, false);
-    ARRAY_EACH(candidate, self.candidates) {
-        if (candidate->is_chosen)
-            add_test(&self, candidate, tests);
-        ARRAY_FREE(candidate->bytes);
-        ARRAY_FREE(candidate->branches);
+    struct shortlist self = {.rig = rig};
+    cover_init(&self.cover, rig->program.branch_count + rig->api->functions.count);
+    ARRAY_EACH(bytes, *sequences)
+        add_candidate(&self, bytes);
+    cover_greedily(&self.cover);
+    cover_prune(&self.cover);
+    on_each_chosen(&self, split_candidate);
+    on_each_chosen(&self, reduce_candidate);
+    for (size_t i = 0; i < self.candidates.count; i++) {
+        if (self.cover.sets.items[i].is_chosen)
+            add_test(&self, i, tests);
+        ARRAY_FREE(self.candidates.items[i].bytes);
     }
     if (tests->count)
         qsort(tests->items, tests->count, sizeof *tests->items, by_turn);
     ARRAY_FREE(self.candidates);
-    free(self.takers);
+    cover_free(&self.cover);
 }
 
 uint32_t shortlist_count_branches(const test_array *tests, uint32_t branch_count)

@@ -12,9 +12,13 @@ static const char TESTS_HEAD[] =
     "/* Unit tests, written by `pathsmith unit`.\n *\n"
     " * They record what the library does today, which may not be what it should do. A test that\n"
     " * fails shows that something has changed.\n *\n"
-    " * Build this file with the library. It prints TAP, and exits with 0 if all is well. The "
-    "name\n"
-    " * of tests, as arguments, run only those. */\n";
+    " * Build this file with the library. It prints TAP, and exits with 0 if all is well.\n"
+    " * Names of tests, as arguments, run only those. */\n";
+
+static const char LEAK_OPTIONS[] =
+    "/* A dead frame on the stack must not pass for the block's owner. */\n"
+    "const char *__lsan_default_options(void)\n"
+    "{\n    return \"use_stacks=0:use_registers=0\";\n}\n\n";
 
 /* One that is not used would earn a warning. */
 static void put_helpers(FILE *out, const char *body)
@@ -72,7 +76,8 @@ bool source_write_tests(const struct library *library, const test_array *tests, 
         if (!test->is_dropped)
             put_test(&rendering, test, marks);
     ARRAY_PUSH(*marks, (struct source_mark){.line = (uint32_t)ftell(body.out)});
-    fputs("static const struct {\n    const char *name;\n    void (*run)(void);\n} tests[] = {\n",
+    fputs("static const struct {\n    const char *name;\n    void (*run)(void);\n} unit_tests[] = "
+          "{\n",
           body.out);
     ARRAY_EACH(test, *tests)
         if (!test->is_dropped)
@@ -96,6 +101,7 @@ bool source_write_finding(const struct library *library, const struct script *sc
 {
     struct memstream body, file;
     struct rendering rendering = {memstream_open(&body), .api = &library->api};
+    fputs(script->leaks ? LEAK_OPTIONS : "", body.out);
     fputs("int main(void)\n{\n", body.out);
     render_script(&rendering, script);
     fputs("    return 0;\n}\n", body.out);

@@ -2,6 +2,7 @@
  * stacks of the sanitizer's report, in which a frame of calls.c names the call. */
 #include "unit/verdict.h"
 
+#include "driver/objects.h"
 #include "store/finding.h"
 #include "store/folder.h"
 #include "unit/names.h"
@@ -79,13 +80,60 @@ static bool relates_objects(const struct script *script)
     return false;
 }
 
-static bool has_role(const struct script *script, enum unit_role role, enum origin origin)
+/* An object that has been given to two calls, or was got from another and then given to one. */
+static bool shares_object(const struct script *script)
 {
-    ARRAY_EACH(call, script->calls)
-        ARRAY_EACH(parameter, call->function->parameters)
-            if (parameter->rule.role == role && call->function->origin == origin)
+    uint32_t known = 0;
+    ARRAY_EACH(call, script->calls) {
+        bool takes_object = false;
+        ARRAY_EACH(fact, call->facts) {
+            const uint32_t bit = fact->tag == TAG_OBJECT ? unit_bit((int32_t)fact->integer) : 0;
+            const bool is_given = fact->event == EVENT_takes && fact->first;
+            if (bit && ((is_given && known & bit) ||
+                        api_slot(call->function, fact->first)->rule.is_shared))
                 return true;
+            known |= is_given || (fact->event == EVENT_makes && takes_object) ? bit : 0;
+            takes_object |= bit && fact->event == EVENT_takes;
+        }
+    }
     return false;
+}
+
+/* The library only passes on what goes with a callback. */
+static bool is_given_unknown(const struct api_function *function)
+{
+    bool has_callback = false, has_data = false, has_other = false;
+    ARRAY_EACH(parameter, function->parameters) {
+        const bool is_null = parameter->rule.role == ROLE_null;
+        has_callback |= parameter->rule.role == ROLE_callback;
+        has_data |= is_null && parameter->type.base == BASE_void;
+        has_other |= is_null && parameter->type.base != BASE_void;
+    }
+    return function->origin == ORIGIN_HEADER && (has_other || (has_data && !has_callback));
+}
+
+static bool leaves_pointer(const struct api *api, const struct api_function *function)
+{
+    int32_t left = 0;
+    if (function->origin != ORIGIN_FILLER)
+        return false;
+    ARRAY_EACH(member, api->records.items[function->parameters.items->type.record].members)
+        left += member->type.depth || member->type.base == BASE_record;
+    for (size_t i = 1; i < function->parameters.count; i++)
+        left -= function->parameters.items[i].type.depth > 0;
+    return left > 0;
+}
+
+/* NULL unless a pointer could only be given as null. */
+static const char *misuse_of_null(const struct api *api, const struct script *script)
+{
+    ARRAY_EACH(call, script->calls) {
+        if (is_given_unknown(call->function))
+            return "a parameter whose meaning is not known was given a null pointer";
+        if (leaves_pointer(api, call->function))
+            return "a struct may need more than was filled in";
+    }
+    return NULL;
 }
 
 static struct parameter *find_huge_number(const struct script *script)
@@ -94,19 +142,21 @@ static struct parameter *find_huge_number(const struct script *script)
     ARRAY_EACH(call, script->calls)
         ARRAY_EACH(fact, call->facts)
             if (fact->event == EVENT_takes && fact->tag == TAG_INTEGER &&
-                (uint64_t)fact->integer > HUGE_NUMBER)
+                (uint64_t)fact->integer > HUGE_NUMBER &&
+                !api_slot(call->function, fact->first)->rule.is_given)
                 found = api_slot(call->function, fact->first);
     return found;
 }
 
-/* It is the length of what the caller should have put somewhere. */
+/* It is the length of what the caller should have put into an object. */
 static struct parameter *find_stray_length(const struct script *script)
 {
     struct parameter *found = NULL;
     ARRAY_EACH(call, script->calls) {
-        for (size_t i = 0; i < call->function->parameters.count; i++) {
+        for (size_t i = 1; i < call->function->parameters.count; i++) {
             struct parameter *parameter = api_slot(call->function, i);
-            if (parameter->rule.role == ROLE_number && script_argument(call, i)->integer &&
+            if (parameter[-1].rule.role == ROLE_object && parameter->rule.role == ROLE_number &&
+                !parameter->rule.is_given && script_argument(call, i)->integer &&
                 !call->function->result.type.depth && name_ends_in(parameter->name, "len length"))
                 found = parameter;
         }
@@ -122,8 +172,13 @@ static bool find_unmeasured(struct verdict *verdict)
     bool is_unmeasured = false;
     for (int32_t i = 0; (size_t)i < parameters->count; i++) {
         const enum unit_role role = parameters->items[i].rule.role;
-        if (role < ROLE_string || role == ROLE_path || role == ROLE_object ||
-            api_length_of(call->function, (size_t)i) != UNIT_NONE)
+        const int32_t length = api_length_of(call->function, (size_t)i);
+        /* A length that is passed by its address may only be a result. */
+        is_unmeasured |= role == ROLE_room && length != UNIT_NONE &&
+                         parameters->items[length].rule.role == ROLE_length &&
+                         parameters->items[length].type.depth;
+        if (role < ROLE_string || role == ROLE_path || role == ROLE_object || length != UNIT_NONE ||
+            parameters->items[i].type.extent)
             continue;
         is_unmeasured |= role != ROLE_string && role != ROLE_fresh && role != ROLE_callback;
         for (int32_t j = (int32_t)parameters->count; role <= ROLE_strings && j-- > 0;) {
@@ -159,7 +214,7 @@ static const char *misuse_of_memory(struct verdict *verdict, const char *report)
          *allocator = caller_in(report, "allocated by thread");
     const bool is_ours = allocator && !*allocator && strstr(report, "unit_arguments_make");
     const char *misuse = NULL;
-    if (freer && user && strcmp(freer, user) != 0 && relates_objects(&verdict->script))
+    if (freer && user && strcmp(freer, user) != 0 && shares_object(&verdict->script))
         misuse = "an object was used after an earlier call had freed a part that it shares";
     else if (!freer && is_ours && find_unmeasured(verdict))
         misuse = "it overruns an argument whose length no rule gives";
@@ -169,15 +224,16 @@ static const char *misuse_of_memory(struct verdict *verdict, const char *report)
     return misuse;
 }
 
-static const char *misuse_of(struct verdict *verdict, const json_t *finding, const char *report)
+static const char *misuse_of(struct verdict *verdict, const struct api *api, const json_t *finding,
+                             const char *report)
 {
     const struct script *script = &verdict->script;
     const char *detail = json_text_at(finding, "detail");
     detail = detail ? detail : "";
-    if (strstr(detail, "null pointer") && has_role(script, ROLE_null, ORIGIN_HEADER))
-        return "a parameter whose meaning is not known was given a null pointer";
-    if (strstr(detail, "null pointer") && has_role(script, ROLE_fresh, ORIGIN_FILLER))
-        return "a struct may need more than was filled in";
+    if (strstr(detail, "the harness exits"))
+        return "the library ends the program, as it may mean to";
+    if (strstr(detail, "null pointer") && misuse_of_null(api, script))
+        return misuse_of_null(api, script);
     const bool meets_limit =
         finding_is(finding, OUTCOME_HANG) || finding_is(finding, OUTCOME_MEMORY);
     if (meets_limit && (verdict->huge = find_huge_number(script)))
@@ -204,12 +260,13 @@ struct verdict verdict_reach(struct rig *rig, const char *folder, const json_t *
     char *path = folder_join(folder, FINDING_REPORT);
     if (sequence_load(&bytes, folder)) {
         verdict_reduce(rig, &bytes);
+        verdict.passes = !outcome_is_finding(rig->run.outcome) && !rig->script.leaks;
         SWAP(verdict.script, rig->script);
     }
     if (!finding_is(finding, OUTCOME_LEAK))
         find_null(&verdict);
     if (!verdict.null_call && verdict.script.calls.count)
-        verdict.misuse = misuse_of(&verdict, finding,
+        verdict.misuse = misuse_of(&verdict, rig->api, finding,
                                    file_read_regular(path, &report) ? (char *)report.items : "");
     free(path);
     ARRAY_FREE(report);

@@ -5,6 +5,7 @@
 
 struct verdict {
     struct script script; /* Of the reduced input. */
+    bool passes;          /* It does not fail under the present rules. */
     const char *misuse;   /* What the caller may have done wrong, or NULL. */
     /* With a null argument that it needs, the call and the parameter; else NULL. */
     const struct script_call *null_call;

@@ -103,6 +103,8 @@ static bool run(struct attempt *self, struct unit_test *const *tests, size_t cou
     free(argv);
     ARRAY_EACH(byte, self->output)
         *byte = *byte ? *byte : ' ';
+        fprintf(stderr, "%s %d %d\n", count ? tests[0]->name : "all", result.outcome,
+                result.status);
     return has_run && result.outcome == OUTCOME_EXIT &&
            (result.status == 0 || strstr((const char *)self->output.items, "not ok "));
 }
@@ -167,6 +169,25 @@ static void drop_all_culprits(struct attempt *self)
     ARRAY_FREE(left);
 }
 
+/* What a test finds in the library's globals must not matter. So they also run backwards, and each
+ * that sets globals runs alone. True if anything is dropped. */
+static bool drop_dependent(struct attempt *self)
+{
+    ARRAY(struct unit_test *) others = {0};
+    bool has_dropped = false;
+    for (struct unit_test *test = self->tests->items + self->tests->count;
+         test-- > self->tests->items;) {
+        if (!test->is_dropped && !test->is_last)
+            ARRAY_PUSH(others, test);
+        else if (!test->is_dropped && run(self, &test, 1))
+            has_dropped |= drop_lines(self, &self->output, "# line ", false);
+    }
+    if (others.count && run(self, others.items, others.count))
+        has_dropped |= drop_lines(self, &self->output, "# line ", false);
+    ARRAY_FREE(others);
+    return has_dropped;
+}
+
 /* True if nothing had to be dropped. */
 static bool holds_on(struct attempt *self, size_t build)
 {
@@ -174,6 +195,7 @@ static bool holds_on(struct attempt *self, size_t build)
     struct error why;
     const bool is_built = build_program(self, build, self->source, &why);
     bool has_dropped = drop_lines(self, &toolchain->output, SOURCE_TESTS ":", true);
+        fprintf(stderr, "%.3000s\n", toolchain->output.items);
     if (!is_built && !has_dropped)
         give_up_build(self->verifier, build, why.message);
     for (uint32_t i = 0; is_built && i < builds[build].runs; i++) {
@@ -184,7 +206,7 @@ static bool holds_on(struct attempt *self, size_t build)
             return false;
         }
     }
-    return !has_dropped;
+    return !(is_built && build == VERIFIER_BUILDS - 1 && drop_dependent(self)) && !has_dropped;
 }
 
 static bool has_tests(const test_array *tests)
@@ -215,7 +237,8 @@ bool verifier_write_tests(struct verifier *verifier, const test_array *tests, co
     ARRAY_FREE(self.output);
     free(self.source);
     free(self.program);
-    return ok;
+    return ok && (verifier->is_usable[0] || verifier->is_usable[1] ||
+                  FAIL(err, "%s", verifier->gaps.items[0]));
 }
 
 bool verifier_sees_failure(struct verifier *verifier, const char *source)

@@ -46,6 +46,10 @@ class WholeTest(UnitCase):
         null, = report["unit"]["null_arguments"]
         self.assertEqual((null["function"], null["parameter"]), ("queue_pop", "q"))
         self.assertIn("queue_pop(NULL)", (self.dir / null["source"]).read_text())
+        self.call("clang", "-w", "-fsanitize=fuzzer,address", "queue.c", "-o", "fuzzer",
+                  *(self.dir / report["unit"]["harness"]).glob("*.c"))
+        crash = self.call("./fuzzer", self.dir / finding["test"] / "stdin", expect=1)
+        self.assertIn("in message_new", crash.stderr)
 
     def test_it_writes_tests_findings_and_rules_that_can_be_corrected(self):
         self.write("broken.h", "int missing(unknown_t x);\n")
@@ -66,17 +70,35 @@ class WholeTest(UnitCase):
             self.assertIn(rule, rules)
         rules = "\ufeff" + rules.replace("_write call", "_write skip").replace("\n", "\r\n")
         self.write(unit["rules"], rules)
-        resumed = self.pathsmith("unit", "--resume", *command, expect=1).stdout
+        self.write("more.rules", "message_new bytes buffer\nmessage_new size number 1..1\n")
+        resumed = self.pathsmith("unit", "--resume", "--rules", "more.rules", *command,
+                                 expect=0).stdout
+        self.assertIn("crash-001/finding.c: the rules no longer allow", resumed)
         self.assertIn("queue_write: its rule is skip", resumed)
         self.assertNotIn("queue_write", (self.dir / unit["file"]).read_text())
         self.assertEqual((self.dir / unit["rules"]).read_bytes(), rules.encode())
 
         self.pathsmith("report", "-t", "1s", "pathsmith-out")
         self.assertIn("message_new", (self.dir / "pathsmith-out/report.html").read_text())
-        self.call("clang", "-w", "-fsanitize=fuzzer,address", "queue.c", "-o", "fuzzer",
-                  *(self.dir / unit["harness"]).glob("*.c"))
-        crash = self.call("./fuzzer", self.dir / report["findings"][0]["test"] / "stdin", expect=1)
-        self.assertIn("in message_new", crash.stderr)
+
+
+class StylesTest(UnitCase):
+    def test_each_style_is_called_rightly_and_each_fault_is_one_finding(self):
+        shutil.copytree(ROOT / "tests/programs/styles", self.dir, dirs_exist_ok=True)
+        report = self.report("unit", *OPTIONS, "styles.h", "--", "styles.c", expect=1)
+        unit, findings = report["unit"], report["findings"]
+        self.assertEqual(sorted((each["function"], each["repeats"]) for each in findings),
+                         [("bad_hex", True), ("bad_key", True), ("bad_leak", True)])
+        self.assertEqual([each["function"] for each in unit["left_out"]
+                          if not each["function"].startswith("bad_")], ["trace_of"])
+        text = (self.dir / unit["file"]).read_text()
+        for expected in (r"ring_push\(&ring\)", r"CHECK_INT\(halves1.low, 2\)", r"text_free\(text1",
+                         r"count_commas\(begin, begin \+ \d", r'CHECK_TEXT\(text, "reported"\)',
+                         r"CHECK_ARRAY\(a, \(int\[\]\)\{", r"\n    next_ticket\(\);"):
+            self.assertRegex(text, expected)
+        self.assertNotRegex(text, r"ring_push[^}]*count_commas|count_commas[^}]*ring_push")
+        printed = self.build_and_run("gcc", unit["file"], "styles.c").stdout
+        self.assertEqual(len(re.findall("^ok ", printed, re.M)), unit["tests"])
 
 
 class NarrowTest(UnitCase):

@@ -72,16 +72,35 @@ static void scan_roots(void)
         scan(here, (uintptr_t)__libc_stack_end - here);
 }
 
-static void suspect_leaks(void)
+static void scan_pending(void)
 {
-    survey_blocks();
-    if (unreached)
-        scan_roots();
     while (pending) {
         const struct object *object = &heap->objects[pending];
         pending = object->next;
         scan(object->start, object->size);
     }
+}
+
+/* A block that only a leaked one points to is a part of the same leak. */
+static void pass_over_parts(void)
+{
+    EACH_OBJECT(object, heap) {
+        if (object->is_reached)
+            continue;
+        object->is_reached = true;
+        scan(object->start, object->size);
+        scan_pending();
+        object->is_reached = false;
+    }
+}
+
+static void suspect_leaks(void)
+{
+    survey_blocks();
+    if (unreached)
+        scan_roots();
+    scan_pending();
+    pass_over_parts();
     EACH_OBJECT(object, heap)
         if (!object->is_reached)
             checks_note((struct place){.site = (uint32_t)object->origin}, VIOLATION_LEAK, object,
