@@ -4,6 +4,7 @@
 
 #define LENGTHS "*len *length *size sz n nbytes bytes count cnt num nmemb avail capacity cap max"
 #define AMOUNTS LENGTHS " *alloc* *buffer width height rows cols columns depth indent"
+#define CAPACITIES "max cap capacity"
 #define DIMENSIONS "[wh] width height rows cols columns stride pitch"
 #define OUTPUTS "out* dest* dst* result target to buf buffer"
 #define INPUTS "in input src* source"
@@ -34,7 +35,7 @@ static bool is_of_another(const struct parameter *pointer, const struct paramete
          *rest = words;
     bool is = false;
     for (const char *word; (word = strsep(&rest, " "));)
-        is |= !name_has(word, LENGTHS " " OUTPUTS " " INPUTS " data str* text ?") &&
+        is |= !name_has(word, LENGTHS " " OUTPUTS " " INPUTS " data str string text ?") &&
               !name_has(word, own);
     free(words);
     free(own);
@@ -67,16 +68,23 @@ static bool may_have_length(const struct parameter *parameter)
             (parameter->is_named && !is_called(parameter, LENGTHS " out* result err* index pos*")));
 }
 
-/* It mostly comes next, and else just before. */
-static void pair_lengths(parameter_array *parameters)
+/* The capacity of a member says nothing of what it holds, and a library may read on to a NUL. */
+static bool is_members_capacity(const struct api_function *function, const struct parameter *number)
 {
+    return function->origin == ORIGIN_FILLER && is_called(number, CAPACITIES);
+}
+
+/* It mostly comes next, and else just before. */
+static void pair_lengths(struct api_function *function)
+{
+    parameter_array *parameters = &function->parameters;
     for (int32_t step = 1; step >= -1; step -= 2) {
         ARRAY_EACH(pointer, *parameters) {
             const int32_t index = (int32_t)(pointer - parameters->items);
             struct parameter *other = pointer + step;
             if (index + step < 0 || index + step >= (int32_t)parameters->count ||
                 pointer->rule.role != ROLE_null || !may_have_length(pointer) ||
-                !may_be_length(pointer, other) ||
+                !may_be_length(pointer, other) || is_members_capacity(function, other) ||
                 (step < 0 && (pointer->type.is_char || other->type.depth)))
                 continue;
             other->rule = (struct rule){ROLE_length, .partner = index};
@@ -212,6 +220,8 @@ static void bound_number(const struct api_function *function, struct parameter *
         return;
     if (type->is_bool || (follows_length && is_called(parameter, "nmemb nitems items count n")))
         set_range(&parameter->rule, 0, 1);
+    else if (is_members_capacity(function, parameter))
+        set_range(&parameter->rule, 0, 0);
     else if (is_called(parameter, DIMENSIONS) && has_unmeasured_array(function))
         set_range(&parameter->rule, 0, MOST_DIMENSION);
     else if (is_called(parameter, "fd filedes") ||
@@ -244,7 +254,7 @@ static void guess_parameters(const struct api *api, struct api_function *functio
 {
     if (function->origin == ORIGIN_HEADER)
         pair_ends(&function->parameters);
-    pair_lengths(&function->parameters);
+    pair_lengths(function);
     ARRAY_EACH(parameter, function->parameters) {
         enum unit_role *role = &parameter->rule.role;
         if (*role == ROLE_buffer && is_output(function, parameter))

@@ -8,6 +8,8 @@
 #include "unit/names.h"
 #include "unit/reduce.h"
 
+#include <ctype.h>
+
 #define CALLER "unit_call_"
 
 enum { HUGE_NUMBER = 1 << 16 };
@@ -174,7 +176,7 @@ static bool find_unmeasured(struct verdict *verdict)
         const enum unit_role role = parameters->items[i].rule.role;
         const int32_t length = api_length_of(call->function, (size_t)i);
         /* A length that is passed by its address may only be a result. */
-        is_unmeasured |= role == ROLE_room && length != UNIT_NONE &&
+        is_unmeasured |= length != UNIT_NONE && !parameters->items[i].type.is_const &&
                          parameters->items[length].rule.role == ROLE_length &&
                          parameters->items[length].type.depth;
         if (role < ROLE_string || role == ROLE_path || role == ROLE_object || length != UNIT_NONE ||
@@ -194,7 +196,35 @@ static bool find_unmeasured(struct verdict *verdict)
     return is_unmeasured || verdict->number != UNIT_NONE;
 }
 
+/* The library may have kept an array that an earlier call has given it. */
+static bool has_padded_array(const struct script *script, size_t size)
+{
+    ARRAY_EACH(call, script->calls) {
+        for (size_t i = 0; i < call->function->parameters.count; i++) {
+            const struct parameter *array = api_slot(call->function, i);
+            const size_t element = MAX(array->type.size, 1),
+                         count = script_argument(call, i)->bytes.count / element;
+            const size_t length =
+                array->rule.role == ROLE_room ? UNIT_ROOM : unit_buffer_length(count, 0, false);
+            if ((array->rule.role == ROLE_room || array->rule.role == ROLE_buffer) &&
+                !array->type.extent && api_length_of(call->function, i) == UNIT_NONE &&
+                element * length == size)
+                return true;
+        }
+    }
+    return false;
+}
+
 /* The report */
+
+/* Of the block that was overrun; 0 if there is none. */
+static size_t size_in(const char *report)
+{
+    const char *digits = strstr(report, "-byte region");
+    while (digits && digits > report && isdigit((uint8_t)digits[-1]))
+        digits--;
+    return digits ? strtoul(digits, NULL, 10) : 0;
+}
 
 /* The call in the stack that follows `heading`. It is empty for the driver itself, and NULL if
  * there is no such stack. The caller frees it. */
@@ -216,7 +246,8 @@ static const char *misuse_of_memory(struct verdict *verdict, const char *report)
     const char *misuse = NULL;
     if (freer && user && strcmp(freer, user) != 0 && shares_object(&verdict->script))
         misuse = "an object was used after an earlier call had freed a part that it shares";
-    else if (!freer && is_ours && find_unmeasured(verdict))
+    else if (!freer && is_ours &&
+             (find_unmeasured(verdict) || has_padded_array(&verdict->script, size_in(report))))
         misuse = "it overruns an argument whose length no rule gives";
     free(user);
     free(freer);
