@@ -83,6 +83,23 @@ add_dependencies(pathsmith-cc runtime-files)
 configure_file(src/runtime/exports ${runtime_folder}/exports COPYONLY)
 install(FILES ${runtime_files} src/runtime/exports DESTINATION lib/pathsmith)
 
+# The injector makes calls fail in other builds. Users get it as a library, and as one source file.
+add_library(pathsmith-failures MODULE src/injector/injector.c)
+set_target_properties(pathsmith-failures PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${runtime_folder})
+target_compile_options(pathsmith-failures PRIVATE ${STRICT_WARNINGS} -O2 -fno-sanitize=all
+    -fno-omit-frame-pointer -U_FORTIFY_SOURCE)
+target_link_options(pathsmith-failures PRIVATE -fno-sanitize=all)
+add_dependencies(pathsmith-cc pathsmith-failures)
+set(injector_parts src/protocol/failures.h src/injector/injector.c)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${injector_parts})
+file(WRITE ${runtime_folder}/pathsmith-failures.c "#ifndef _GNU_SOURCE\n#define _GNU_SOURCE\n#endif\n")
+foreach(part ${injector_parts})
+  file(READ ${part} text)
+  file(APPEND ${runtime_folder}/pathsmith-failures.c "\n${text}")
+endforeach()
+install(TARGETS pathsmith-failures DESTINATION lib/pathsmith)
+install(FILES ${runtime_folder}/pathsmith-failures.c DESTINATION lib/pathsmith)
+
 # Only our own header is public: the others would hide or replace those of a real CREST or KLEE.
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${CMAKE_SOURCE_DIR} include/*.h)
 foreach(header ${headers})

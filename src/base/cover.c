@@ -52,9 +52,9 @@ void cover_greedily(struct cover *cover)
     free(gains);
 }
 
-void cover_prune(struct cover *cover)
+void cover_prune(struct cover *cover, size_t count)
 {
-    for (size_t set = cover->sets.count; set-- > 0;)
+    for (size_t set = count; set-- > 0;)
         if (cover->sets.items[set].is_chosen && count_held_by(cover, set, 1) == 0)
             cover_set_chosen(cover, set, false);
 }

@@ -23,7 +23,7 @@ void cover_free(struct cover *cover);
 void cover_set_chosen(struct cover *cover, size_t set, bool is_chosen);
 /* Adds to the chosen sets the one that adds most, until none adds any. */
 void cover_greedily(struct cover *cover);
-/* Drops each chosen set that the others have made needless, the last first. */
-void cover_prune(struct cover *cover);
+/* Of the first `count` sets, drops each that the other chosen ones have made needless. */
+void cover_prune(struct cover *cover, size_t count);
 /* Replaces `members` with those that only this chosen set has. */
 void cover_list_own(const struct cover *cover, size_t set, index_array *members);

@@ -4,8 +4,11 @@
 
 #include "cli/initial.h"
 #include "concolic/negation.h"
+#include "input/image.h"
 #include "store/heuristic_file.h"
 #include "store/test.h"
+
+#include <inttypes.h>
 
 static bool add_input(struct earlier_finding *finding, const char *path,
                       const struct layout *layout, uint64_t random_seed, struct error *err)
@@ -41,11 +44,12 @@ static bool add_findings(struct earlier *earlier, const char *out, const char *f
     bool ok = true;
     for (void *it = json_object_iter(findings); ok && it;
          it = json_object_iter_next(findings, it)) {
-        const json_t *stored = json_object_iter_value(it);
+        json_t *stored = json_object_iter_value(it);
         if (finding_is(stored, OUTCOME_DIFFERENCE))
             continue;
         char *path = folder_join(out, json_object_iter_key(it));
-        struct earlier_finding finding = {finding_brief(stored, path),
+        struct earlier_finding finding = {finding_brief(stored, path), json_incref(stored),
+                                          strcmp(folder, STORE_MENDED) == 0,
                                           .proves_nothing = json_flag_at(stored, "examined") &&
                                                             !json_flag_at(stored, "confirmed")};
         ok = add_inputs(&finding, path, layout, random_seed, err);
@@ -62,7 +66,8 @@ bool earlier_load(struct earlier *earlier, const word_list *paths, const struct 
     ARRAY_EACH(path, *paths)
         if (store_exists(*path) &&
             !(add_findings(earlier, *path, STORE_FINDINGS, layout, random_seed, err) &&
-              add_findings(earlier, *path, STORE_UNCONFIRMED, layout, random_seed, err)))
+              add_findings(earlier, *path, STORE_UNCONFIRMED, layout, random_seed, err) &&
+              add_findings(earlier, *path, STORE_MENDED, layout, random_seed, err)))
             return false;
     return true;
 }
@@ -74,6 +79,7 @@ void earlier_free(struct earlier *earlier)
             ARRAY_FREE(*input);
         ARRAY_FREE(finding->inputs);
         json_decref(finding->json);
+        json_decref(finding->stored);
     }
     ARRAY_FREE(earlier->findings);
 }
@@ -99,6 +105,22 @@ static void put_verdict(json_t *json, struct results *results, uint32_t id, bool
     free(name);
 }
 
+/* So its input passes down a row of campaigns, and into every suite. */
+static bool keep_mended(const struct earlier_finding *finding, const struct campaign *campaign,
+                        struct error *err)
+{
+    const struct layout *layout = &campaign->subject->command.layout;
+    const struct input *input = finding->inputs.items;
+    char *folder = memory_format("%s/" STORE_MENDED "/%08" PRIx32, campaign->store->path,
+                                 (uint32_t)image_hash(input, layout));
+    char *path = folder_join(folder, FINDING_FILE);
+    const bool ok = folder_make(folder, err) && test_write(folder, layout, input, err) &&
+                    json_write(path, finding->stored, err);
+    free(path);
+    free(folder);
+    return ok;
+}
+
 bool earlier_review(const struct earlier *earlier, struct review *review, struct subject *subject,
                     json_t *report, struct error *err)
 {
@@ -118,7 +140,11 @@ bool earlier_review(const struct earlier *earlier, struct review *review, struct
                 insert_initial(subject, inserted++, input);
         }
         put_verdict(finding->json, &review->campaign->results, id, is_known);
-        json_array_append(list, finding->json);
+        if (id || !finding->was_mended)
+            json_array_append(list, finding->json);
+        if (!id && (is_known || finding->was_mended) &&
+            !keep_mended(finding, review->campaign, err))
+            return false;
     }
     return true;
 }

@@ -6,6 +6,8 @@
 
 struct earlier_finding {
     json_t *json;               /* Its entry in the report. */
+    json_t *stored;             /* Its FINDING_FILE. */
+    bool was_mended;            /* In a campaign before the one that has passed it on. */
     ARRAY(struct input) inputs; /* The main one first. */
     bool proves_nothing;        /* If it ends well: an input was cut, or it never did repeat. */
 };
@@ -19,8 +21,8 @@ bool earlier_load(struct earlier *earlier, const word_list *paths, const struct 
                   uint64_t random_seed, struct error *err);
 void earlier_free(struct earlier *earlier);
 
-/* Examines them, and adds the verdicts to `report`. Unless `subject` is NULL, it gets the inputs
- * that do not run into a limit as its first initial ones. */
+/* Examines them, keeps the mended ones in STORE_MENDED, and adds the verdicts to `report`. Unless
+ * `subject` is NULL, it gets the inputs that do not run into a limit as its first initial ones. */
 bool earlier_review(const struct earlier *earlier, struct review *review, struct subject *subject,
                     json_t *report, struct error *err);
 

@@ -110,7 +110,7 @@ static bool load_possible_list(struct loader *loader, const char *path, const by
         ok = load_numbers(loader, &numbers, &is_used);
         if (!is_used)
             drop_last_input(loader);
-    } else if (loader->layout->count == 1 &&
+    } else if (!layout_count_read(loader->layout) &&
                (is_named_like_list(path) || has_suffix(path, ".txt"))) {
         terminal_note("warning: %s is taken as raw bytes, since it is no list of numbers (%s)",
                       path, why_not.message);
@@ -177,6 +177,8 @@ bool initial_read_test(struct input *input, const struct layout *layout, const c
     bool ok = test_read(&test, path, err);
     ARRAY_EACH(file, test.files) {
         const struct source *source = test_source(file, layout);
+        if (!source && file->kind == SOURCE_FAILURES) /* The rest is a seed all the same. */
+            continue;
         if (!source && test.files.count == 1)
             source = layout_main(layout);
         if (source)

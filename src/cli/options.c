@@ -24,6 +24,10 @@ const struct option_row option_rows[] = {
      "send the program up to N symbolic bytes, as its one peer over TCP or UDP"},
     {"env", "NAME:N", 0, SEARCHES, INTO(variable, environment), NULL,
      "make up to N bytes of an environment variable symbolic; may repeat"},
+    {"variables", "N", 0, EXECUTES, INTO(input_size, variables_size), NULL,
+     "end a run, normally, when it asks for more than N bytes of marked variables"},
+    {"fail", "LIST", 0, SEARCHES | FOR(unit), INTO(failure_kinds, failure_kinds), NULL,
+     "let these calls fail: alloc, io, or both"},
     {"initial", "PATH", 'i', SEARCHES | FOR(unit), INTO(words, initial), NULL,
      "start from a file, a folder of them, earlier tests or a .input list; may repeat"},
     {"dict", "FILE", 0, SEARCHES | FOR(unit), INTO(words, dictionaries), NULL,
@@ -45,6 +49,8 @@ const struct option_row option_rows[] = {
      "weights and a model to start from: our JSON, or the paper's 40 numbers"},
     {"target", "FILE:LINE", 0, FOR(run) | FOR(unit), INTO(words, targets), NULL,
      "steer towards this line, and stop once all such are reached; may repeat"},
+    {"focus", "PATH", 0, FOR(run) | FOR(unit), INTO(words, focuses), NULL,
+     "let only the branches in this source file or folder steer the search; may repeat"},
     {"diff", "FILE", 0, FOR(run) | FOR(unit), INTO(word, diff), NULL,
      "test the lines that this unified diff changes; - is standard input"},
     {"against", "PROGRAM", 0, FOR(run), INTO(word, against), NULL,
@@ -207,13 +213,13 @@ static bool take_word(struct options *options, const char *word, struct error *e
     if (searches(options))
         return FAIL(err, "%s is not an option; put `--` before the program and its arguments",
                     word);
-    const bool takes_two = options->verb == VERB_export;
-    const char **path = options->operand && takes_two ? &options->destination : &options->operand;
-    if (*path)
-        return FAIL(err, "%s takes %s, and %s is a %s; see `pathsmith %s --help`",
-                    options_verb_name(options->verb), takes_two ? "two paths" : "one path", word,
-                    takes_two ? "third" : "second", options_verb_name(options->verb));
-    *path = word;
+    if (!options->operand)
+        options->operand = word;
+    else if (RERUNS >> options->verb & 1)
+        ARRAY_PUSH(options->partners, word);
+    else
+        return FAIL(err, "%s takes one path, and %s is a second; see `pathsmith %s --help`",
+                    options_verb_name(options->verb), word, options_verb_name(options->verb));
     return true;
 }
 
@@ -249,6 +255,8 @@ bool options_parse(struct options *options, const char *const *words, struct err
                                            : !take_word(options, word, err))
             return false;
     }
+    if (options->verb == VERB_export && options->partners.count)
+        options->destination = options->partners.items[--options->partners.count];
     return check_complete(options, err);
 }
 
@@ -287,6 +295,8 @@ void options_free(struct options *options)
     ARRAY_FREE(options->initial);
     ARRAY_FREE(options->dictionaries);
     ARRAY_FREE(options->targets);
+    ARRAY_FREE(options->focuses);
+    ARRAY_FREE(options->partners);
     ARRAY_FREE(options->headers);
     ARRAY_FREE(options->functions);
     ARRAY_FREE(options->writable);

@@ -8,11 +8,13 @@ struct options {
     const char *const *words;   /* All of them, from the verb on; ends with NULL. */
     enum verb verb;             /* VERB_COUNT if there is none. */
     const char *operand;        /* What to show, replay, report on or export. */
+    word_list partners;         /* More campaigns to report on or export. */
     const char *destination;    /* Of an export. */
     const char *const *program; /* What follows `--`, or NULL. */
     uint64_t given;             /* A bit for each row of the table. */
 
-    uint32_t stdin_size, socket_size; /* 0 if not given. */
+    uint32_t stdin_size, socket_size, variables_size; /* 0 if not given. */
+    uint32_t failure_kinds;                           /* A bit for each enum failure_kind. */
     struct file_list files;
     /* Setting up finds these two: whether standard input is symbolic all the same, and the size of
      * a source that was given none. */
@@ -27,7 +29,7 @@ struct options {
     bool mpi;
     struct strategy_list strategies;
     const char *heuristic;
-    word_list targets;
+    word_list targets, focuses;
     const char *diff, *against;
     const char *sync;
     bool awaits_triage; /* Trials end early enough for their failures to be examined. */

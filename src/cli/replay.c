@@ -4,6 +4,7 @@
  * campaign, or edited, runs too. One test shows the program's output; many give a line each. */
 #include "exec/replay.h"
 
+#include "base/process.h"
 #include "cli/report.h"
 #include "cli/settings.h"
 #include "cli/setup.h"
@@ -67,6 +68,8 @@ static bool inherit(struct replay *replay, struct error *err)
     const struct options *recorded = &replay->recorded.options;
     options->out = replay->out;
     options->tty |= recorded->tty;
+    if (!options->variables_size)
+        options->variables_size = recorded->variables_size;
     if (!options_given(options, "timeout"))
         options->limits.seconds = recorded->limits.seconds;
     if (!options_given(options, "memory"))
@@ -114,7 +117,7 @@ static bool prepare(struct replay *replay, struct error *err)
 /* Makes the options name the test's sources. Arguments are in ARGS already. */
 static void declare_sources(struct options *options, const struct test *test)
 {
-    options->stdin_size = options->socket_size = options->files.size = 0;
+    options->stdin_size = options->socket_size = options->files.size = options->failure_kinds = 0;
     variable_list_free(&options->environment);
     variable_list_free(&options->files.named);
     ARRAY_EACH(file, test->files) {
@@ -122,6 +125,8 @@ static void declare_sources(struct options *options, const struct test *test)
         const char *dot = strchr(file->name, '.');
         if (file->kind == SOURCE_STDIN)
             options->stdin_size = size;
+        else if (file->kind == SOURCE_FAILURES)
+            options->failure_kinds = UINT32_MAX;
         else if (file->kind == SOURCE_SOCKET)
             options->socket_size = size;
         else if (file->kind == SOURCE_FILE && !dot)
@@ -194,6 +199,15 @@ static void look_at_children(const struct command *command, const struct input *
                       "by pathsmith-cc");
 }
 
+static void note_injector(void)
+{
+    char *source = process_installed("lib/pathsmith/" INJECTOR_SOURCE);
+    terminal_note("the finding needs calls to fail; if this build has clang's sanitizers, link %s "
+                  "into it",
+                  source);
+    free(source);
+}
+
 static bool run_test(struct replay *replay, const struct replayed *replayed, struct error *err)
 {
     const int out = replay->options->json ? STDERR_FILENO : STDOUT_FILENO;
@@ -211,17 +225,23 @@ static bool run_test(struct replay *replay, const struct replayed *replayed, str
     struct replay_result result;
     struct input input = {0};
     declare_sources(replay->options, &replayed->test);
+    const bool needs_failures = finding && replay->options->failure_kinds && replay->single;
+    const bool may_give_up = !finding && replay->options->failure_kinds;
     json_decref(finding);
     bool ok = check_arguments(replay->options, replayed->path, err) &&
               setup_command(&command, replay->options, err) &&
               build_input(&input, &command.layout, replayed, err);
     command.seeks_leaks = is_leak;
     ok = ok && replay_run(&command, &input, setting, &result, err);
+    if (ok && may_give_up)
+        replay_allow_giving_up(&result);
     const char *heading = ok && is_violation && result.outcome == OUTCOME_EXIT && !setting.under_gdb
                               ? recheck_memory(&command, &input)
                               : NULL;
     if (ok && is_in_child && result.outcome == OUTCOME_EXIT && !setting.under_gdb)
         look_at_children(&command, &input, &result);
+    if (ok && needs_failures && !heading && result.outcome == OUTCOME_EXIT && !setting.under_gdb)
+        note_injector();
     if (ok && result.is_output_cut)
         terminal_note("warning: the program wrote too much, and the rest is not shown");
     if (ok && !setting.under_gdb)

@@ -1,6 +1,7 @@
 /* pathsmith run: one trial; or, when time is the only limit, one on each worker. */
 #include "cli/run.h"
 
+#include "base/bitset.h"
 #include "cli/initial.h"
 #include "cli/ranks.h"
 #include "cli/targets.h"
@@ -69,12 +70,17 @@ static bool begin_learning(struct invocation *invocation, json_t *report, struct
             hand_on_heuristic(invocation, &invocation->model, err));
 }
 
-/* A trial that has finished answers for no other targets or change, and no other dictionary. */
+/* A trial that has finished answers for no other targets, focus or change, and no other dictionary.
+ */
 static uint64_t hash_premises(const struct subject *subject)
 {
     uint64_t hash = dictionary_hash(&subject->program.user_tokens);
     ARRAY_EACH(goal, subject->goals)
         hash = hash_combine(hash, hash_bytes(goal->items, goal->count * sizeof *goal->items));
+    if (subject->scope)
+        hash = hash_combine(hash,
+                            hash_bytes(subject->scope, bitset_words(subject->program.branch_count) *
+                                                           sizeof *subject->scope));
     ARRAY_EACH(site, subject->change.sites)
         hash = hash_combine(~hash, hash_bytes(site->items, site->count * sizeof *site->items));
     return hash;
@@ -171,7 +177,7 @@ static bool run(struct invocation *invocation, json_t *report, struct error *err
 
 static bool choose_strategy(struct options *options, struct error *err)
 {
-    static const char *const for_auto[] = {"target", "diff", "against", "sync", "without"};
+    static const char *const for_auto[] = {"target", "focus", "diff", "against", "sync", "without"};
     struct strategy_list *strategies = &options->strategies;
     if (strategies->count == 0)
         value_add_strategy(strategies, options->heuristic ? STRATEGY_learned : STRATEGY_automatic);

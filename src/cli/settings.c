@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "cli/terminal.h"
 #include "program/likeness.h"
+#include "protocol/failures.h"
 #include "report/rebuild.h"
 #include "store/overview.h"
 #include "store/relocation.h"
@@ -67,6 +68,16 @@ static void describe_input(setting_list *list, const struct subject *subject)
         if (source_is_auxiliary(&layout->sources[i]))
             continue;
         char *word = memory_format("%s:%u", layout->sources[i].name, layout->sources[i].capacity);
+        append(&list->items[list->count - 1], word);
+        free(word);
+    }
+    if (layout_failures(layout))
+        append(&list->items[list->count - 1],
+               layout_failures(layout)->failing_kinds == 1u << FAILURE_alloc  ? "failures:alloc"
+               : layout_failures(layout)->failing_kinds & 1u << FAILURE_alloc ? "failures:alloc,io"
+                                                                              : "failures:io");
+    if (layout_variables(layout)->ends_run) {
+        char *word = memory_format("variables:%u", layout_variables(layout)->capacity);
         append(&list->items[list->count - 1], word);
         free(word);
     }

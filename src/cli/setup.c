@@ -91,7 +91,10 @@ static bool build_layout(struct layout *layout, const struct options *options, s
         ok = ok && add_argument(layout, *word, err);
     ARRAY_EACH(variable, options->environment)
         ok = ok && layout_add(layout, SOURCE_ENV, variable->name, variable->size, err);
-    return ok;
+    return ok &&
+           (!options->failure_kinds || layout_add_failures(layout, options->failure_kinds, err)) &&
+           (!options->variables_size ||
+            layout_limit_variables(layout, options->variables_size, err));
 }
 
 static const char *const *ended_by_null(word_list *list)
@@ -196,7 +199,7 @@ static bool try_inputs(struct target *probe, struct subject *subject, const stru
         struct input input = {0};
         input_randomise(&input, &subject->command.layout, &(struct random){random_seed});
         ok = target_run(probe, &input, random_seed, &trace, err) &&
-             (trace.read_input ||
+             (trace.read_input || trace.fallible_calls.count ||
               fail_unread(&subject->command, options->has_open_stdin, &trace, err));
         ARRAY_FREE(input);
     }
@@ -234,7 +237,7 @@ static bool restart(struct target **probe, struct command *command, const struct
 static bool guess_source(struct target **probe, struct command *command, struct options *options,
                          struct error *err)
 {
-    if (command->layout.count > 1)
+    if (layout_count_read(&command->layout))
         return true;
     struct input input = {0};
     struct trace trace = {0};
@@ -292,7 +295,8 @@ bool setup_subject(struct subject *subject, struct options *options, struct erro
         ok = ok && initial_load(subject, probe, *path, options->random_seed, err);
     ok = ok && fit_to_seeds(&probe, subject, options, err) &&
          try_inputs(probe, subject, options, err) && load_program(&subject->program, probe, err) &&
-         check_main(subject, err) && targets_locate(subject, &options->targets, err);
+         check_main(subject, err) && targets_locate(subject, &options->targets, err) &&
+         targets_focus(subject, &options->focuses, err);
     target_close(probe);
     return ok && (!options->against || open_reference(subject, options, err));
 }
@@ -303,6 +307,7 @@ void setup_free(struct subject *subject)
         ARRAY_FREE(*input);
     ARRAY_FREE(subject->initial);
     goals_free(&subject->goals);
+    free(subject->scope);
     changed_code_free(&subject->change);
     reference_free(&subject->reference);
     build_free(subject->command.build);

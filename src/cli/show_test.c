@@ -18,6 +18,7 @@ static void print_finding(const json_t *finding, const char *path)
     } else {
         summary_print_finding(finding);
     }
+    summary_print_choices(finding, SIZE_MAX);
     change_summary_print_sides(sides);
     summary_print_stack(json_object_get(finding, "stack"));
     if (folder_has(path, FINDING_REPORT)) {

@@ -164,6 +164,41 @@ void summary_print_finding(const json_t *finding)
     putchar('\n');
 }
 
+static void print_failed_call(const json_t *call)
+{
+    const json_t *callers = json_object_get(call, "callers");
+    terminal_put_field("    made to fail: ", call, "function");
+    terminal_put_field(" (", call, "error");
+    terminal_put_field(") at ", call, "location");
+    for (size_t i = 0; i < json_array_size(callers); i++) {
+        fputs(", from ", stdout);
+        terminal_put_safely(json_string_value(json_array_get(callers, i)), stdout);
+    }
+    putchar('\n');
+}
+
+void summary_print_choices(const json_t *finding, size_t most_variables)
+{
+    const json_t *calls = json_object_get(finding, FINDING_FAILED_CALLS),
+                 *variables = json_object_get(finding, FINDING_VARIABLES);
+    const size_t unlisted =
+        (size_t)json_number_at(finding, FINDING_FAILED_COUNT) - json_array_size(calls);
+    for (size_t i = 0; i < json_array_size(calls); i++)
+        print_failed_call(json_array_get(calls, i));
+    if (unlisted)
+        printf("    and %zu more call%s\n", unlisted, label_plural(unlisted));
+    for (size_t i = 0; i < MIN(json_array_size(variables), most_variables); i++) {
+        const json_t *variable = json_array_get(variables, i);
+        terminal_put_field("    ", variable, "name");
+        terminal_put_field(": ", variable, "type");
+        terminal_put_field(" = ", variable, "value");
+        putchar('\n');
+    }
+    if (json_array_size(variables) > most_variables)
+        printf("    and %zu more, which `show` lists\n",
+               json_array_size(variables) - most_variables);
+}
+
 void summary_print_stack(const json_t *stack)
 {
     for (size_t i = 0; i < json_array_size(stack); i++) {
@@ -190,6 +225,7 @@ static void print_entry(const json_t *finding)
 
 static void print_findings(const json_t *report)
 {
+    enum { MOST_VARIABLES = 12 };
     const json_t *findings = json_object_get(report, "findings");
     json_t *strategies = json_object_get(report, "strategies");
     const size_t total = json_array_size(findings);
@@ -202,6 +238,7 @@ static void print_findings(const json_t *report)
     for (size_t i = 0; i < total; i++) {
         const json_t *finding = json_array_get(findings, i);
         print_entry(finding);
+        summary_print_choices(finding, MOST_VARIABLES);
         if (json_is_false(json_object_get(finding, "minimised")))
             puts("    not minimised; the same command with --resume finishes that");
         if (json_text_at(finding, FINDING_RESTS_ON)) {

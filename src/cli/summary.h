@@ -15,4 +15,6 @@ void summary_print_command(const json_t *words);
 void summary_print_gain(const json_t *gain);
 /* What went wrong and where, in a line; and the calls that led there. */
 void summary_print_finding(const json_t *finding);
+/* The calls that were made to fail, and the values of marked variables. */
+void summary_print_choices(const json_t *finding, size_t most_variables);
 void summary_print_stack(const json_t *stack);

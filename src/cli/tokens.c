@@ -16,7 +16,7 @@ bool tokens_load(struct dictionary *tokens, const word_list *paths, struct error
 static void warn_of_long_tokens(const struct dictionary *tokens, const struct layout *layout)
 {
     size_t room = 0, too_long = 0;
-    for (uint32_t i = 0; i + 1 < layout->count; i++)
+    for (uint32_t i = 0; i < layout_count_read(layout); i++)
         room = MAX(room, layout->sources[i].capacity);
     for (size_t i = 0; i < dictionary_count(tokens); i++)
         too_long += dictionary_token(tokens, i).size > room;

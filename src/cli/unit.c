@@ -54,8 +54,8 @@ static bool order_campaign(struct order *order, const struct job *job, bool is_f
                            double seconds)
 {
     static const char *const of_unit[] = {"time", "executions", "out", "resume", "json", NULL};
-    static const char *const of_last[] = {"time", "executions", "out",     "resume", "json",
-                                          "diff", "target",     "initial", NULL};
+    static const char *const of_last[] = {"time",   "executions", "out",  "resume", "json", "diff",
+                                          "target", "initial",    "fail", "focus",  NULL};
     const struct options *options = job->options;
     ARRAY_PUSH(order->words, "run");
     options_list_for_run(options, is_first ? of_last : of_unit, &order->words);

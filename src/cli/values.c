@@ -1,6 +1,7 @@
 /* Parses the values of options. Each takes all of its text or none: "10x" is not 10. */
 #include "cli/values.h"
 
+#include "protocol/failures.h"
 #include "store/heuristic_file.h"
 
 #include <ctype.h>
@@ -240,6 +241,19 @@ bool value_kinds(const char *text, void *field, struct error *err)
 {
     *(uint32_t *)field = 0;
     return strcmp(text, "none") == 0 || parse_each(text, parse_kind, field, err);
+}
+
+static bool parse_failure_kind(const char *text, void *field, struct error *err)
+{
+    const uint32_t alloc = 1u << FAILURE_alloc, io = ((1u << FAILURE_KIND_COUNT) - 1) & ~alloc;
+    const uint32_t kinds = strcmp(text, "alloc") == 0 ? alloc : strcmp(text, "io") == 0 ? io : 0;
+    *(uint32_t *)field |= kinds;
+    return kinds || FAIL(err, "no calls are named \"%s\"; give alloc, io, or alloc,io", text);
+}
+
+bool value_failure_kinds(const char *text, void *field, struct error *err)
+{
+    return parse_each(text, parse_failure_kind, field, err);
 }
 
 bool value_algorithm(const char *text, void *field, struct error *err)

@@ -11,8 +11,8 @@
     X(learn, "[options] -- PROGRAM ARGS", "Learn how to search a program, and measure the gain") \
     X(compare, "[options] -- PROGRAM ARGS", "Set strategies side by side, with statistics")      \
     X(replay, "[options] OUT|TEST [-- PROGRAM ARGS]", "Run tests again, on any build")           \
-    X(report, "[options] OUT", "Write OUT/report.html: source, findings and plots")              \
-    X(export, "[options] OUT --format FORMAT DEST",                                              \
+    X(report, "[options] OUT...", "Write OUT/report.html: source, findings and plots")           \
+    X(export, "[options] OUT... --format FORMAT DEST",                                           \
       "Make a regression suite, or files for other tools")                                       \
     X(show, "[options] OUT|TEST|HEURISTIC|PROGRAM", "Describe what Pathsmith made or works on")  \
     X(doctor, "[options]", "Check the compiler, confinement and MPI on this machine")

@@ -36,12 +36,21 @@ static void add_coverage_flags(struct job *job, const char *source)
             JOB_FORMAT(job, "-coverage-data-file=%s.gcda", stem));
 }
 
-static int run_front_end(struct job *job, const struct argument *source, bool is_for_afl,
+static bool mentions(const byte_array *text, const char *words)
+{
+    return text->count && memmem(text->items, text->count, words, strlen(words));
+}
+
+/* A source that asks whether AFL's macros are defined does without them, as it would with gcc. The
+ * types of marked variables are read from the debug information. */
+static int run_front_end(struct job *job, const struct argument *source, const byte_array *text,
                          const char *bitcode)
 {
     clang_begin_front_end(job);
-    if (is_for_afl)
+    if (mentions(text, "__AFL_"))
         JOB_ADD(job, "-include", "afl-persistent.h");
+    if (mentions(text, IDENTITY_MARK))
+        JOB_ADD(job, "-g");
     clang_add_dependency_flags(job, source->text);
     add_coverage_flags(job, source->text);
     clang_add_bitcode_flags(job, bitcode);
@@ -113,19 +122,13 @@ static bool read_neutrally(struct job *job, const struct argument *source, byte_
                                              : preprocess_neutrally(job, source, text));
 }
 
-/* A source that asks whether they are defined does without them, as it would with gcc. */
-static bool needs_afls_macros(const byte_array *text)
-{
-    return memmem(text->items, text->count, "__AFL_", strlen("__AFL_"));
-}
-
 /* Runs the front end. A source without a text is known by its bitcode. */
 static int translate(struct job *job, const struct argument *source, const char *bitcode,
                      struct module_settings *settings)
 {
     byte_array text = {0};
     const bool has_text = read_neutrally(job, source, &text);
-    const int status = run_front_end(job, source, has_text && needs_afls_macros(&text), bitcode);
+    const int status = run_front_end(job, source, &text, bitcode);
     if (has_text)
         identity_list_files(&text, &settings->files);
     else

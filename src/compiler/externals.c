@@ -23,7 +23,7 @@ static const struct external externals[] = {
      "__cxa_allocate_exception __cxa_begin_catch __cxa_get_exception_ptr __cxa_free_exception "
      "__cxa_guard_acquire __cxa_guard_release _ZNSt8ios_base4InitC1Ev "
      "__muldc3 __mulsc3 __divdc3 __divsc3 "
-     "__pathsmith_symbolic klee_make_symbolic __VERIFIER_nondet_memory __Crest* ", EXTERNAL_PURE, "c", NULL},
+     "__pathsmith_mark __pathsmith_symbolic klee_make_symbolic __VERIFIER_nondet_memory __Crest* ", EXTERNAL_PURE, "c", NULL},
     {" setbuf setvbuf ", EXTERNAL_PURE, "c0c", NULL},
     {" setlocale ", EXTERNAL_PURE, "ct", NULL},
     {" wctype wctrans bindtextdomain textdomain gettext dgettext dcgettext ", EXTERNAL_PURE, "t", NULL},
@@ -43,7 +43,7 @@ static const struct external externals[] = {
     {" vfprintf vdprintf ", EXTERNAL_OUTPUT, "cfl", NULL},
     {" __vfprintf_chk ", EXTERNAL_OUTPUT, "ccfl", NULL},
 
-    {" exit abort __assert_fail klee_abort klee_report_error __VERIFIER_error __ubsan_handle_* ",
+    {" exit abort __assert_fail __pathsmith_fail klee_abort klee_report_error __VERIFIER_error __ubsan_handle_* ",
      EXTERNAL_ENDING, "-", NULL},
     {" longjmp _longjmp siglongjmp __longjmp_chk ", EXTERNAL_ENDING, "c-", NULL},
     {" raise ", EXTERNAL_ENDING, "c", NULL},

@@ -16,6 +16,7 @@ const char *const identity_flags[] = {
     "-D__DATE__=\"\"",
     "-D__TIME__=\"\"",
     "-D__TIMESTAMP__=\"\"",
+    ("-D__PATHSMITH_MARK(variable)=" IDENTITY_MARK "variable), sizeof(variable))"),
     NULL,
 };
 

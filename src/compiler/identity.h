@@ -4,6 +4,10 @@
 #include "base/file.h"
 #include "compiler/arguments.h"
 
+/* How a marked variable starts in the text. What pathsmith.h does to describe one is no part of it.
+ */
+#define IDENTITY_MARK "__pathsmith_symbolic(&("
+
 /* For the preprocessor: they blank the macros that say where and when a file was compiled. */
 extern const char *const identity_flags[];
 

@@ -5,6 +5,7 @@
 
 #include "compiler/bit_fields.h"
 #include "compiler/bodies.h"
+#include "compiler/fallible.h"
 #include "compiler/fast.h"
 #include "compiler/function.h"
 #include "compiler/harness.h"
@@ -177,6 +178,7 @@ static void instrument(LLVMModuleRef module, LLVMModuleRef twin, struct module_s
     if (functions.count)
         emit_enrolment(&emitter, map.items, map.count);
     globals_register(&emitter, &globals, !settings.has_address_sanitizer);
+    fallible_instrument(&emitter);
     emitter_free(&emitter);
     harness_redirect_aborts(module);
     harness_add_main(module);

@@ -80,13 +80,15 @@ void coverage_add(struct coverage *coverage, const struct path *path)
 {
     const struct trace *trace = &path->trace;
     coverage->executions++;
-    coverage->gained.count = 0;
+    coverage->gained.count = coverage->gained_in_scope = 0;
     coverage->gained_hidden = false;
     if (trace->outcome == OUTCOME_REJECTED)
         return;
     ARRAY_EACH(branch, trace->covered)
         add_own(coverage, *branch);
     coverage->count += (uint32_t)coverage->gained.count;
+    ARRAY_EACH(branch, coverage->gained)
+        coverage->gained_in_scope += coverage_is_in_scope(coverage, *branch);
     update_functions(coverage, trace);
     add_hidden(coverage, trace);
 }

@@ -22,8 +22,11 @@ struct coverage {
     uint32_t count;           /* Of the program's own branches. */
     uint64_t executions;      /* How many were added. */
     index_array gained; /* The program's own branches that the latest one was first to take. */
-    bool gained_hidden; /* It was the first to take some hidden branch other than a concretisation.
-                         */
+    bool gained_hidden; /* It was the first to take a hidden branch that is no concretisation. */
+
+    const uint64_t *scope;    /* A bitset of the branches that steer the search, or NULL for all. */
+    bool is_roaming;          /* For now the others do too, since they may lead into the scope. */
+    uint32_t gained_in_scope; /* How many of `gained`. */
 };
 
 void coverage_init(struct coverage *coverage, const struct program *program);
@@ -43,10 +46,32 @@ static inline bool coverage_has(const struct coverage *coverage, uint32_t branch
     return bitset_has(coverage->branches, branch);
 }
 
-/* True if the other side of `branch` is uncovered. */
+/* A hidden branch is in any. */
+static inline bool coverage_is_in_scope(const struct coverage *coverage, uint32_t branch)
+{
+    return !coverage->scope || branch >= coverage->program->branch_count ||
+           bitset_has(coverage->scope, branch);
+}
+
+/* Whether a candidate may steer. A hidden one lies where the branch before it does. */
+static inline bool coverage_heeds(const struct coverage *coverage, const struct path *path,
+                                  uint32_t candidate)
+{
+    if (!coverage->scope || coverage->is_roaming)
+        return true;
+    const uint32_t branch = path_branch(path, candidate),
+                   position = path_condition(path, candidate)->position;
+    const bool has_before = position && position <= path->trace.path.count;
+    return coverage_is_in_scope(coverage, branch < coverage->program->branch_count || !has_before
+                                              ? branch
+                                              : path->trace.path.items[position - 1]);
+}
+
+/* True if the other side of `branch` is uncovered, and steers. */
 static inline bool coverage_is_open(const struct coverage *coverage, uint32_t branch)
 {
-    return !coverage_has(coverage, branch_opposite(branch));
+    return !coverage_has(coverage, branch_opposite(branch)) &&
+           (coverage->is_roaming || coverage_is_in_scope(coverage, branch));
 }
 
 /* The same for a candidate that is a test. A concretisation always has more values. */
@@ -54,5 +79,5 @@ static inline bool coverage_is_flip(const struct coverage *coverage, const struc
                                     uint32_t candidate)
 {
     return coverage_is_open(coverage, path_branch(path, candidate)) &&
-           !path_is_concretisation(path, candidate);
+           !path_is_concretisation(path, candidate) && coverage_heeds(coverage, path, candidate);
 }

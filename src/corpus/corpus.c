@@ -8,6 +8,7 @@
 #include "corpus/anchor.h"
 #include "corpus/tuning.h"
 #include "corpus/windows.h"
+#include "input/failures.h"
 
 #include <assert.h>
 #include <math.h>
@@ -39,6 +40,7 @@ void corpus_free(struct corpus *corpus)
     ARRAY_FREE(corpus->seeds);
     ARRAY_FREE(corpus->branches);
     ARRAY_FREE(corpus->others);
+    ARRAY_FREE(corpus->outside);
     ARRAY_FREE(corpus->untraced[0]);
     ARRAY_FREE(corpus->untraced[1]);
     ARRAY_FREE(corpus->latest);
@@ -59,10 +61,13 @@ void corpus_release(struct corpus *corpus, struct seed *seed)
     seed_free(corpus, seed);
 }
 
+enum { FAILURE_BULK = 1 << 20 }; /* A seed whose calls succeed is better than any other. */
+
 uint32_t corpus_bulk(const struct corpus *corpus, const struct input *input, uint64_t steps)
 {
     const uint64_t delay = corpus->level == FEEDBACK_RICH ? steps / STEPS_A_BYTE : 0;
-    return (uint32_t)MIN(input->count + delay, UINT32_MAX);
+    const uint64_t handicap = input_has_failures(input, corpus->state->layout) ? FAILURE_BULK : 0;
+    return (uint32_t)MIN(input->count + delay + handicap, UINT32_MAX);
 }
 
 /* An input that is offered to the corpus. Its seed is made when some feedback first wants it. */
@@ -92,8 +97,9 @@ static struct seed *add_seed(struct corpus *corpus, const struct entrant *entran
 static void assign(struct corpus *corpus, uint32_t feedback, struct seed *seed)
 {
     struct feedback_record *record = &corpus->records[feedback];
-    index_array *list =
-        feedback < corpus->state->program->branch_count ? &corpus->branches : &corpus->others;
+    index_array *list = !coverage_is_in_scope(&corpus->state->coverage, feedback) ? &corpus->outside
+                        : feedback < corpus->state->program->branch_count ? &corpus->branches
+                                                                          : &corpus->others;
     if (!record->shortest) {
         if (feedback_is(corpus->state->program, feedback, HASHED_FOCUS))
             focus_add_seeded(&corpus->focus, feedback);
@@ -163,7 +169,7 @@ bool corpus_add(struct corpus *corpus, const struct path *path, uint32_t turn)
     const struct trace *trace = &path->trace;
     struct entrant entrant = {&trace->input, trace->steps, .branch_count = trace->covered.count};
     bool is_novel = corpus->was_new_path = false;
-    feedback_list(corpus->state->program, trace, corpus->level, &corpus->latest);
+    feedback_list(&corpus->state->coverage, trace, corpus->level, &corpus->latest);
     if (corpus->focus.code)
         list_focus(corpus, trace);
     ARRAY_EACH(feedback, corpus->latest) {
@@ -219,7 +225,7 @@ enum novelty corpus_sift(struct corpus *corpus, const struct fast_batch *batch, 
     for (const branch_hit *hit = hits; run->outcome == OUTCOME_EXIT && hit < end; hit++) {
         const uint32_t branch = hit_branch(*hit), count = hit_count(*hit);
         has_branch |= sift(&records[branch], bulk, &shorter);
-        if (count > 1)
+        if (count > 1 && coverage_is_in_scope(&corpus->state->coverage, branch))
             has_count |= sift(&records[feedback_of_count(program, branch, count)], bulk, &shorter);
     }
     corpus->sifted.count = 0;
@@ -262,7 +268,7 @@ void corpus_keep(struct corpus *corpus, const struct fast_batch *batch, size_t i
                        count = hit_count(batch->hits.items[i]);
         if (coverage_has(&corpus->state->coverage, branch))
             offer_untraced(corpus, branch, &entrant);
-        if (count > 1)
+        if (count > 1 && coverage_is_in_scope(&corpus->state->coverage, branch))
             offer_untraced(corpus, feedback_of_count(corpus->state->program, branch, count),
                            &entrant);
     }

@@ -40,6 +40,7 @@ struct corpus {
     enum feedback_level level;
     struct feedback_record *records;
     index_array branches, others; /* The feedback that has a seed: coverage, and the rest. */
+    index_array outside;          /* Branches that have one, but lie out of the scope. */
     index_array untraced[2];      /* The same, of what fast runs were first to show. */
     struct focus focus;           /* Its feedback is in neither of the first two. */
     bool has_windows;             /* Long seeds are traced in parts. */

@@ -2,6 +2,7 @@
  * other kinds tell apart the inputs from which more can be reached. */
 #pragma once
 
+#include "concolic/coverage.h"
 #include "concolic/tuning.h"
 #include "corpus/comparison.h"
 
@@ -52,6 +53,7 @@ static inline bool feedback_is_comparison(const struct program *program, uint32_
 /* That of a run in which this step has matched. */
 uint32_t feedback_of_comparison(const struct program *program, const struct comparison_step *step);
 
-/* Replaces `list` with the feedback of `trace`. Some may repeat. */
-void feedback_list(const struct program *program, const struct trace *trace,
+/* Replaces `list` with the feedback of `trace`. Some may repeat. Out of the scope, little counts
+ * but branches. */
+void feedback_list(const struct coverage *coverage, const struct trace *trace,
                    enum feedback_level level, index_array *list);

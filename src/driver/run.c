@@ -1,10 +1,14 @@
 /* Makes the calls of an input, then describes and destroys what they have made.
  *
  * A run that proves to be misuse is given up, and not kept. Neither is one that leaves blocks
- * behind for what may be our own fault. If they can only be the library's, it has leaked. */
+ * behind for what may be our own fault. If they can only be the library's, it has leaked.
+ *
+ * Once a call of libc has been made to fail, a run only tidies up, as a caller would on an error.
+ */
 #include "run.h"
 
 #include "blocks.h"
+#include "failures.h"
 #include "observation.h"
 #include "preconditions.h"
 
@@ -54,12 +58,17 @@ static int32_t adopt(struct run *run, const struct step *step, void *pointer,
     return number;
 }
 
-/* A struct that is not the first parameter may not be there to be filled in. */
+/* A struct that is not the first parameter may not be there to be filled in. After a failure,
+ * nothing says whether one has been. */
 static int32_t adopt_struct(struct run *run, const struct step *step, uint32_t index)
 {
     const struct unit_slot *slot = &step->function->slots[index];
     void *pointer = step->arguments.values[index].pointer;
     const bool is_blank = pointer && is_zeros(pointer, slot->size);
+    if (unit_failures_have_struck()) {
+        run->may_leak |= !is_blank;
+        return UNIT_NONE;
+    }
     const int32_t number = is_blank && index && index < step->function->count
                                ? UNIT_NONE
                                : adopt(run, step, pointer, slot);
@@ -226,6 +235,7 @@ static void perform(struct run *run, struct unit_request request, size_t positio
         unit_transcribe(EVENT_takes, i, 0, step.arguments.data[i]);
     unit_observe_loans(&run->loans, false);
     unit_transcript_flush();
+    unit_failures_begin_call();
     step.number = unit_blocks_step();
     run->is_misuse =
         names_file(&step) || !unit_call_if_allowed(step.function, step.arguments.values);
@@ -242,7 +252,8 @@ static void apply(struct run *run, int32_t function, int32_t object)
 
 static void describe_all(struct run *run)
 {
-    for (uint32_t i = 0, count = run->objects.count; i < count; i++) {
+    for (uint32_t i = 0, count = run->objects.count; i < count && !unit_failures_have_struck();
+         i++) {
         const struct unit_object *object = &run->objects.items[i];
         const int32_t describer = unit_types[object->type].describer;
         if (describer != UNIT_NONE && object->is_alive && !object->is_const &&
@@ -279,7 +290,8 @@ int unit_run(const uint8_t *data, size_t size)
     run.is_misuse = run.may_leak = run.loans.has_file = false;
     unit_sequence_read(&sequence, data, size);
     unit_blocks_begin();
-    for (size_t i = 0; i < sequence.count; i++) {
+    unit_failures_begin_run();
+    for (size_t i = 0; i < sequence.count && !unit_failures_have_struck(); i++) {
         const struct unit_call *call = &sequence.calls[i];
         perform(
             &run,

@@ -15,6 +15,7 @@
     X(keeps)  /* The parameter */                                                          \
     X(has)    /* An object and its member; what that holds */                              \
     X(writes) /* A call, from 0, and its parameter; what that buffer now starts with */    \
+    X(fails)  /* Of --fail: a kind of call, and which of those in this call; its manner */ \
     X(ends)   /* The blocks that are left */
 
 enum unit_event {

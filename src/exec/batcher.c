@@ -15,7 +15,7 @@ enum { LEAST_SKIPPED_RUNS = 4096 };
 void batcher_note_traced(struct batcher *batcher, const struct server *traced)
 {
     const struct channel_tally *tally = &traced->channel->tally;
-    batcher->is_harness |= tally->is_harness && traced->command->layout.count == 2;
+    batcher->is_harness |= tally->is_harness && layout_count_read(&traced->command->layout) == 1;
     batcher->has_mutator |= batcher->is_harness && tally->has_mutator;
     batcher->has_variables |= tally->variable_count > 0;
 }
@@ -174,15 +174,20 @@ static uint32_t write_inputs(struct server *server, const struct input *inputs, 
                              uint32_t room)
 {
     struct channel *channel = server->channel;
-    const struct source *source = &server->command->layout.sources[0];
+    const struct source *source = &server->command->layout.sources[0],
+                        *failures = room ? NULL : layout_failures(&server->command->layout);
     uint32_t written = 0;
     for (uint32_t offset = 0; written < MIN(count, MAX_BATCH); written++) {
-        const uint32_t size = (uint32_t)input_length(&inputs[written], source);
-        if (offset + MAX(size, room) > MAX_INPUT_SIZE)
+        const struct input *input = &inputs[written];
+        const uint32_t size = (uint32_t)input_length(input, source),
+                       more = failures ? (uint32_t)input_length(input, failures) : 0;
+        if (offset + MAX(size + more, room) > MAX_INPUT_SIZE)
             break;
-        memcpy(channel->input + offset, input_bytes(&inputs[written], source), size);
-        channel->batch[written] = (struct batch_run){offset, size, .steps = 0};
-        offset += MAX(size, room);
+        memcpy(channel->input + offset, input_bytes(input, source), size);
+        if (more)
+            memcpy(channel->input + offset + size, input_bytes(input, failures), more);
+        channel->batch[written] = (struct batch_run){offset, size, more, .steps = 0};
+        offset += MAX(size + more, room);
     }
     return written;
 }

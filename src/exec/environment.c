@@ -1,6 +1,7 @@
 #include "exec/environment.h"
 
 #include "base/process.h"
+#include "protocol/failures.h"
 #include "protocol/peer.h"
 
 #include <inttypes.h>
@@ -64,10 +65,22 @@ static const char *options_for_speed(const struct command *command, bool is_trac
            "clear_shadow_mmap_threshold=262144:";
 }
 
-/* gcc's AddressSanitizer is a library, and would insist on coming first. */
-static const char *option_for_peer(const struct command *command)
+/* The libraries to preload, or NULL. */
+
+static const char *peer_of(const struct command *command)
 {
-    return layout_find(&command->layout, SOURCE_SOCKET) ? "verify_asan_link_order=0:" : "";
+    return layout_find(&command->layout, SOURCE_SOCKET) ? PEER_LIBRARY : NULL;
+}
+
+static const char *injector_of(const struct command *command, bool is_traced)
+{
+    return !is_traced && layout_failures(&command->layout) ? INJECTOR_LIBRARY : NULL;
+}
+
+/* gcc's AddressSanitizer is a library, and would insist on coming first. */
+static const char *option_for_preloading(const struct command *command, bool is_traced)
+{
+    return peer_of(command) || injector_of(command, is_traced) ? "verify_asan_link_order=0:" : "";
 }
 
 /* Later options win, and all of these win over the program's own defaults. So the user may choose
@@ -80,9 +93,9 @@ static char *sanitizer_options(const char *name, const struct command *command, 
                          "sleep_before_dying=0:start_deactivated=0:print_summary=1:color=never:"
                          "handle_segv=1:handle_sigbus=1:handle_sigfpe=1:handle_sigill=0:"
                          "handle_sigtrap=0:%s",
-                         name, option_for_peer(command), options_for_speed(command, is_traced),
-                         command->limits.memory >> 20, value_of(name),
-                         option_for_leaks(command, is_traced),
+                         name, option_for_preloading(command, is_traced),
+                         options_for_speed(command, is_traced), command->limits.memory >> 20,
+                         value_of(name), option_for_leaks(command, is_traced),
                          is_traced ? "handle_abort=0:symbolize=0" : "handle_abort=1");
 }
 
@@ -110,21 +123,21 @@ static void extend_list(string_array *environment, const char *name, const char 
     environment_set(environment, entry);
 }
 
-/* The peer goes by its name alone, since a list of libraries cannot have a path with a space. */
-static void set_libraries(string_array *environment, const struct command *command)
+/* Ours go by their names alone, since a list of libraries cannot have a path with a space. */
+static void set_libraries(string_array *environment, const struct command *command, bool is_traced)
 {
-    const bool has_peer = layout_find(&command->layout, SOURCE_SOCKET);
-    char *folder = has_peer ? process_installed("lib/pathsmith") : NULL;
-    if (has_peer || (command->libraries && *command->libraries))
+    const char *peer = peer_of(command), *injector = injector_of(command, is_traced);
+    char *folder = peer || injector ? process_installed("lib/pathsmith") : NULL;
+    if (peer || injector || (command->libraries && *command->libraries))
         extend_list(environment, "LD_LIBRARY_PATH", command->libraries, folder);
-    if (has_peer)
-        extend_list(environment, "LD_PRELOAD", PEER_LIBRARY, NULL);
+    if (peer || injector)
+        extend_list(environment, "LD_PRELOAD", injector, peer);
     free(folder);
 }
 
 void environment_inherit(string_array *environment, const struct command *command, bool is_traced)
 {
-    set_libraries(environment, command);
+    set_libraries(environment, command, is_traced);
     for (size_t i = 0; i < LENGTH(sanitizers); i++)
         environment_set(environment, sanitizer_options(sanitizers[i], command, is_traced));
     inherit(environment, environment_inherited);

@@ -1,6 +1,7 @@
 #include "exec/sandbox.h"
 
 #include "exec/environment.h"
+#include "input/failures.h"
 #include "protocol/peer.h"
 
 #include <assert.h>
@@ -58,6 +59,12 @@ static void make_environment(struct sandbox *sandbox, const struct command *comm
     environment_set(environment, memory_format("PWD=%s", sandbox->scratch.current));
     if (input && layout_find(&command->layout, SOURCE_SOCKET))
         environment_set(environment, memory_format(PEER_VARIABLE "=%s", sandbox->scratch.root));
+    if (input && input_has_failures(input, &command->layout))
+        environment_set(environment, memory_format(FAILURES_VARIABLE "=%s/" FAILURES_NAME,
+                                                   sandbox->scratch.root));
+    if (input && layout_variables(&command->layout)->ends_run)
+        environment_set(environment, memory_format(VARIABLES_LIMIT_VARIABLE "=%u",
+                                                   layout_variables(&command->layout)->capacity));
     if (input)
         environment_set(environment,
                         memory_format(VARIABLES_VARIABLE "=%s/variables", sandbox->scratch.root));

@@ -17,7 +17,7 @@ uint64_t trace_symptom(const struct trace *trace)
     const uint32_t signal = trace->outcome == OUTCOME_CRASH ? (uint32_t)trace->status : 0;
     const uint32_t parts[] = {SYMPTOM_VERSION, trace->outcome,     trace->limit,
                               signal,          trace->last_branch, trace->fault_site};
-    return hash_bytes(parts, sizeof parts);
+    return hash_bytes(parts, sizeof parts) + trace->has_failed_call;
 }
 
 uint64_t suspicion_symptom(suspicion suspected)
@@ -49,7 +49,9 @@ size_t trace_seek_covered(const struct trace *trace, uint32_t branch)
 
 #define TRACE_ARRAYS(X) \
     X(input)            \
-    X(nodes) X(tables) X(conditions) X(outputs) X(path) X(covered) X(counts) X(losses) X(notices)
+    X(nodes)            \
+    X(tables)           \
+    X(conditions) X(outputs) X(path) X(covered) X(counts) X(losses) X(notices) X(fallible_calls)
 
 void trace_copy(struct trace *to, const struct trace *from)
 {

@@ -29,11 +29,12 @@ enum limit { LIMIT_NONE, LIMIT_BRANCHES, LIMIT_TIME, LIMIT_MEMORY, LIMIT_PROCESS
 struct trace {
     enum outcome outcome;
     enum limit limit;
-    int32_t status;     /* The exit status, or the signal of a crash. */
-    bool read_input;    /* The program took at least one symbolic byte. */
-    bool saw_end;       /* It was checked for completeness, and passed to the end. */
-    bool wants_no_test; /* It ended well, but the program asks not to keep its input. */
-    bool truncated;     /* A limit cut the conditions short. `covered` is whole all the same. */
+    int32_t status;       /* The exit status, or the signal of a crash. */
+    bool read_input;      /* The program took at least one symbolic byte. */
+    bool saw_end;         /* It was checked for completeness, and passed to the end. */
+    bool wants_no_test;   /* It ended well, but the program asks not to keep its input. */
+    bool has_failed_call; /* By --fail. */
+    bool truncated;       /* A limit cut the conditions short. `covered` is whole all the same. */
     /* The program's own branch where the run ended; for a hang, one that stands for the loop that
      * it was in. UINT32_MAX if there was none. */
     uint32_t last_branch;
@@ -54,10 +55,11 @@ struct trace {
     /* Each of the program's own branches that was taken, once, in rising order. Of a switch only
      * the last test is here: the false branches of the tests before it are implied. */
     ARRAY(uint32_t) covered;
-    byte_array counts;                    /* How often each of those was taken, up to 255. */
-    ARRAY(struct notice) losses, notices; /* The latter has those of the other kinds. */
-    uint64_t steps;                       /* How many branches were taken in all. */
-    uint32_t calls;                       /* And how many calls left the instrumented code. */
+    byte_array counts;                          /* How often each of those was taken, up to 255. */
+    ARRAY(struct notice) losses, notices;       /* The latter has those of the other kinds. */
+    ARRAY(struct fallible_call) fallible_calls; /* Of the kinds that --fail names. */
+    uint64_t steps;                             /* How many branches were taken in all. */
+    uint32_t calls;                             /* And how many calls left the instrumented code. */
 };
 
 /* "exit", "rejected", "crash", "hang", "memory", "leak" or "difference". */

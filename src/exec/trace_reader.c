@@ -2,6 +2,7 @@
  * not pass is cut off, and the trace counts as truncated. */
 #include "exec/trace_reader.h"
 
+#include "input/failures.h"
 #include "input/image.h"
 
 #include "base/hash.h"
@@ -140,6 +141,19 @@ static void take_notices(const struct channel *channel, const struct channel_tal
     }
 }
 
+/* A plan of which nothing has come would only mislead. */
+static void take_failures(const struct channel *channel, const struct channel_tally *tally,
+                          const struct layout *layout, struct trace *trace)
+{
+    trace->has_failed_call = tally->has_failed_call;
+    if (!tally->has_failed_call && input_has_failures(&trace->input, layout))
+        input_set(&trace->input, layout_failures(layout), NULL, 0);
+    ARRAY_ASSIGN(trace->fallible_calls, channel->fallible_calls,
+                 MIN(tally->fallible_count, MAX_FALLIBLE_CALLS));
+    ARRAY_EACH(call, trace->fallible_calls)
+        call->function %= FALLIBLE_COUNT;
+}
+
 static uint32_t branch_at(const struct channel *channel, uint64_t step)
 {
     return step < MAX_PATH_LENGTH ? channel->path[step] : channel->tail[step % TAIL_LENGTH];
@@ -196,5 +210,6 @@ void trace_reader_read(struct channel *channel, const struct layout *layout, uin
     take_conditions(channel, &tally, branch_count, trace);
     take_outputs(channel, &tally, trace);
     take_notices(channel, &tally, trace);
+    take_failures(channel, &tally, layout, trace);
     trace->read_input = tally.read_input || trace->losses.count;
 }

@@ -1,6 +1,7 @@
 #include "input/layout.h"
 
 #include "protocol/channel.h"
+#include "protocol/failures.h"
 #include "protocol/peer.h"
 
 #include <stdio.h>
@@ -46,6 +47,7 @@ static bool name_source(const struct layout *layout, struct source *source, cons
         [SOURCE_ENV] = "env",
         [SOURCE_COUNT] = "argc",
         [SOURCE_MESSAGES] = MESSAGES_NAME,
+        [SOURCE_FAILURES] = FAILURES_NAME,
     };
     uint32_t number = 1;
     LAYOUT_EACH(other, layout)
@@ -69,7 +71,7 @@ bool layout_add(struct layout *layout, enum source_kind kind, const char *name, 
                             .index = layout->count - 1,
                             .offset = layout_variables(layout)->offset,
                             .capacity = capacity,
-                            .random_size = kind == SOURCE_MESSAGES ? 0 : capacity};
+                            .random_size = kind >= SOURCE_MESSAGES ? 0 : capacity};
     if (kind <= SOURCE_SOCKET)
         source.length_size = capacity <= UINT8_MAX ? 1 : capacity <= UINT16_MAX ? 2 : 4;
     const uint64_t end = (uint64_t)source.offset + capacity + source.length_size;
@@ -102,6 +104,23 @@ bool layout_add_arguments(struct layout *layout, uint32_t most, uint32_t capacit
     return true;
 }
 
+bool layout_add_failures(struct layout *layout, uint32_t kinds, struct error *err)
+{
+    if (!layout_add(layout, SOURCE_FAILURES, NULL, FAILURES_SIZE, err))
+        return false;
+    layout->sources[layout->count - 2].failing_kinds = kinds;
+    return true;
+}
+
+bool layout_limit_variables(struct layout *layout, uint32_t size, struct error *err)
+{
+    struct source *variables = &layout->sources[layout->count - 1];
+    variables->capacity = variables->random_size = size;
+    variables->ends_run = true;
+    return size <= MAX_VARIABLES_SIZE ||
+           FAIL(err, "marked variables take at most %d bytes; ask for fewer", MAX_VARIABLES_SIZE);
+}
+
 const struct source *layout_find(const struct layout *layout, enum source_kind kind)
 {
     for (uint32_t i = 0; i < layout->count; i++)
@@ -123,9 +142,7 @@ const struct source *layout_main(const struct layout *layout)
 {
     const struct source *socket = layout_find(layout, SOURCE_SOCKET);
     const struct source *file = layout_find(layout, SOURCE_FILE);
-    return socket ? socket
-           : file ? file
-                  : &layout->sources[layout->sources[0].kind == SOURCE_COUNT];
+    return socket ? socket : file ? file : &layout->sources[source_is_auxiliary(layout->sources)];
 }
 
 const char *source_file_name(const struct source *source)

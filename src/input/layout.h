@@ -4,6 +4,8 @@
 #include "base/error.h"
 #include "protocol/source.h"
 
+#include <stddef.h>
+
 #define SCRATCH_FILE "pathsmith-input" /* The name of a symbolic file that was given none. */
 
 /* Start with layout_init; it needs no teardown. */
@@ -27,6 +29,10 @@ bool layout_add(struct layout *layout, enum source_kind kind, const char *name, 
 bool layout_add_arguments(struct layout *layout, uint32_t most, uint32_t capacity,
                           struct error *err);
 
+/* These two come last, in this order. `kinds` has a bit for each enum failure_kind. */
+bool layout_add_failures(struct layout *layout, uint32_t kinds, struct error *err);
+bool layout_limit_variables(struct layout *layout, uint32_t size, struct error *err);
+
 /* The first source of a kind, or NULL. */
 const struct source *layout_find(const struct layout *layout, enum source_kind kind);
 
@@ -44,16 +50,29 @@ static inline const struct source *layout_variables(const struct layout *layout)
     return &layout->sources[layout->count - 1];
 }
 
+/* NULL unless calls may be made to fail. */
+static inline const struct source *layout_failures(const struct layout *layout)
+{
+    const struct source *variables = layout_variables(layout);
+    return layout->count > 1 && variables[-1].kind == SOURCE_FAILURES ? variables - 1 : NULL;
+}
+
+/* Of the sources that the program reads, but for its marked variables. They come first. */
+static inline uint32_t layout_count_read(const struct layout *layout)
+{
+    return layout->count - (layout_failures(layout) ? 2 : 1);
+}
+
 /* True of the sources that end at their first NUL. */
 static inline bool source_is_string(const struct source *source)
 {
     return source->kind >= SOURCE_ARG && source->kind < SOURCE_VARIABLES;
 }
 
-/* True of those that only say how others are given. */
+/* True of those that only say how others are given, or which calls fail. */
 static inline bool source_is_auxiliary(const struct source *source)
 {
-    return source->kind == SOURCE_COUNT || source->kind == SOURCE_MESSAGES;
+    return source->kind >= SOURCE_COUNT && source->kind <= SOURCE_FAILURES;
 }
 
 /* Of a SOURCE_FILE: its name in the program's folder. */

@@ -177,8 +177,10 @@ static size_t draw_count(struct edit *edit, enum mutation_option first)
 static const struct source *draw_source(const struct mutator *mutator, const struct input *input)
 {
     const struct layout *layout = mutator->layout;
-    const uint32_t count = layout->count - !input_length(input, layout_variables(layout));
-    const struct source *source = &layout->sources[random_below(mutator->random, count)];
+    const uint32_t read = layout_count_read(layout);
+    const uint64_t drawn =
+        random_below(mutator->random, read + (input_length(input, layout_variables(layout)) > 0));
+    const struct source *source = drawn < read ? &layout->sources[drawn] : layout_variables(layout);
     const bool is_uneven =
         layout_find(layout, SOURCE_COUNT) || layout_find(layout, SOURCE_MESSAGES);
     if (is_uneven && layout_main(layout)->length_size && random_below(mutator->random, 2))

@@ -18,6 +18,8 @@
 #define CHANNEL_VARIABLE "PATHSMITH_CHANNEL"
 /* Names the file that marked variables are read from when no engine is there. */
 #define VARIABLES_VARIABLE "PATHSMITH_VARIABLES"
+/* A run without an engine ends once it asks for more bytes of them than this says. */
+#define VARIABLES_LIMIT_VARIABLE "PATHSMITH_VARIABLES_LIMIT"
 /* A replay, which has that file, runs the traced bodies unless this is set too. */
 #define FAST_VARIABLE "PATHSMITH_FAST"
 /* If this is set, what a program hands to pathsmith_observe goes to its standard output. */
@@ -25,7 +27,7 @@
 /* The name of a marked variable that forms one 128-bit number with the one before it. */
 #define UPPER_HALF "(upper half)"
 
-enum { CHANNEL_VERSION = 10 };
+enum { CHANNEL_VERSION = 11 };
 enum { CHANNEL_FD = 250, REQUEST_FD, REPLY_FD };
 
 /* The engine puts this before the tally and the hits, where a run of stray writes would break it.
@@ -53,6 +55,7 @@ enum {
     ENOUGH_HITS = 1 << 16,   /* A batch pauses once it has listed so many... */
     ENOUGH_OUTPUT = 1 << 22, /* ...or has written so much to a stream that is kept. */
     MAX_OUTPUTS = 1 << 14,
+    MAX_FALLIBLE_CALLS = 1 << 16,
 };
 
 enum request {
@@ -145,6 +148,7 @@ struct channel_tally {
     uint32_t megabytes;            /* That it has asked for. */
     uint32_t input_size;
     uint32_t node_count, condition_count, tables_size, notice_count, variable_count, output_count;
+    uint32_t fallible_count, has_failed_call;
     uint32_t stop, forks;
     uint32_t first_process, /* Its id, once it has forked. */
         faulty_child;  /* The process id of one that has a fault. That stands, until it recovers. */
@@ -168,8 +172,10 @@ struct channel_tally {
 };
 
 struct batch_run {
-    uint32_t offset, size; /* Of its bytes in `input`. The engine writes these, the run the rest. */
-    uint32_t hit_count;    /* Its hits follow those of the run before. */
+    /* Of its bytes in `input`, and of the failures that follow those. The engine writes these, the
+     * run the rest. */
+    uint32_t offset, size, failures_size;
+    uint32_t hit_count; /* Its hits follow those of the run before. */
     uint32_t calls, wants_no_test, was_forced;
     uint32_t abandonment, fault_signal, fault_site; /* One that has these is the last. */
     int32_t unfreed;
@@ -224,6 +230,7 @@ struct channel {
     struct conduit conduits[MAX_CONDUITS];
     struct condition conditions[MAX_CONDITIONS];
     expr_id outputs[MAX_OUTPUTS]; /* The symbolic values that it printed, or exited with. */
+    struct fallible_call fallible_calls[MAX_FALLIBLE_CALLS];
     uint32_t path[MAX_PATH_LENGTH];
     uint8_t tables[MAX_TABLES_SIZE];
     struct crash_context crash;

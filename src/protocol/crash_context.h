@@ -28,6 +28,14 @@ enum breach { BREACH_NONE, BREACH_EXIT, BREACH_OVERWRITE };
 /* Registers have their DWARF numbers. */
 enum { REGISTER_BP = 6, REGISTER_SP, REGISTER_PC = 16, REGISTER_COUNT };
 
+enum { MOST_FAILED_CALLS = 8, FAILED_CALL_DEPTH = 4 };
+
+/* One that --fail has made fail. */
+struct failed_call {
+    uint32_t function, manner; /* An enum fallible, and an enum failure_manner. */
+    uint64_t callers[FAILED_CALL_DEPTH];
+};
+
 struct crash_context {
     uint32_t kind;
     int32_t signal, code;  /* Of CRASH_SIGNAL, as in siginfo_t... */
@@ -37,7 +45,9 @@ struct crash_context {
     uint32_t breach;
     uint32_t has_slept; /* For a child or a timer, which a run of a trial does not wait for. */
     uint32_t is_in_child;
-    char message[1 << 10]; /* Why it aborted, such as a failed assertion. */
+    char message[1 << 10];      /* Why it aborted, such as a failed assertion. */
+    uint32_t failed_call_count; /* It may be more than are listed. */
+    struct failed_call failed_calls[MOST_FAILED_CALLS];
     struct refusal refusal;
     struct violation violation;
     uint64_t registers[REGISTER_COUNT];

@@ -19,7 +19,7 @@
     MODEL(_Znwm, 1)     MODEL(_Znam, 1)     MODEL(_ZdlPv, 1)    MODEL(_ZdaPv, 1)                   \
     MODEL(_ZdlPvm, 2)   MODEL(_ZdaPvm, 2)
 
-/* These keep a limit, or make runs repeat. */
+/* These keep a limit, make runs repeat, or may be made to fail. */
 #define ACTING_MODELS(MODEL, ALIAS)                                                                \
     /* descriptors.c */                                                                            \
     MODEL(read, 3)      MODEL(__read_chk, 4)        MODEL(readv, 3)                                \
@@ -45,6 +45,8 @@
     /* heap.c */                                                                                   \
     MODEL(malloc, 1)    MODEL(calloc, 2)    MODEL(realloc, 2)   MODEL(reallocarray, 3)             \
     MODEL(free, 1)      MODEL(aligned_alloc, 2)                 MODEL(posix_memalign, 3)           \
+    /* copy.c */                                                                                   \
+    MODEL(strdup, 1)    MODEL(strndup, 2)                                                          \
     /* signals.c */                                                                                \
     MODEL(sigaction, 3) MODEL(signal, 2)    MODEL(__sysv_signal, 2)                                \
     ALIAS(bsd_signal, 2, signal)    ALIAS(ssignal, 2, signal)                                      \
@@ -98,8 +100,7 @@
     MODEL(strcpy, 2)    MODEL(__strcpy_chk, 3)  MODEL(strncpy, 3)   MODEL(__strncpy_chk, 4)        \
     MODEL(stpcpy, 2)    MODEL(__stpcpy_chk, 3)  MODEL(stpncpy, 3)   MODEL(__stpncpy_chk, 4)        \
     MODEL(strcat, 2)    MODEL(__strcat_chk, 3)  MODEL(strncat, 3)   MODEL(__strncat_chk, 4)        \
-    MODEL(strdup, 1)    MODEL(strndup, 2)       MODEL(memccpy, 4)                                  \
-    MODEL(strlcpy, 3)   MODEL(strlcat, 3)                                                          \
+    MODEL(strlcpy, 3)   MODEL(strlcat, 3)       MODEL(memccpy, 4)                                  \
     /* regex.c */                                                                                  \
     MODEL(regcomp, 3)   MODEL(regexec, 5)                                                          \
     /* compare.c */                                                                                \

@@ -85,8 +85,17 @@ struct note {
     bool is_settled; /* The path so far allows it no other value, so it goes on as concrete. */
 };
 
+/* A call that --fail could have made fail. */
+struct fallible_call {
+    uint32_t near, far; /* Hashes of its calling context: a few frames, and more. */
+    uint32_t ordinal;   /* Among those of its kind. */
+    uint8_t function;   /* An enum fallible. */
+    uint8_t has_failed;
+};
+
 /* A variable that the program marked as input. */
 struct mark {
+    uint64_t caller; /* The return address. */
     uint32_t size;
     uint32_t is_real; /* It is known to be a float or a double. */
     char name[120];   /* Empty unless the program gave one. */

@@ -10,10 +10,11 @@ enum source_kind {
     SOURCE_STDIN, /* These three have a length of their own, which is input too. */
     SOURCE_FILE,
     SOURCE_SOCKET,
-    SOURCE_ARG, /* These four end at their first NUL. */
+    SOURCE_ARG, /* These five end at their first NUL. */
     SOURCE_ENV,
     SOURCE_COUNT,     /* One byte, which says how many of the arguments that follow are given. */
     SOURCE_MESSAGES,  /* Where the socket's bytes are cut: see protocol/peer.h. */
+    SOURCE_FAILURES,  /* Which calls fail: see protocol/failures.h. */
     SOURCE_VARIABLES, /* Marked variables take these bytes in turn; they end with the input. */
 };
 
@@ -29,6 +30,8 @@ struct source {
     /* Of an argument that may be left out: how many sources after its count it comes. Of a count:
      * the most that it can be. Otherwise 0. */
     uint32_t rank;
+    uint32_t failing_kinds; /* Of the failures: a bit for each kind that the search is to try. */
+    uint32_t ends_run;      /* Of the variables: to ask for more than they hold does. */
 };
 
 /* What the byte of a count stands for. */

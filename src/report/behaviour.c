@@ -4,6 +4,7 @@
 #include "base/process.h"
 #include "exec/replay.h"
 #include "exec/scratch.h"
+#include "input/failures.h"
 #include "report/replace.h"
 #include "triage/fault.h"
 
@@ -77,12 +78,16 @@ bool behaviour_observe(struct behaviour *behaviour, const struct report_model *r
         ((fds[0] >= 0 && fds[1] >= 0) || FAIL(err, "cannot keep output: %s", strerror(errno))) &&
         replay_run(&portable->command, input,
                    (struct replay_setting){.out = fds[0], .errors = fds[1]}, &result, err);
+    const bool has_exited = result.outcome == OUTCOME_EXIT;
+    if (report->inputs.items[kept].status == GAVE_UP_STATUS &&
+        input_has_failures(input, &portable->command.layout))
+        replay_allow_giving_up(&result);
     behaviour->ending = fault_ending(result.outcome, result.status);
     for (size_t i = 0; i < STREAM_COUNT; i++) {
         if (fds[i] < 0)
             continue;
         behaviour->streams[i].is_steady =
-            result.outcome == OUTCOME_EXIT && !result.is_output_cut && !portable->command.tty;
+            has_exited && !result.is_output_cut && !portable->command.tty;
         take_stream(&behaviour->streams[i], fds[i], portable->argv.items[0]);
         close(fds[i]);
     }

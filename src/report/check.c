@@ -186,19 +186,13 @@ static bool compare_all(const struct checkup *check, json_t *runs)
     return ok;
 }
 
-static bool is_within(const char *name, const char *part)
-{
-    const size_t length = strlen(part);
-    return !length || (strncmp(name, part, length) == 0 && (!name[length] || name[length] == '/'));
-}
-
 bool check_run(struct report_model *report, const char *part, json_t *runs, struct error *err)
 {
     const size_t count = report->inputs.count;
     struct checkup check = {report, store_path(&report->store, STORE_EXPECTED),
                             memory_new(count, sizeof *check.expected), .err = err};
     for (uint32_t i = 0; i < count; i++) {
-        if (!is_within(report->inputs.items[i].name, part))
+        if (!kept_input_is_within(&report->inputs.items[i], part))
             continue;
         ARRAY_PUSH(check.chosen, i);
         if (!load_record(&check, i))

@@ -3,6 +3,7 @@
 #include "base/bitset.h"
 #include "base/label.h"
 #include "base/map.h"
+#include "base/path.h"
 #include "store/finding.h"
 #include "store/overview.h"
 #include "store/relocation.h"
@@ -20,7 +21,7 @@ static bool load_program(struct report_model *report, struct error *err)
 /* NULL if the folder has no test in it. */
 static struct kept_input *add_input(struct report_model *report, const char *name)
 {
-    struct kept_input kept = {0};
+    struct kept_input kept = {.request = &report->request};
     struct error ignored;
     char *path = store_path(&report->store, name);
     const bool ok = test_read(&kept.test, path, &ignored) && kept.test.files.count > 0;
@@ -91,6 +92,14 @@ static size_t add_findings(struct report_model *report)
     return gone;
 }
 
+static void add_mended(struct report_model *report)
+{
+    json_t *mended = finding_list(report->store.path, STORE_MENDED);
+    for (void *it = json_object_iter(mended); it; it = json_object_iter_next(mended, it))
+        add_input(report, json_object_iter_key(it));
+    json_decref(mended);
+}
+
 static void load_coverage(struct report_model *report, struct map *by_id)
 {
     struct database *db = &report->store.db;
@@ -116,6 +125,7 @@ static void load_results(struct report_model *report)
     struct map by_id = {0};
     size_t gone = add_tests(report, &by_id);
     gone += add_findings(report);
+    add_mended(report);
     if (gone)
         REPORT_LACKS(report, "the output folder has lost %zu kept input%s", gone,
                      label_plural(gone));
@@ -156,6 +166,7 @@ void report_model_close(struct report_model *report)
         json_decref(kept->finding);
     }
     ARRAY_FREE(report->inputs);
+    ARRAY_FREE(report->partners);
     strings_free(&report->gaps);
     free(report->witnesses);
     free(report->covered);
@@ -163,6 +174,55 @@ void report_model_close(struct report_model *report)
     source_map_free(&report->sources);
     program_free(&report->program);
     store_close(&report->store);
+}
+
+static bool has_same_code(const struct program *a, const struct program *b)
+{
+    bool has = a->units.count == b->units.count;
+    for (size_t i = 0; has && i < a->units.count; i++)
+        has = a->units.items[i].module.header->hash == b->units.items[i].module.header->hash;
+    return has;
+}
+
+static void join_overviews(json_t *overview, const json_t *other)
+{
+    static const char *const counts[] = {"tests", "trials", "executions", "fast_executions"};
+    for (size_t i = 0; i < LENGTH(counts); i++)
+        json_object_set_new(overview, counts[i],
+                            json_count((uint64_t)(json_number_at(overview, counts[i]) +
+                                                  json_number_at(other, counts[i]))));
+    json_object_set_new(
+        overview, "seconds",
+        json_real(json_number_at(overview, "seconds") + json_number_at(other, "seconds")));
+    static const char *const lists[] = {"findings", "losses", "unconfirmed_inputs"};
+    for (size_t i = 0; i < LENGTH(lists); i++)
+        json_array_extend(json_object_get(overview, lists[i]), json_object_get(other, lists[i]));
+}
+
+bool report_model_join(struct report_model *report, struct report_model *partner, struct error *err)
+{
+    if (!has_same_code(&report->program, &partner->program))
+        return FAIL(err, "%s and %s are campaigns on different code; report on each by itself",
+                    report->request.out_as_given, partner->request.out_as_given);
+    for (uint32_t branch = 0; branch < report->program.branch_count; branch++) {
+        if (bitset_has(partner->covered, branch))
+            bitset_add(report->covered, branch);
+        if (report->witnesses[branch] == NO_INPUT && partner->witnesses[branch] != NO_INPUT)
+            report->witnesses[branch] = (uint32_t)report->inputs.count + partner->witnesses[branch];
+    }
+    ARRAY_EACH(kept, partner->inputs)
+        ARRAY_PUSH(report->inputs, *kept);
+    ARRAY_EACH(gap, partner->gaps)
+        REPORT_LACKS(report, "in %s, %s", partner->request.out_as_given, *gap);
+    partner->inputs.count = 0;
+    join_overviews(report->overview, partner->overview);
+    ARRAY_PUSH(report->partners, partner);
+    return true;
+}
+
+bool kept_input_is_within(const struct kept_input *kept, const char *part)
+{
+    return !*part || path_is_within(kept->name, part);
 }
 
 const char *report_model_program_name(const struct report_model *report)

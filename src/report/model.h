@@ -9,17 +9,6 @@
 
 enum { NO_INPUT = INT32_MAX };
 
-/* An input that the campaign kept. */
-struct kept_input {
-    char *name; /* Its path in the output folder. */
-    struct test test;
-    struct input input;
-    bool is_test;        /* Else it belongs to a finding. */
-    int32_t status;      /* Of a test, in the campaign. */
-    json_t *finding;     /* The content of FINDING_FILE, for a finding's main input; else NULL. */
-    const json_t *owner; /* The same for any input of a finding. */
-};
-
 /* What the command line adds. The current folder is `folder`. */
 struct report_request {
     const char *out;               /* From the root. */
@@ -31,23 +20,50 @@ struct report_request {
     bool (*is_interrupted)(void);
 };
 
+/* An input that the campaign kept. */
+struct kept_input {
+    const struct report_request *request; /* Of its campaign. */
+    char *name;                           /* Its path in the output folder. */
+    struct test test;
+    struct input input;
+    bool is_test;        /* Else it belongs to a finding, or to one that has been mended. */
+    int32_t status;      /* Of a test, in the campaign. */
+    json_t *finding;     /* The content of FINDING_FILE, for a finding's main input; else NULL. */
+    const json_t *owner; /* The same for any input of a finding. */
+};
+
 struct report_model {
     struct report_request request;
     struct store store;
     json_t *overview;
     struct program program;
     struct source_map sources;
-    ARRAY(struct kept_input) inputs; /* Tests first. */
-    uint64_t *covered;               /* A bitset of branches. */
-    uint32_t *witnesses;             /* For each branch, a kept input that takes it, or NO_INPUT. */
-    bool has_variables;              /* Some kept input has marked variables. */
-    string_array gaps;               /* What could not be had, a sentence each. */
+    ARRAY(struct kept_input) inputs;       /* Of each campaign, tests first. */
+    ARRAY(struct report_model *) partners; /* Whose results it has taken over. */
+    uint64_t *covered;                     /* A bitset of branches. */
+    uint32_t *witnesses; /* For each branch, a kept input that takes it, or NO_INPUT. */
+    bool has_variables;  /* Some kept input has marked variables. */
+    string_array gaps;   /* What could not be had, a sentence each. */
 };
 
 /* On failure there is nothing to close. */
 bool report_model_open(struct report_model *report, const struct report_request *request,
                        struct error *err);
 void report_model_close(struct report_model *report);
+
+/* Takes over the inputs and the coverage of another campaign on the same build. That must stay open
+ * as long as this. */
+bool report_model_join(struct report_model *report, struct report_model *partner,
+                       struct error *err);
+
+/* True of the main input of a finding, be that mended or not. */
+static inline bool kept_input_is_fault(const struct kept_input *kept)
+{
+    return kept->finding || (!kept->is_test && !kept->owner);
+}
+
+/* True if `part` is the kept input's folder, or one above that; "" is the whole campaign. */
+bool kept_input_is_within(const struct kept_input *kept, const char *part);
 
 #define REPORT_LACKS(report, ...) ARRAY_PUSH((report)->gaps, memory_format(__VA_ARGS__))
 

@@ -173,10 +173,11 @@ static void examine_passed(struct analysis *analysis, uint32_t branch)
 static bool examine(struct analysis *analysis)
 {
     struct report_model *report = analysis->report;
-    if (!rerun_input(&analysis->rerun, &report->inputs.items[analysis->kept].input,
-                     &analysis->path.trace, analysis->err))
+    const struct kept_input *kept = &report->inputs.items[analysis->kept];
+    if (!rerun_turn_to(&analysis->rerun, kept->request, analysis->err) ||
+        !rerun_input(&analysis->rerun, &kept->input, &analysis->path.trace, analysis->err))
         return false;
-    path_build(&analysis->path, &report->program, &report->request.command->layout);
+    path_build(&analysis->path, &report->program, &kept->request->command->layout);
     ARRAY_EACH(branch, analysis->rerun.taken) {
         if (is_uncovered(report, *branch))
             conclude(analysis, *branch, REASON_within_reach, 0);

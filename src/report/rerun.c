@@ -2,12 +2,29 @@
 
 #include "report/rebuild.h"
 
+#include <unistd.h>
+
 bool rerun_open(struct rerun *rerun, const struct report_model *report, struct error *err)
 {
-    byte_array maps = {0};
     *rerun = (struct rerun){.report = report};
-    if (rebuild_check(report, &maps, err))
-        rerun->target = target_open(report->request.command, &maps, err);
+    return rerun_turn_to(rerun, &report->request, err);
+}
+
+bool rerun_turn_to(struct rerun *rerun, const struct report_request *request, struct error *err)
+{
+    const struct report_model *owner = rerun->report;
+    byte_array maps = {0};
+    if (request == rerun->request)
+        return true;
+    ARRAY_EACH(partner, rerun->report->partners)
+        owner = request == &(*partner)->request ? *partner : owner;
+    target_close(rerun->target);
+    rerun->request = request;
+    rerun->target =
+        (chdir(request->folder) == 0 || FAIL(err, "cannot enter %s", request->folder)) &&
+                rebuild_check(owner, &maps, err)
+            ? target_open(request->command, &maps, err)
+            : NULL;
     ARRAY_FREE(maps);
     return rerun->target != NULL;
 }

@@ -8,6 +8,7 @@
 
 #include "runtime/completeness.h"
 #include "runtime/crash_context.h"
+#include "runtime/failures.h"
 #include "runtime/kernel.h"
 #include "runtime/sanitizers.h"
 #include "runtime/trap.h"
@@ -105,7 +106,7 @@ static void note(const siginfo_t *info, const ucontext_t *context)
     completeness_note_fault(info->si_signo);
     is_placed = is_final;
     if (!is_final) {
-        tally->out_of_memory = errno == ENOMEM && !has_asked_too_much;
+        tally->out_of_memory = errno == ENOMEM && !has_asked_too_much && !failures_have_struck();
         set_fault(info->si_signo);
     }
     tally->fault_site = site_of(info, context);
@@ -149,6 +150,21 @@ static void end_run_with_child(void)
         KERNEL(tgkill, tally->first_process, tally->first_process, SIGKILL);
 }
 
+static bool has_words(const char *text, const char *words)
+{
+    while (*text && !text_after(text, words))
+        text++;
+    return *text;
+}
+
+/* An abort that has a sanitizer's words, a check's or those of glibc's heap, is not. */
+static bool is_policy(int32_t signal)
+{
+    const char *message = &__abort_msg && __abort_msg ? __abort_msg->text : NULL;
+    return signal == SIGABRT && !is_final && !runtime.channel->tally.fault_signal &&
+           (!message || has_words(message, "Assertion `")) && failures_explain_ending(message);
+}
+
 static void on_fault(int signal, siginfo_t *info, void *context)
 {
     const struct kernel_sigaction action = chosen[signal];
@@ -157,6 +173,8 @@ static void on_fault(int signal, siginfo_t *info, void *context)
         !has_overflowed(info, context) &&
         rescue_from_signal(signal, site_of(info, context), context))
         return;
+    if (is_policy(signal))
+        kernel_exit(GAVE_UP_STATUS);
     note(info, context);
     if (action.handler == (uintptr_t)SIG_DFL || !has_room) {
         end_run_with_child();
@@ -248,6 +266,14 @@ void fault_note_breach(enum breach breach)
     set_fault(SIGABRT);
     if (runtime.order.is_examined)
         runtime.channel->crash.breach = breach;
+}
+
+void fault_note_check(const char *message)
+{
+    is_final = may_note_fault();
+    if (is_final)
+        set_fault(SIGABRT);
+    crash_context_explain(message);
 }
 
 /* The sanitizers pass all that they print to a function of this name, if there is one. They report

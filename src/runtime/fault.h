@@ -20,5 +20,7 @@ void fault_claim(int32_t signal);
 void fault_note_refusal(uint128 size, uint32_t site);
 /* Makes the run a crash, at the place of its next fatal signal. */
 void fault_note_breach(enum breach breach);
+/* The same for a check of pathsmith.h that has failed. */
+void fault_note_check(const char *message);
 
 #pragma GCC visibility pop

@@ -44,8 +44,9 @@ struct runtime {
     bool tracing;          /* In a run. */
     bool has_random_addresses;
     bool has_shared_memory;
-    bool has_relatives; /* Other processes may be writing to the trace... */
-    bool is_child;      /* ...and this is not the run's first. */
+    bool is_out_of_variables; /* That is why it exits. */
+    bool has_relatives;       /* Other processes may be writing to the trace... */
+    bool is_child;            /* ...and this is not the run's first. */
 };
 
 extern struct runtime runtime;
@@ -88,6 +89,9 @@ static inline bool runtime_is_concrete(void)
 {
     return runtime.order.is_examined && !runtime.order.stays_symbolic;
 }
+
+/* As getenv, which a harness may have replaced with a stub that marks a variable. */
+const char *runtime_getenv(const char *name);
 
 /* Ends the run at once. */
 _Noreturn void runtime_stop(enum stop reason);

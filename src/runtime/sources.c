@@ -197,19 +197,29 @@ void sources_label(const struct source *source, uint64_t position, const void *a
     shadow_clear((uintptr_t)address + inside, size - inside);
 }
 
-/* As getenv, which a harness may have replaced with a stub that marks a variable. */
-static const char *variables_path(void)
+/* To the check of leaks this is a call of exit, whose callers are all alive. */
+static _Noreturn void end_normally(void)
 {
-    const char *path = NULL;
-    for (char **entry = environ; entry && *entry && !path; entry++)
-        path = text_after(*entry, VARIABLES_VARIABLE "=");
-    return path;
+    runtime.is_out_of_variables = true;
+    __pathsmith_call.callee = __pathsmith_call.ending = (uintptr_t)exit;
+    exit(0);
+}
+
+static uint64_t limit_without_engine(void)
+{
+    const char *digit = runtime_getenv(VARIABLES_LIMIT_VARIABLE);
+    uint64_t limit = 0;
+    for (; digit && *digit >= '0' && *digit <= '9'; digit++)
+        limit = 10 * limit + (uint64_t)(*digit - '0');
+    return limit ? limit : UINT64_MAX;
 }
 
 /* Without an engine, variables come from the file of a test, and are zero past its end. */
 static void read_variable(void *address, size_t size)
 {
-    const char *path = variables_path();
+    if (marked_bytes + size > limit_without_engine())
+        end_normally();
+    const char *path = runtime_getenv(VARIABLES_VARIABLE);
     const int64_t fd = path ? KERNEL(open, path, O_RDONLY | O_CLOEXEC) : -1;
     bytes_clear(address, size);
     if (fd >= 0) {
@@ -239,6 +249,7 @@ static uint8_t drawn_from(struct draw draw, uint32_t offset, uint32_t index)
 static void describe_variable(struct mark *mark, uint32_t size, struct draw draw)
 {
     uint32_t length = 0;
+    mark->caller = draw.caller;
     mark->size = size;
     mark->is_real = draw.is_real;
     for (; draw.name && draw.name[length] && length + 1 < sizeof mark->name; length++)
@@ -272,6 +283,8 @@ void sources_mark(void *address, size_t size, struct draw draw)
     }
     const struct source *source = &runtime.setup.sources[runtime.setup.source_count - 1];
     if (marked_bytes + size > source->capacity) {
+        if (source->ends_run)
+            end_normally();
         runtime.channel->tally.truncated = true;
         bytes_clear(address, size);
         shadow_clear((uintptr_t)address, size);
@@ -301,10 +314,18 @@ void sources_reject(const char *place, uint32_t line)
     runtime_stop(STOP_REJECTED);
 }
 
-void __pathsmith_symbolic(void *address, size_t size)
+void __pathsmith_symbolic(const volatile void *address, size_t size)
 {
     __pathsmith_call.callee = 0;
-    sources_mark(address, size, (struct draw){0});
+    sources_mark((void *)address, size,
+                 (struct draw){.caller = (uintptr_t)__builtin_return_address(0)});
+}
+
+void __pathsmith_mark(const char *name, const volatile void *address, size_t size)
+{
+    __pathsmith_call.callee = 0;
+    sources_mark((void *)address, size,
+                 (struct draw){.name = name, .caller = (uintptr_t)__builtin_return_address(0)});
 }
 
 void __pathsmith_assume(int holds)

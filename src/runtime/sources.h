@@ -33,8 +33,9 @@ const struct conversation *sources_conversation(void);
 struct draw {
     int64_t low;
     uint64_t count;
-    const char *name; /* These two are only for exports. It may be NULL. */
+    const char *name; /* These three only describe it. The name may be NULL, and the caller 0. */
     bool is_real;
+    uint64_t caller;
 };
 
 /* Gives a marked variable its value. */
@@ -46,7 +47,8 @@ void sources_assume(uint32_t site, struct term truth);
 _Noreturn void sources_reject(const char *place, uint32_t line);
 
 /* sources_mark and sources_assume, for pathsmith.h. */
-EXPORT void __pathsmith_symbolic(void *address, size_t size);
+EXPORT void __pathsmith_symbolic(const volatile void *address, size_t size);
+EXPORT void __pathsmith_mark(const char *name, const volatile void *address, size_t size);
 EXPORT void __pathsmith_assume(int holds);
 
 #pragma GCC visibility pop

@@ -3,6 +3,7 @@
 #include "runtime/checksums.h"
 #include "runtime/completeness.h"
 #include "runtime/crash_context.h"
+#include "runtime/failures.h"
 #include "runtime/fast.h"
 #include "runtime/fault.h"
 #include "runtime/kernel.h"
@@ -126,6 +127,7 @@ static void begin_run(void)
         begin_examination();
     path_begin_run();
     checksums_take_order();
+    failures_begin_run();
     sources_restrict(runtime.order.window.start, runtime.order.window.end);
 }
 
@@ -169,6 +171,8 @@ static void start(int argc, char **argv)
         /* A replay goes as deep as the campaign did. */
         if (is_instrumented && __pathsmith_is_traced)
             budget_setup();
+        if (is_instrumented)
+            failures_begin_run();
         return;
     }
     find_map(0, &runtime.branch_count);

@@ -52,7 +52,7 @@ static const struct input *repaired(struct executor *self, const struct input *i
 static bool makes_edits(enum stage_kind stage)
 {
     return stage != STAGE_initial && stage != STAGE_imported && stage != STAGE_flips &&
-           stage != STAGE_against;
+           stage != STAGE_against && stage != STAGE_failures;
 }
 
 /* Fast runs */
@@ -148,7 +148,7 @@ static void take_fast_run(struct executor *self, const struct proposal *proposal
                     is_confirmed ? &self->path.trace.input : mutant.input, edit);
     if (novelty)
         scheduler_observe_fast(&self->scheduler, proposal, input,
-                               is_confirmed && self->state.coverage.gained.count);
+                               is_confirmed && self->state.coverage.gained_in_scope);
 }
 
 static void run_fast(struct executor *self, const struct proposal *proposal)

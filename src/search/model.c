@@ -37,7 +37,7 @@ void model_destroy(struct model *model)
 
 double model_reward(const struct state *state, bool has_gained)
 {
-    return has_gained ? log2(1 + (double)state->coverage.gained.count) : NOVELTY_REWARD;
+    return has_gained ? log2(1 + (double)state->coverage.gained_in_scope) : NOVELTY_REWARD;
 }
 
 void attempt_begin(struct attempt *attempt, enum attempt_kind kind, enum stage_kind stage)

@@ -33,7 +33,7 @@ static struct preset preset_of_auto(const struct trial *trial)
         .fades_records = true,
         .thrift = AUTO_THRIFT,
         .counts_work = true,
-        .in_turn = STAGE_BIT(flips) | STAGE_BIT(keywords),
+        .in_turn = STAGE_BIT(flips) | STAGE_BIT(keywords) | STAGE_BIT(failures),
         .ranked_patience = RANKED_PATIENCE,
     };
     if (unmutated)
@@ -42,6 +42,7 @@ static struct preset preset_of_auto(const struct trial *trial)
         preset.shares[stage] = 1;
     const double factor = trial->executions ? 1 : TIMED_FACTOR;
     preset.shares[STAGE_overruns] = factor * OVERRUNS_SHARE;
+    preset.shares[STAGE_failures] = FAILURES_SHARE;
     preset.shares[STAGE_havoc] = factor * HAVOC_SHARE;
     preset.shares[STAGE_expansion] = factor * EXPANSION_SHARE;
     preset.shares[STAGE_trimming] = preset.shares[STAGE_boundaries] =

@@ -26,6 +26,7 @@ void scheduler_init(struct scheduler *scheduler, struct state *state, const stru
     struct search *search = &scheduler->search;
     *scheduler =
         (struct scheduler){.search = {state, subject, .preset = preset_of(trial, state->program)}};
+    state->coverage.scope = subject->scope;
     if (search->preset.has_corpus) {
         corpus_init(&search->corpus, state, search->preset.feedback);
         search->corpus.has_windows = search->preset.has_two_speeds;
@@ -33,6 +34,10 @@ void scheduler_init(struct scheduler *scheduler, struct state *state, const stru
     }
     if (reference_exists(&subject->reference)) /* Two builds may differ on one path. */
         search->preset.stages &= ~STAGE_BIT(exhaustive);
+    if (!layout_failures(state->layout))
+        search->preset.stages &= ~STAGE_BIT(failures);
+    else if (!(trial->omitted.stages & STAGE_BIT(failures))) /* Whatever the strategy. */
+        search->preset.stages |= STAGE_BIT(failures);
     if (search->preset.has_model) {
         search->model = model_create(&search->corpus, search->preset.is_model_frozen);
         model_load(search->model, trial->model);
@@ -76,9 +81,20 @@ static bool may_have_episode(const struct scheduler *scheduler, enum stage_kind 
            (!stage->is_ready || stage->is_ready(scheduler->stages[kind]));
 }
 
+/* The longer the scope has gained nothing, the likelier it is that the way into it lies outside. */
+static void decide_roaming(struct scheduler *scheduler)
+{
+    struct state *state = scheduler->search.state;
+    const double stalled = 1 - (scheduler->work_at_gain + 1) / (state->work + 1);
+    if (state->coverage.scope)
+        state->coverage.is_roaming = random_happens(
+            &state->random, LEAST_ROAMING + (MOST_ROAMING - LEAST_ROAMING) * stalled);
+}
+
 /* STAGE_COUNT if there is none. */
 static enum stage_kind plan_episode(struct scheduler *scheduler)
 {
+    decide_roaming(scheduler);
     struct bid bids[STAGE_COUNT] = {0};
     EACH_STAGE(kind, scheduler) {
         const struct stage *stage = stage_table[kind];
@@ -204,6 +220,10 @@ static bool passes_screen(struct scheduler *scheduler, const struct proposal *pr
 {
     const struct search *search = &scheduler->search;
     struct screened *screened = &scheduler->screened;
+    if (proposal->negation.path && stage_table[proposal->stage]->aim <= AIM_FINDINGS &&
+        !coverage_heeds(&search->state->coverage, proposal->negation.path,
+                        proposal->negation.candidate))
+        return false;
     if (!search->model || !proposal->negation.path || !(NEGATING_STAGES >> proposal->stage & 1))
         return true;
     screened->is_open = model_screen(search->model, proposal->stage, &proposal->negation,
@@ -260,8 +280,8 @@ void scheduler_propose(struct scheduler *scheduler, struct proposal *proposal)
 static void appraise(struct search *search, struct result *result)
 {
     const struct state *state = search->state;
-    result->gained = (uint32_t)state->coverage.gained.count;
-    result->is_gain = result->gained || state->coverage.gained_hidden;
+    result->gained = state->coverage.gained_in_scope;
+    result->is_gain = result->gained || (state->coverage.gained_hidden && !state->coverage.scope);
     result->is_novel = search->preset.has_corpus &&
                        (corpus_add(&search->corpus, result->path, result->turn) || result->gained);
     result->is_usable = !outcome_ran_away(result->path->trace.outcome);
@@ -274,6 +294,7 @@ static void reward(struct scheduler *scheduler, const struct input *origin,
     const struct search *search = &scheduler->search;
     scheduler->screened.reward = search_reward(search, has_gained);
     scheduler->episode.reward += scheduler->screened.reward;
+    scheduler->work_at_gain = has_gained ? search->state->work : scheduler->work_at_gain;
     if (has_gained && origin && search->model && search->model->experience)
         experience_add_edit(search->model->experience, search->state->layout, origin, input);
 }

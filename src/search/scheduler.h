@@ -35,7 +35,8 @@ struct scheduler {
     struct planner planner;
     struct episode episode;
     struct screened screened;
-    double stalled; /* Executions since any gain, each counted by its cost. */
+    double work_at_gain; /* The state's, at the latest new branch. */
+    double stalled;      /* Executions since any gain, each counted by its cost. */
     uint32_t idle_episodes, runaway_starts;
     struct input random_input;
     struct path start;      /* Room for a seed's path. */

@@ -54,6 +54,8 @@ size_t selection_find(struct selection *selection, enum queue queue, uint32_t *o
     struct corpus *corpus = selection->corpus;
     struct reachability *reachability = &selection->reachability;
     index_array list = queue == QUEUE_RARE_FEEDBACK ? corpus->others : corpus->branches;
+    if (corpus->state->coverage.is_roaming && queue != QUEUE_DIRECTED)
+        return corpus_find_rare(corpus, &corpus->outside, NULL, offers, count);
     if (queue == QUEUE_REACHABILITY) {
         reachability_update(reachability, corpus);
         return corpus_find_rare(corpus, &reachability->frontier, reachability->weights, offers,

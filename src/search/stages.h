@@ -10,6 +10,7 @@
     X(keywords, "keywords", "the next letter of a word that the program compares itself")     \
     X(flips, "flips", "the uncovered sides of the branches of each novel path")               \
     X(overruns, "overruns", "the accesses of each novel path, made to leave their objects")   \
+    X(failures, "failures", "the calls of each path that --fail names, made to fail")         \
     X(ranked, "ranked", "negations of the branch that scores highest under a heuristic")      \
     X(expansion, "expansion", "many negations of one path at once, untraced")                 \
     X(havoc, "havoc", "random edits of a seed")                                               \

@@ -93,6 +93,14 @@ enum { CLIMBING_LENGTH = 200, LEAST_CLIMBING_PERIOD = 256 };
 
 enum { QUEUE_BYTES = 8 << 20 };
 
+/* --focus. The chance that an episode heeds all branches. */
+static const double LEAST_ROAMING = 0.03, MOST_ROAMING = 0.4;
+
+/* --fail. A run gets so many failures one by one, and a sweep tries about so many of its calls. */
+enum { MOST_SINGLE_FAILURES = 2, MOST_SWEPT_CALLS = 128 };
+enum { MOST_WAITING_FAILURES = 4096, FAILURES_A_BATCH = 32 };
+static const double FAILURES_SHARE = 3;
+
 enum {
     MAX_SETBACKS = 32, /* Runs in a row that get no further with the assumptions. */
     ATTEMPTS_A_DOUBLING = 2,

@@ -90,6 +90,45 @@ static void add_comparison(json_t *json, const struct diagnosis *diagnosis)
                                       lines_json(diagnosis->sides[1])));
 }
 
+static json_t *failed_calls_json(const struct diagnosis *diagnosis)
+{
+    json_t *list = json_array();
+    for (uint32_t i = 0; i < MIN(diagnosis->failed_call_count, MOST_FAILED_CALLS); i++) {
+        const struct failed_call_place *call = &diagnosis->failed_calls[i];
+        json_t *callers = json_array();
+        for (size_t depth = 1; depth < FAILED_CALL_DEPTH && *call->locations[depth]; depth++)
+            json_array_append_new(callers, json_text(call->locations[depth]));
+        json_array_append_new(
+            list, json_pack("{ss so ss so}", "function", call->function, "location",
+                            json_text(*call->locations[0] ? call->locations[0] : FINDING_UNKNOWN),
+                            "error", call->error, "callers", callers));
+    }
+    return list;
+}
+
+static json_t *variables_json(const struct diagnosis *diagnosis)
+{
+    json_t *list = json_array();
+    char *text = memory_format("%s", diagnosis->variables), *rest = text;
+    for (char *line; (line = strsep(&rest, "\n")) && *line;) {
+        const char *name = strsep(&line, "\t"), *type = strsep(&line, "\t");
+        json_array_append_new(list, json_pack("{so so so}", "name", json_text(name), "type",
+                                              known_text(type), "value", json_text(line)));
+    }
+    free(text);
+    return list;
+}
+
+static void add_choices(json_t *json, const struct diagnosis *diagnosis)
+{
+    if (diagnosis->failed_call_count)
+        json_object_update_new(json, json_pack("{so so}", FINDING_FAILED_CALLS,
+                                               failed_calls_json(diagnosis), FINDING_FAILED_COUNT,
+                                               json_count(diagnosis->failed_call_count)));
+    if (*diagnosis->variables)
+        json_object_set_new(json, FINDING_VARIABLES, variables_json(diagnosis));
+}
+
 json_t *finding_json(const struct finding *finding)
 {
     const struct diagnosis *diagnosis = &finding->diagnosis;
@@ -116,6 +155,7 @@ json_t *finding_json(const struct finding *finding)
     if (*diagnosis->rests_on)
         json_object_set_new(json, FINDING_RESTS_ON, json_text(diagnosis->rests_on));
     add_comparison(json, diagnosis);
+    add_choices(json, diagnosis);
     return with_confirmation(json, finding->confirmation);
 }
 

@@ -12,10 +12,12 @@
 #define FINDING_RESTS_ON "rests_on"
 #define FINDING_NEW "new"     /* With an old build: that does not have it... */
 #define FINDING_DOUBT "doubt" /* ...or could not show it. */
-#define FINDING_REPEATS                                                                        \
-    "repeats"                   /* Of `unit`: its FINDING_SOURCE fails on an ordinary build... \
-                                 */
-#define FINDING_EXCUSE "excuse" /* ...or it is the caller's fault, for this reason. */
+#define FINDING_FAILED_CALLS "failed_calls"
+#define FINDING_FAILED_COUNT "failed_call_count"
+#define FINDING_VARIABLES "variables"
+/* Of `unit`: its FINDING_SOURCE fails on an ordinary build; or why it is the caller's fault. */
+#define FINDING_REPEATS "repeats"
+#define FINDING_EXCUSE "excuse"
 #define FINDING_NULL_EXCUSE "a null argument"
 enum { FINDING_FORMAT = 1 };
 

@@ -5,6 +5,7 @@
 #define STORE_TESTS "tests"
 #define STORE_FINDINGS "findings"
 #define STORE_UNCONFIRMED "unconfirmed"
+#define STORE_MENDED "mended"
 #define STORE_DIFFERENCES "differences"
 #define STORE_CHANGED_LINES "changed-lines.json"
 #define STORE_EXPECTED "expected"

@@ -2,6 +2,7 @@
  * described alike. The names of the columns selected here are the keys of the JSON. */
 #include "store/overview.h"
 
+#include "protocol/failures.h"
 #include "protocol/record.h"
 #include "store/differences.h"
 
@@ -109,11 +110,24 @@ static json_t *flag_json(struct store *store, const char *name)
 /* A finding's own file has what the database has no columns for. */
 static json_t *findings_json(struct store *store)
 {
-    static const char *const keys[] = {"heading",         "fingerprint",    "minimised",
-                                       FINDING_OPTIMISED, FINDING_IN_CHILD, FINDING_OBJECT,
-                                       FINDING_RESTS_ON,  FINDING_NEW,      FINDING_DOUBT,
-                                       FINDING_REPEATS,   FINDING_EXCUSE};
+    static const char *const keys[] = {"heading",
+                                       "fingerprint",
+                                       "minimised",
+                                       FINDING_OPTIMISED,
+                                       FINDING_IN_CHILD,
+                                       FINDING_OBJECT,
+                                       FINDING_RESTS_ON,
+                                       FINDING_NEW,
+                                       FINDING_DOUBT,
+                                       FINDING_REPEATS,
+                                       FINDING_EXCUSE,
+                                       FINDING_FAILED_CALLS,
+                                       FINDING_FAILED_COUNT,
+                                       FINDING_VARIABLES};
     json_t *list = rows_json(&store->db, FINDINGS, NULL);
+    char *sources = store_setting(store, SETTING_SOURCES);
+    const bool may_fail = sources && strstr(sources, FAILURES_NAME ":");
+    free(sources);
     for (size_t i = 0; i < json_array_size(list); i++) {
         json_t *row = json_array_get(list, i);
         const char *name = json_text_at(row, "test");
@@ -122,6 +136,8 @@ static json_t *findings_json(struct store *store)
         for (size_t k = 0; k < LENGTH(keys); k++)
             if (json_object_get(stored, keys[k]))
                 json_object_set(row, keys[k], json_object_get(stored, keys[k]));
+        if (may_fail)
+            json_object_update_missing_new(row, json_pack("{s[]}", FINDING_FAILED_CALLS));
         json_object_set_new(row, "test", json_text(path));
         if (folder_has(path, FINDING_SOURCE))
             json_object_set_new(row, "source",

@@ -1,6 +1,8 @@
 /* Reads and writes test folders. A file's name says which source it is for. */
 #include "store/test.h"
 
+#include "base/hash.h"
+#include "protocol/failures.h"
 #include "protocol/peer.h"
 #include "store/names.h"
 
@@ -24,6 +26,8 @@ static bool kind_of(const char *name, enum source_kind *kind)
         *kind = SOURCE_SOCKET;
     else if (strcmp(name, MESSAGES_NAME) == 0)
         *kind = SOURCE_MESSAGES;
+    else if (strcmp(name, FAILURES_NAME) == 0)
+        *kind = SOURCE_FAILURES;
     else if (strcmp(name, "variables") == 0)
         *kind = SOURCE_VARIABLES;
     else if (strncmp(name, ENV_PREFIX, strlen(ENV_PREFIX)) == 0)
@@ -59,6 +63,16 @@ bool test_exists(const char *path)
     return found;
 }
 
+static bool check_failures(const byte_array *text, const char *path, struct error *err)
+{
+    struct failure_plan plan;
+    return (failure_plan_read(&plan, text->items, text->count) && text->count <= FAILURES_SIZE) ||
+           FAIL(err,
+                "%s has a mistake in failure %u; write up to %d, in %d bytes, such as \"alloc 3\" "
+                "or \"write 2+ ENOSPC\"",
+                path, plan.count + 1, MOST_FAILURES, FAILURES_SIZE);
+}
+
 bool test_read(struct test *test, const char *path, struct error *err)
 {
     string_array names = {0};
@@ -73,6 +87,7 @@ bool test_read(struct test *test, const char *path, struct error *err)
         ok = has_plain_file(path, *name)
                  ? file_read(file_path, &file.bytes, err)
                  : FAIL(err, "%s is no plain file, as a test's are", file_path);
+        ok = ok && (file.kind != SOURCE_FAILURES || check_failures(&file.bytes, file_path, err));
         ARRAY_PUSH(test->files, file);
         free(file_path);
     }
@@ -94,7 +109,7 @@ static bool has_file(const struct source *source, const struct input *input, siz
 {
     if (source->kind == SOURCE_VARIABLES)
         return input_length(input, source) || !files_before;
-    return source->kind == SOURCE_MESSAGES
+    return source->kind >= SOURCE_MESSAGES
                ? input_length(input, source) > 0
                : source->kind != SOURCE_COUNT && input_gives(input, source);
 }
@@ -113,6 +128,15 @@ bool test_write(const char *path, const struct layout *layout, const struct inpu
         files++;
     }
     return ok;
+}
+
+uint64_t test_hash(const struct test *test)
+{
+    uint64_t hash = 0;
+    ARRAY_EACH(file, test->files)
+        hash = hash_combine(hash_combine(hash, hash_bytes(file->name, strlen(file->name))),
+                            hash_bytes(file->bytes.items, file->bytes.count));
+    return hash;
 }
 
 const struct source *test_source(const struct test_file *file, const struct layout *layout)

@@ -24,6 +24,9 @@ void test_release(struct test *test);
 bool test_write(const char *path, const struct layout *layout, const struct input *input,
                 struct error *err);
 
+/* Of its files' names and bytes. */
+uint64_t test_hash(const struct test *test);
+
 /* The source that a test's file is for, or NULL. */
 const struct source *test_source(const struct test_file *file, const struct layout *layout);
 /* Makes `input` give just those of the optional arguments that the test has. */

@@ -3,6 +3,7 @@
  * callers. Nor is the file's folder, since a tree may move. */
 #include "triage/diagnose.h"
 
+#include "protocol/failures.h"
 #include "triage/fault.h"
 #include "triage/sanitizer.h"
 #include "triage/unwind.h"
@@ -122,6 +123,25 @@ static bool is_throwing(const frame_array *frames)
     return false;
 }
 
+static void place_failed_call(struct failed_call_place *place, const struct failed_call *call,
+                              struct symbols *symbols)
+{
+    const enum fallible function = call->function % FALLIBLE_COUNT;
+    const char *name = fallible_info(function)->name;
+    frame_array frames = {0};
+    size_t count = 0;
+    snprintf(place->function, sizeof place->function, "%s", strstr(name, "_Zn") ? "new" : name);
+    snprintf(place->error, sizeof place->error, "%s",
+             failure_manner_name(call->manner % MANNER_COUNT));
+    for (size_t i = 0; symbols->dwfl && i < FAILED_CALL_DEPTH; i++)
+        symbols_describe(symbols, call->callers[i] - 1, &frames);
+    ARRAY_EACH(frame, frames)
+        if (frame->is_own && count < FAILED_CALL_DEPTH)
+            snprintf(place->locations[count++], sizeof *place->locations, "%.140s:%u", frame->file,
+                     frame->line);
+    ARRAY_FREE(frames);
+}
+
 void diagnose(struct diagnosis *diagnosis, const struct trace *trace,
               const struct crash_context *crash, const struct program *program,
               struct symbols *symbols)
@@ -144,6 +164,9 @@ void diagnose(struct diagnosis *diagnosis, const struct trace *trace,
     if (strcmp(diagnosis->detail, "abort") == 0 && is_throwing(&frames))
         snprintf(diagnosis->detail, sizeof diagnosis->detail, "abort: an exception is not caught");
     diagnosis->culprit = find_culprit(&frames, trace, crash, program);
+    diagnosis->failed_call_count = crash->failed_call_count;
+    for (uint32_t i = 0; i < MIN(diagnosis->failed_call_count, MOST_FAILED_CALLS); i++)
+        place_failed_call(&diagnosis->failed_calls[i], &crash->failed_calls[i], symbols);
     name_cause(diagnosis, trace, crash, program);
     keep_frames(diagnosis, &frames);
     ARRAY_FREE(frames);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "exec/trace.h"
+#include "protocol/crash_context.h"
 
 enum { MAX_FRAMES = 32, FINGERPRINT_VERSION = 1 };
 
@@ -37,6 +38,12 @@ enum age {
 
 enum { SIDE_SIZE = 512 };
 
+/* One that --fail has made fail. The places are FILE:LINE, or empty. */
+struct failed_call_place {
+    char function[24], error[8];
+    char locations[FAILED_CALL_DEPTH][160]; /* Its own, and those of its callers. */
+};
+
 struct diagnosis {
     enum outcome outcome; /* If this is no finding, the rest is empty, but for `has_slept`. */
     int32_t signal;       /* Of a crash; else 0. */
@@ -56,6 +63,9 @@ struct diagnosis {
     char doubt[160];          /* Why one that counts as new may be old, if it may. */
     char sides[2][SIDE_SIZE]; /* Of a difference: what each build does, as printable lines. */
     struct misused_object object;
+    uint32_t failed_call_count; /* It may be more than are listed. */
+    struct failed_call_place failed_calls[MOST_FAILED_CALLS];
+    char variables[1 << 13]; /* A line for each marked one: name, type and value, parted by tabs. */
     uint32_t frame_count;
     struct frame frames[MAX_FRAMES]; /* Innermost first. */
     char report[1 << 15];            /* A sanitizer's. */

@@ -184,10 +184,10 @@ bool difference_minimise(struct comparer *comparer, struct input *input,
         input_copy(&smaller, input);
         reducer.deadline = clock_now() + effort.seconds;
         reducer.patience = PATIENCE;
-        const bool is_finished =
-            shrink(&smaller, &duel->command->layout, (struct property){still_differs, &reducer},
-                   ATTEMPTS * (effort.is_last ? LAST_EFFORT_FACTOR : 1)) &&
-            clock_now() <= reducer.deadline;
+        const bool is_finished = shrink(&smaller, &duel->command->layout,
+                                        (struct property){still_differs, .context = &reducer},
+                                        ATTEMPTS * (effort.is_last ? LAST_EFFORT_FACTOR : 1)) &&
+                                 clock_now() <= reducer.deadline;
         reducer.ok = reducer.ok && examine(comparer, &smaller, false, found, &does_fail, err);
         const bool holds = reducer.ok && found->outcome == OUTCOME_DIFFERENCE && !does_fail;
         if (holds) {

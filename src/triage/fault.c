@@ -65,15 +65,19 @@ static const char *describe_signal(const struct crash_context *crash, int32_t di
     return signal == SIGABRT ? "abort" : "killed by a signal";
 }
 
+#define CHECK_MARK "abort: Check `"
+
 /* Any other words before an abort are glibc's, or those of a canary. */
 bool fault_may_follow_corruption(const struct diagnosis *diagnosis)
 {
     const char *fault = diagnosis->fault;
     return strcmp(fault, FAULT_INVALID_ACCESS) == 0 ||
-           (strncmp(fault, "abort: ", strlen("abort: ")) == 0 && !strstr(fault, "Assertion `"));
+           (strncmp(fault, "abort: ", strlen("abort: ")) == 0 && !strstr(fault, "Assertion `") &&
+            !strstr(fault, CHECK_MARK));
 }
 
-/* Before an assertion's text come the program's name and the place, which are no part of it. */
+/* Before an assertion's text come the program's name and the place, which are no part of it. Nor
+ * are the values of a check a part of its fault. */
 static void describe_abort(struct diagnosis *diagnosis, const struct crash_context *crash)
 {
     char *message = memory_format("%.*s", (int)sizeof crash->message, crash->message);
@@ -82,6 +86,10 @@ static void describe_abort(struct diagnosis *diagnosis, const struct crash_conte
     size_t length = strcspn(text, "\n");
     length -= length && text[length - 1] == '.';
     SET(diagnosis->detail, "abort: %.*s", (int)MIN(length, LONGEST_QUOTE), text);
+    const char *values =
+        strstr(diagnosis->detail, CHECK_MARK) ? strstr(diagnosis->detail, "' failed: ") : NULL;
+    if (values)
+        SET(diagnosis->fault, "%.*s", (int)(values - diagnosis->detail), diagnosis->detail);
     free(message);
 }
 

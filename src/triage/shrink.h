@@ -6,6 +6,10 @@
 struct property {
     bool (*holds)(void *context, const struct input *input);
     void *context;
+    /* These two may be NULL. The first changes an input that has just been found to lack the
+     * property, so that its failures meet the same calls as before; false if they do already. */
+    bool (*refit)(void *context, struct input *input);
+    const index_array *variable_ends; /* Of the latest input that had it. */
 };
 
 /* `input` must have the property. At most `attempts` others are tried; false if they ran out. */

@@ -189,6 +189,32 @@ static void add_inlined(struct symbols *symbols, Dwarf_Die *unit, Dwarf_Die *sco
     }
 }
 
+static bool find_local(Dwarf_Die *scope, uint64_t address, const char *name, Dwarf_Die *local)
+{
+    Dwarf_Die child;
+    bool is_found = false;
+    for (int status = dwarf_child(scope, &child); status == 0;
+         status = dwarf_siblingof(&child, &child)) {
+        if ((dwarf_haspc(&child, address) > 0 || dwarf_tag(&child) == DW_TAG_namespace) &&
+            find_local(&child, address, name, local))
+            return true;
+        if (dwarf_diename(&child) && strcmp(dwarf_diename(&child), name) == 0) {
+            *local = child;
+            is_found = true;
+        }
+    }
+    return is_found;
+}
+
+bool symbols_find_local(struct symbols *symbols, uint64_t address, const char *name,
+                        Dwarf_Die *local)
+{
+    Dwfl_Module *module = symbols->dwfl ? dwfl_addrmodule(symbols->dwfl, address) : NULL;
+    Dwarf_Addr bias;
+    Dwarf_Die *unit = module ? unit_at(module, address, &bias) : NULL;
+    return unit && find_local(unit, address - bias, name, local);
+}
+
 /* A library that pathsmith-cc built. If it was loaded late, the program lacks its functions. */
 static bool is_instrumented_library(Dwfl_Module *module)
 {

@@ -24,6 +24,10 @@ void symbols_close(struct symbols *symbols);
 /* Takes up the crash context's mappings. False if they make no sense. */
 bool symbols_load(struct symbols *symbols, const struct crash_context *crash);
 
+/* Finds the innermost local of this name at `address`. False if there is none. */
+bool symbols_find_local(struct symbols *symbols, uint64_t address, const char *name,
+                        Dwarf_Die *local);
+
 /* Appends the frames for the instruction at `address`: first those inlined there. The runtime's own
  * are left out, but for a model, which gets the name of its function in libc. */
 void symbols_describe(struct symbols *symbols, uint64_t address, frame_array *frames);

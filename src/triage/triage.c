@@ -12,9 +12,11 @@
 #include "triage/shrink.h"
 
 #include "base/clock.h"
+#include "input/failures.h"
 #include "protocol/sanitizers.h"
 #include "triage/fault.h"
 #include "triage/leak.h"
+#include "triage/variables.h"
 #include <stdio.h>
 
 enum { ATTEMPT_SHARE = 32, LEAST_BRANCHES = 100000, LEAST_MEMORY = 16 << 20, GARBAGE = 0xa5 };
@@ -43,6 +45,8 @@ struct minimiser {
     struct examination examination;
     const struct diagnosis *wanted;
     struct diagnosis found;
+    index_array variable_ends; /* These two are of the latest input that kept the cause. */
+    struct fallible_call first_failed;
     double deadline;
     uint32_t patience; /* How many more candidates may run into the clock. */
     bool ok;
@@ -177,6 +181,8 @@ static bool complete(struct triage *triage, const struct input *input, struct di
     if (!outcome_is_finding(diagnosis->outcome))
         return true;
     fingerprint_take(diagnosis, triage->program, &triage->sources);
+    variables_describe(diagnosis, triage->target, &triage->trace.input, &triage->command->layout,
+                       &triage->symbols);
     if (diagnosis->needs_optimiser && !strstr(diagnosis->report, MEMORY_MARK))
         add_to_detail(diagnosis, "only optimised code does this, so look for undefined behaviour");
     if (diagnosis->is_in_child)
@@ -286,12 +292,44 @@ bool triage_examine(struct triage *triage, const struct input *input, suspicion 
 static bool goes_as_wanted(struct minimiser *minimiser, const struct input *input)
 {
     const struct trace *trace = &minimiser->triage->trace;
+    const struct source *variables = layout_variables(&minimiser->triage->command->layout);
     minimiser->ok = minimiser->ok && examine(minimiser->triage, input, &minimiser->examination,
                                              &minimiser->found, minimiser->err);
-    return minimiser->ok && trace->input.count == input->count &&
+    return minimiser->ok &&
+           input_length(&trace->input, variables) == input_length(input, variables) &&
            minimiser->found.signal == minimiser->wanted->signal &&
            !*minimiser->found.object.name == !*minimiser->wanted->object.name &&
            strcmp(minimiser->found.cause, minimiser->wanted->cause) == 0;
+}
+
+static void remember_run(struct minimiser *minimiser)
+{
+    const struct triage *triage = minimiser->triage;
+    if (triage->manner.speed == SPEED_TRACED)
+        variables_list_ends(triage->target, &minimiser->variable_ends);
+    minimiser->first_failed = (struct fallible_call){0};
+    ARRAY_EACH(call, triage->trace.fallible_calls)
+        if (call->has_failed && !minimiser->first_failed.has_failed)
+            minimiser->first_failed = *call;
+}
+
+/* A smaller input makes fewer calls before the one that must fail. That is known by its context. */
+static bool refit_failures(void *context, struct input *input)
+{
+    const struct minimiser *minimiser = context;
+    const struct fallible_call *wanted = &minimiser->first_failed;
+    const struct layout *layout = &minimiser->triage->command->layout;
+    struct failure_plan plan = input_failures(input, layout);
+    uint32_t fewer = 0;
+    ARRAY_EACH(call, minimiser->triage->trace.fallible_calls)
+        if (call->far == wanted->far && call->ordinal <= wanted->ordinal)
+            fewer = wanted->ordinal - call->ordinal;
+    for (struct failure *each = plan.items; each < plan.items + plan.count; each++)
+        if (each->kind == fallible_info(wanted->function)->kind && each->ordinal > fewer)
+            each->ordinal -= fewer;
+    if (fewer)
+        input_set_failures(input, layout, &plan);
+    return fewer && plan.count;
 }
 
 static bool keeps_cause(void *context, const struct input *input)
@@ -302,6 +340,8 @@ static bool keeps_cause(void *context, const struct input *input)
     const bool holds = goes_as_wanted(minimiser, input);
     const enum limit limit = minimiser->triage->trace.limit;
     minimiser->patience -= limit == LIMIT_TIME || limit > LIMIT_MEMORY;
+    if (holds)
+        remember_run(minimiser);
     return holds;
 }
 
@@ -355,9 +395,11 @@ bool triage_minimise(struct triage *triage, struct input *input, struct diagnosi
     ARRAY_ASSIGN(smaller, input->items, input->count);
     const uint32_t attempts = met == LIMIT_NONE ? CRASH_ATTEMPTS : LIMIT_ATTEMPTS;
     const uint32_t factor = effort.is_last ? LAST_EFFORT_FACTOR : 1;
+    const struct property property = {keeps_cause, &minimiser, refit_failures,
+                                      &minimiser.variable_ends};
+    remember_run(&minimiser);
     const bool is_finished =
-        shrink(&smaller, &triage->command->layout, (struct property){keeps_cause, &minimiser},
-               attempts * factor) &&
+        shrink(&smaller, &triage->command->layout, property, attempts * factor) &&
         clock_now() <= minimiser.deadline;
 
     if (!input_equals(&smaller, input) && passes_in_full(&minimiser, &smaller)) {
@@ -365,6 +407,7 @@ bool triage_minimise(struct triage *triage, struct input *input, struct diagnosi
         *diagnosis = minimiser.found;
     }
     diagnosis->is_minimal = is_finished || effort.is_last;
+    ARRAY_FREE(minimiser.variable_ends);
     ARRAY_FREE(smaller);
     return minimiser.ok;
 }

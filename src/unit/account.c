@@ -159,9 +159,10 @@ static json_t *left_out_json(const struct api *api, const test_array *tests)
     ARRAY_EACH(function, api->functions)
         if (function->is_target && !is_called(function, tests))
             json_array_append_new(
-                list, json_pack("{ss so}", "function", function->name, "why",
-                                json_text(function->why_not ? function->why_not
-                                                            : "no run that called it ended well")));
+                list,
+                json_pack("{ss so}", "function", function->name, "why",
+                          json_text(function->why_not ? function->why_not
+                                                      : "no call of it was found that ends well")));
     return list;
 }
 

@@ -106,9 +106,7 @@ static void try_null(struct study *study, const struct api_function *function, u
     if (evidence->has_crashed) {
         keep_crash(study, &bytes, function, parameter);
     } else if (rig_has_passed(rig) && takes_new_branch(study)) {
-        ARRAY_PUSH(study->lessons->seeds, (byte_array){0});
-        ARRAY_ASSIGN(study->lessons->seeds.items[study->lessons->seeds.count - 1], bytes.items,
-                     bytes.count);
+        sequences_add(&study->lessons->seeds, &study->sequence);
     }
     ARRAY_FREE(bytes);
 }
@@ -120,7 +118,7 @@ static void try_nulls(struct study *study, size_t seed, const struct script *scr
         const struct api_function *function = call->function;
         for (uint32_t i = 0; call->position && i < function->parameters.count; i++) {
             const struct evidence *evidence = &evidence_of(study, function)[i];
-            const byte_array *bytes = &study->lessons->seeds.items[seed];
+            const byte_array *bytes = &study->lessons->seeds.items[seed].bytes;
             if (!may_be_null(function, &function->parameters.items[i]) || evidence->has_crashed ||
                 evidence->nulls_tried >= contexts || !rig_has_time(study->rig))
                 continue;
@@ -156,8 +154,8 @@ static void study_tests(struct study *study)
     const size_t count = seeds->count;
     struct script *scripts = memory_new(count + 1, sizeof *scripts);
     for (size_t i = 0; i < count; i++) {
-        clear_nulls(study, &seeds->items[i]);
-        rig_run(study->rig, &seeds->items[i], RIG_QUICK);
+        clear_nulls(study, &seeds->items[i].bytes);
+        rig_run(study->rig, &seeds->items[i].bytes, RIG_QUICK);
         if (!study->rig->script.has_ended)
             continue;
         takes_new_branch(study);
@@ -221,12 +219,12 @@ static void study_findings(struct study *study, const char *out)
     ARRAY(struct verdict) verdicts = {0};
     for (void *it = json_object_iter(findings); it; it = json_object_iter_next(findings, it)) {
         char *folder = folder_join(out, json_object_iter_key(it));
-        byte_array bytes = {0};
+        struct sequence seed = {0};
         const struct verdict verdict =
             verdict_reach(study->rig, folder, json_object_iter_value(it));
         ARRAY_PUSH(verdicts, verdict);
-        if (sequence_load(&bytes, folder))
-            ARRAY_PUSH(study->lessons->seeds, bytes);
+        if (sequence_load(&seed, folder))
+            ARRAY_PUSH(study->lessons->seeds, seed);
         free(folder);
     }
     ARRAY_EACH(verdict, verdicts) {

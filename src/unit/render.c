@@ -2,6 +2,7 @@
 #include "unit/render.h"
 
 #include "driver/objects.h"
+#include "input/failures.h"
 #include "report/memstream.h"
 #include "unit/literals.h"
 #include "unit/names.h"
@@ -156,20 +157,12 @@ static void declare_cell(struct scope *scope, size_t index)
     fputs(";\n", scope->out);
 }
 
-static void declare_arguments(struct scope *scope)
+static bool has_failures(const struct script_call *call)
 {
-    const struct api_function *function = scope->call->function;
-    for (size_t i = function->origin == ORIGIN_FILLER; i < function->parameters.count; i++) {
-        const struct parameter *parameter = &function->parameters.items[i];
-        const enum unit_role role = parameter->rule.role;
-        if (script_argument(scope->call, i)->tag == TAG_NULL)
-            continue;
-        if (role == ROLE_string || role == ROLE_buffer || role == ROLE_room)
-            declare_array(scope, i);
-        else if (role == ROLE_fresh || role == ROLE_out ||
-                 (role == ROLE_length && parameter->type.depth))
-            declare_cell(scope, i);
-    }
+    ARRAY_EACH(fact, call->facts)
+        if (fact->event == EVENT_fails)
+            return true;
+    return false;
 }
 
 static void put_strings(FILE *out, const struct fact *fact, const struct c_type *type)
@@ -201,6 +194,34 @@ static void put_bytes(FILE *out, const struct fact *fact, const struct parameter
     }
 }
 
+/* To write the file must not be what fails. */
+static void declare_path(struct scope *scope, size_t index)
+{
+    const struct parameter *parameter = api_slot(scope->call->function, index);
+    fprintf(scope->out,
+            "    char *%s = ", names_now(scope)[index] = new_name(scope, "path", &parameter->type));
+    put_bytes(scope->out, script_argument(scope->call, index), parameter);
+    fputs(";\n", scope->out);
+}
+
+static void declare_arguments(struct scope *scope)
+{
+    const struct api_function *function = scope->call->function;
+    for (size_t i = function->origin == ORIGIN_FILLER; i < function->parameters.count; i++) {
+        const struct parameter *parameter = &function->parameters.items[i];
+        const enum unit_role role = parameter->rule.role;
+        if (script_argument(scope->call, i)->tag == TAG_NULL)
+            continue;
+        if (role == ROLE_string || role == ROLE_buffer || role == ROLE_room)
+            declare_array(scope, i);
+        else if (role == ROLE_path && has_failures(scope->call))
+            declare_path(scope, i);
+        else if (role == ROLE_fresh || role == ROLE_out ||
+                 (role == ROLE_length && parameter->type.depth))
+            declare_cell(scope, i);
+    }
+}
+
 static void put_object(const struct scope *scope, FILE *out, int64_t number, uint32_t depth)
 {
     const struct variable *variable = &scope->objects[number];
@@ -218,7 +239,7 @@ static void put_variable(const struct scope *scope, FILE *out, size_t index)
     const enum unit_role role = api_slot(scope->call->function, index)->rule.role;
     const bool is_array = role == ROLE_string || role == ROLE_buffer || role == ROLE_room;
     const bool is_empty = is_array && role != ROLE_string && !array_length(scope, index);
-    fprintf(out, "%s%s%s", is_array ? "" : "&", names_now(scope)[index],
+    fprintf(out, "%s%s%s", is_array || role == ROLE_path ? "" : "&", names_now(scope)[index],
             is_empty && !scope->rendering->asserts ? " + 1" : "");
 }
 
@@ -428,6 +449,22 @@ static void put_feeder(struct scope *scope)
     }
 }
 
+static void put_failures(const struct scope *scope)
+{
+    const char *separator = "";
+    fputs("    " RENDER_FAIL_CALLS "(\"", scope->out);
+    ARRAY_EACH(fact, scope->call->facts) {
+        if (fact->event != EVENT_fails)
+            continue;
+        char *text = failure_text(&(struct failure){fact->first, fact->second,
+                                                    (enum failure_manner)fact->integer, false});
+        fprintf(scope->out, "%s%s", separator, text);
+        separator = " ";
+        free(text);
+    }
+    fputs("\");\n", scope->out);
+}
+
 void render_script(struct rendering *rendering, const struct script *script)
 {
     struct scope scope = {rendering, rendering->out, script,
@@ -436,9 +473,13 @@ void render_script(struct rendering *rendering, const struct script *script)
         const enum origin origin = call->function->origin;
         scope.call = call;
         declare_arguments(&scope);
+        if (has_failures(call))
+            put_failures(&scope);
         (origin == ORIGIN_FILLER   ? put_filler
          : origin == ORIGIN_FEEDER ? put_feeder
                                    : put_call)(&scope);
+        if (has_failures(call) && rendering->asserts)
+            fputs("    " RENDER_FAIL_CALLS "(\"\");\n", scope.out);
         assert_effects(&scope);
     }
     if (rendering->asserts && script->prints)

@@ -4,6 +4,8 @@
 #include "unit/script.h"
 #include "unit/stubs.h"
 
+#define RENDER_FAIL_CALLS "pathsmith_fail_calls" /* The injector's. */
+
 /* Where an assertion starts in the output. */
 struct assertion {
     size_t offset;

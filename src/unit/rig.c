@@ -40,6 +40,8 @@ void rig_run(struct rig *rig, const byte_array *bytes, enum rig_manner manner)
     struct fast_batch *batch = &rig->batch;
     input_clear(&rig->input, &command->layout);
     input_set(&rig->input, command->layout.sources, bytes->items, bytes->count);
+    if (layout_failures(&command->layout))
+        input_set_failures(&rig->input, &command->layout, &rig->failures);
     batch->inputs = &rig->input;
     batch->count = 1;
     rig->manner = manner;
@@ -63,10 +65,20 @@ void sequence_encode(const struct unit_sequence *sequence, byte_array *bytes)
     bytes->count = unit_sequence_write(sequence, bytes->items, UNIT_MOST_BYTES);
 }
 
-bool sequence_load(byte_array *bytes, const char *folder)
+void sequences_add(sequence_array *sequences, const struct unit_sequence *calls)
 {
-    char *path = folder_join(folder, "stdin");
-    const bool ok = file_read_regular(path, bytes);
+    ARRAY_PUSH(*sequences, (struct sequence){0});
+    sequence_encode(calls, &sequences->items[sequences->count - 1].bytes);
+}
+
+bool sequence_load(struct sequence *sequence, const char *folder)
+{
+    char *path = folder_join(folder, "stdin"), *failures = folder_join(folder, FAILURES_NAME);
+    sequence->failures.count = 0;
+    if (file_read_regular(failures, &sequence->bytes))
+        failure_plan_read(&sequence->failures, sequence->bytes.items, sequence->bytes.count);
+    const bool ok = file_read_regular(path, &sequence->bytes);
+    free(failures);
     free(path);
     return ok;
 }
@@ -78,11 +90,11 @@ void sequences_load(sequence_array *sequences, const char *folder)
     folder_list(folder, &names, &absent);
     ARRAY_EACH(name, names) {
         char *path = folder_join(folder, *name);
-        byte_array bytes = {0};
-        if (sequence_load(&bytes, path) || file_read_regular(path, &bytes))
-            ARRAY_PUSH(*sequences, bytes);
+        struct sequence sequence = {0};
+        if (sequence_load(&sequence, path) || file_read_regular(path, &sequence.bytes))
+            ARRAY_PUSH(*sequences, sequence);
         else
-            ARRAY_FREE(bytes);
+            ARRAY_FREE(sequence.bytes);
         free(path);
     }
     strings_free(&names);
@@ -93,7 +105,8 @@ bool sequences_save(const sequence_array *sequences, const char *folder, struct 
     bool ok = folder_make(folder, err);
     for (size_t i = 0; ok && i < sequences->count; i++) {
         char *path = memory_format("%s/%06zu", folder, i + 1);
-        ok = file_write(path, sequences->items[i].items, sequences->items[i].count, err);
+        ok =
+            file_write(path, sequences->items[i].bytes.items, sequences->items[i].bytes.count, err);
         free(path);
     }
     return ok;
@@ -101,7 +114,7 @@ bool sequences_save(const sequence_array *sequences, const char *folder, struct 
 
 void sequences_free(sequence_array *sequences)
 {
-    ARRAY_EACH(bytes, *sequences)
-        ARRAY_FREE(*bytes);
+    ARRAY_EACH(sequence, *sequences)
+        ARRAY_FREE(sequence->bytes);
     ARRAY_FREE(*sequences);
 }

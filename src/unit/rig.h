@@ -3,6 +3,7 @@
 
 #include "driver/sequence.h"
 #include "exec/target.h"
+#include "input/failures.h"
 #include "program/program.h"
 #include "unit/script.h"
 
@@ -18,8 +19,9 @@ struct rig {
     struct target *targets[RIG_MANNERS];
     struct program program;
     struct input input;
-    double deadline; /* By clock_now. After it, nothing is done that can be left. */
-    bool is_broken;  /* `err` then says why, and each run is rejected. */
+    struct failure_plan failures; /* Set it for the runs that follow. */
+    double deadline;              /* By clock_now. After it, nothing is done that can be left. */
+    bool is_broken;               /* `err` then says why, and each run is rejected. */
     struct error *err;
 
     struct fast_batch batch; /* These are of the latest run. */
@@ -28,7 +30,13 @@ struct rig {
     struct script script;
 };
 
-typedef ARRAY(byte_array) sequence_array;
+/* An input of the harness. */
+struct sequence {
+    byte_array bytes;
+    struct failure_plan failures;
+};
+
+typedef ARRAY(struct sequence) sequence_array;
 
 /* Close it even after a failure. */
 bool rig_open(struct rig *rig, const struct api *api, const struct command *command,
@@ -51,10 +59,12 @@ static inline struct hit_list rig_hits(const struct rig *rig)
 
 /* The sequence must not point into `bytes`. */
 void sequence_encode(const struct unit_sequence *sequence, byte_array *bytes);
+/* Appends one without failures. */
+void sequences_add(sequence_array *sequences, const struct unit_sequence *calls);
 /* Appends the input of each test, and each plain file, that `folder` has. */
 void sequences_load(sequence_array *sequences, const char *folder);
 /* Writes each as a file of `folder`. */
 bool sequences_save(const sequence_array *sequences, const char *folder, struct error *err);
 /* False if `folder` is no test's. */
-bool sequence_load(byte_array *bytes, const char *folder);
+bool sequence_load(struct sequence *sequence, const char *folder);
 void sequences_free(sequence_array *sequences);

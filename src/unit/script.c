@@ -2,6 +2,7 @@
 
 #include "driver/objects.h"
 #include "driver/sequence.h"
+#include "protocol/failures.h"
 
 #include <ctype.h>
 
@@ -40,6 +41,8 @@ static bool fits(const struct script *script, const struct fact *fact)
     if (fact->event == EVENT_writes)
         return fact->first < script->calls.count &&
                fact->second < script->calls.items[fact->first].function->parameters.count;
+    if (fact->event == EVENT_fails)
+        return fact->first < FAILURE_KIND_COUNT && (uint64_t)fact->integer < MANNER_COUNT;
     if (fact->event == EVENT_has)
         return fact->first < UNIT_MOST_OBJECTS;
     return fact->first < count + (fact->event != EVENT_keeps) &&

@@ -9,9 +9,11 @@
 #include "base/cover.h"
 #include "unit/reduce.h"
 #include "unit/split.h"
+#include "unit/starters.h"
 
 struct candidate {
     byte_array bytes;
+    struct failure_plan failures;
     enum rig_manner manner;
 };
 
@@ -98,21 +100,58 @@ static bool does_duty(const struct rig *rig, const void *duty)
     return does;
 }
 
+static void run_candidate(struct rig *rig, const struct candidate *candidate)
+{
+    rig->failures = candidate->failures;
+    rig_run(rig, &candidate->bytes, candidate->manner);
+}
+
 /* It is added only if it could be a test. */
-static void add_candidate(struct shortlist *self, const byte_array *bytes)
+static void add_candidate(struct shortlist *self, const struct sequence *sequence)
 {
     struct rig *rig = self->rig;
-    struct candidate candidate = {.manner = manner_for(rig->api, bytes)};
+    const byte_array *bytes = &sequence->bytes;
+    struct candidate candidate = {*bytes, sequence->failures, manner_for(rig->api, bytes)};
     struct cover_set set = {0};
-    rig_run(rig, bytes, candidate.manner);
+    run_candidate(rig, &candidate);
     if (rig->script.leaks && candidate.manner == RIG_QUICK) /* It may only have filled a cache. */
-        rig_run(rig, bytes, candidate.manner);
+        run_candidate(rig, &candidate);
     if (!is_test(rig))
         return;
-    ARRAY_ASSIGN(candidate.bytes, bytes->items, bytes->count);
+    candidate.bytes =
+        (byte_array){memory_copy(bytes->items, bytes->count), bytes->count, bytes->count};
     list_branches(rig, &set.members);
     ARRAY_PUSH(self->candidates, candidate);
     ARRAY_PUSH(self->cover.sets, set);
+}
+
+/* The search keeps no input for a function whose branches others take for it. So a call of one is
+ * tried at places in the tests that there are. */
+static void find_caller(struct shortlist *self, const struct api_function *function)
+{
+    enum { MOST_TRIES = 200 };
+    static struct unit_sequence calls;
+    const struct rig *rig = self->rig;
+    const struct unit_call call = starters_call(function);
+    const uint32_t *callers =
+        &self->cover
+             .holders[rig->program.branch_count + (size_t)(function - rig->api->functions.items)];
+    const size_t count = self->candidates.count;
+    struct random random = {0};
+    struct sequence tried = {0};
+    for (size_t i = 0; i < MOST_TRIES && count && !*callers && rig_has_time(rig); i++) {
+        const byte_array *bytes = &self->candidates.items[random_below(&random, count)].bytes;
+        const size_t added = self->candidates.count;
+        unit_sequence_read(&calls, bytes->items, bytes->count);
+        unit_sequence_insert(&calls, calls.count - random_below(&random, calls.count / 2 + 1),
+                             &call);
+        sequence_encode(&calls, &tried.bytes);
+        add_candidate(self, &tried);
+        ARRAY_EACH(made, rig->script.calls)
+            if (made->function == function && self->candidates.count > added && !*callers)
+                cover_set_chosen(&self->cover, added, true);
+    }
+    ARRAY_FREE(tried.bytes);
 }
 
 /* Calls that have nothing to do with each other become tests of their own, if those do the duty. */
@@ -121,7 +160,7 @@ static void split_candidate(struct shortlist *self, size_t index)
     const struct candidate *candidate = &self->candidates.items[index];
     const size_t first_part = self->candidates.count;
     sequence_array parts = {0};
-    rig_run(self->rig, &candidate->bytes, candidate->manner);
+    run_candidate(self->rig, candidate);
     split_sequence(&parts, &candidate->bytes, &self->rig->script);
     for (size_t i = 0; parts.count > 1 && i < parts.count; i++)
         add_candidate(self, &parts.items[i]);
@@ -143,10 +182,10 @@ static void reduce_candidate(struct shortlist *self, size_t index)
     index_array duty = {0};
     cover_list_own(&self->cover, index, &duty);
     cover_set_chosen(&self->cover, index, false);
-    rig_run(rig, &candidate->bytes, candidate->manner);
+    run_candidate(rig, candidate);
     if (duty.count && does_duty(rig, &duty)) {
         reduce(rig, candidate->manner, &candidate->bytes, does_duty, &duty);
-        rig_run(rig, &candidate->bytes, candidate->manner);
+        run_candidate(rig, candidate);
         list_branches(rig, &self->cover.sets.items[index].members);
     }
     if (duty.count)
@@ -160,7 +199,7 @@ static void on_each_chosen(struct shortlist *self, void (*apply)(struct shortlis
     for (size_t i = self->candidates.count; i-- > 0 && rig_has_time(self->rig);)
         if (self->cover.sets.items[i].is_chosen)
             apply(self, i);
-    cover_prune(&self->cover);
+    cover_prune(&self->cover, self->candidates.count);
 }
 
 /* Names */
@@ -218,7 +257,7 @@ static void add_test(struct shortlist *self, size_t index, test_array *tests)
     struct unit_test test = {.is_last = candidate->manner == RIG_CLEAN};
     index_array duty = {0};
     cover_list_own(&self->cover, index, &duty);
-    rig_run(self->rig, &candidate->bytes, candidate->manner);
+    run_candidate(self->rig, candidate);
     if (is_test(self->rig)) {
         SWAP(test.script, self->rig->script);
         SWAP(test.branches, self->cover.sets.items[index].members);
@@ -232,10 +271,13 @@ void shortlist_make(test_array *tests, struct rig *rig, const sequence_array *se
 {
     struct shortlist self = {.rig = rig};
     cover_init(&self.cover, rig->program.branch_count + rig->api->functions.count);
-    ARRAY_EACH(bytes, *sequences)
-        add_candidate(&self, bytes);
+    ARRAY_EACH(sequence, *sequences)
+        add_candidate(&self, sequence);
     cover_greedily(&self.cover);
-    cover_prune(&self.cover);
+    ARRAY_EACH(function, rig->api->functions)
+        if (function->is_target && function->is_chosen)
+            find_caller(&self, function);
+    cover_prune(&self.cover, self.candidates.count);
     on_each_chosen(&self, split_candidate);
     on_each_chosen(&self, reduce_candidate);
     for (size_t i = 0; i < self.candidates.count; i++) {

@@ -1,5 +1,7 @@
 #include "unit/source.h"
 
+#include "base/process.h"
+#include "protocol/failures.h"
 #include "report/embed.h"
 #include "report/memstream.h"
 #include "unit/render.h"
@@ -35,11 +37,29 @@ static void put_helpers(FILE *out, const char *body)
 static void put_prelude(FILE *out, const struct library *library, const char *folder,
                         const struct rendering *rendering, const char *body)
 {
+    if (strstr(body, RENDER_FAIL_CALLS))
+        fputs("#ifndef _GNU_SOURCE\n#define _GNU_SOURCE\n#endif\n"
+              "/* Makes calls of libc fail, such as the next but one that allocates: \"alloc 2\". "
+              "*/\n"
+              "void " RENDER_FAIL_CALLS "(const char *plan);\n\n",
+              out);
     fputs("#include <math.h>\n#include <string.h>\n", out);
     library_put_includes(library, folder, out);
     putc('\n', out);
     put_helpers(out, body);
     stubs_put(&rendering->stubs, out);
+}
+
+static bool put_injector(FILE *out, const char *body, struct error *err)
+{
+    char *path = process_installed("lib/pathsmith/" INJECTOR_SOURCE);
+    byte_array text = {0};
+    const bool ok = !strstr(body, RENDER_FAIL_CALLS) || file_read(path, &text, err);
+    if (text.count)
+        fprintf(out, "\n%s", text.items);
+    ARRAY_FREE(text);
+    free(path);
+    return ok;
 }
 
 /* The lines are offsets, as yet. */
@@ -90,10 +110,11 @@ bool source_write_tests(const struct library *library, const test_array *tests, 
     fputs(text, file.out);
     fflush(file.out);
     number_lines(marks, file.text, body_start);
+    const bool ok = put_injector(file.out, text, err);
     free(text);
     stubs_free(&rendering.stubs);
     ARRAY_FREE(rendering.assertions);
-    return memstream_save(&file, folder, SOURCE_TESTS, err);
+    return memstream_save(&file, folder, SOURCE_TESTS, err) && ok;
 }
 
 bool source_write_finding(const struct library *library, const struct script *script,
@@ -114,7 +135,8 @@ bool source_write_finding(const struct library *library, const struct script *sc
           file.out);
     put_prelude(file.out, library, folder, &rendering, text);
     fputs(text, file.out);
+    const bool ok = put_injector(file.out, text, err);
     free(text);
     stubs_free(&rendering.stubs);
-    return memstream_save(&file, folder, name, err);
+    return memstream_save(&file, folder, name, err) && ok;
 }

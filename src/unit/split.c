@@ -37,7 +37,6 @@ void split_sequence(sequence_array *parts, const byte_array *bytes, const struct
         for (size_t i = sequence.count; i-- > 0;)
             if (!(calls >> (i + 1) & 1))
                 unit_sequence_remove(&sequence, i);
-        ARRAY_PUSH(*parts, (byte_array){0});
-        sequence_encode(&sequence, &parts->items[parts->count - 1]);
+        sequences_add(parts, &sequence);
     }
 }

@@ -26,7 +26,7 @@ static const struct api_function *draw_maker(struct composer *self, uint32_t rec
     return chosen;
 }
 
-static void add_call(struct composer *self, const struct api_function *function, uint32_t depth)
+struct unit_call starters_call(const struct api_function *function)
 {
     static const uint8_t one[sizeof(int64_t)] = {1}, text[] = "abcdefgh";
     static const double half = 0.5;
@@ -34,17 +34,25 @@ static void add_call(struct composer *self, const struct api_function *function,
     for (size_t i = 0; i < function->parameters.count; i++) {
         const struct parameter *parameter = &function->parameters.items[i];
         const enum unit_role role = parameter->rule.role;
-        const struct api_function *maker = role == ROLE_object && depth < MOST_DEPTH
-                                               ? draw_maker(self, parameter->type.record)
-                                               : NULL;
-        if (maker)
-            add_call(self, maker, depth + 1);
         if (role == ROLE_number && parameter->type.base == BASE_real)
             call.fields[i] = (struct unit_field){(const uint8_t *)&half, sizeof half, false};
         else if (role == ROLE_number)
             call.fields[i] = (struct unit_field){one, sizeof one, false};
         else if (role >= ROLE_string && role <= ROLE_path)
             call.fields[i] = (struct unit_field){text, sizeof text - 1, false};
+    }
+    return call;
+}
+
+static void add_call(struct composer *self, const struct api_function *function, uint32_t depth)
+{
+    const struct unit_call call = starters_call(function);
+    ARRAY_EACH(parameter, function->parameters) {
+        const struct api_function *maker = parameter->rule.role == ROLE_object && depth < MOST_DEPTH
+                                               ? draw_maker(self, parameter->type.record)
+                                               : NULL;
+        if (maker)
+            add_call(self, maker, depth + 1);
     }
     unit_sequence_insert(&self->sequence, self->sequence.count, &call);
 }
@@ -55,11 +63,9 @@ void starters_make(sequence_array *starters, const struct api *api)
     self->api = api;
     ARRAY_EACH(function, api->functions) {
         for (size_t i = 0; function->is_chosen && i < STARTERS_A_FUNCTION; i++) {
-            byte_array bytes = {0};
             self->sequence.count = 0;
             add_call(self, function, 0);
-            sequence_encode(&self->sequence, &bytes);
-            ARRAY_PUSH(*starters, bytes);
+            sequences_add(starters, &self->sequence);
             if (self->sequence.count == 1)
                 break;
         }

@@ -14,23 +14,23 @@
 
 enum { HUGE_NUMBER = 1 << 16 };
 
-struct failure {
+struct symptom {
     struct fast_run run;
     const struct api_function *function;
     bool leaks;
 };
 
-static struct failure failure_of(const struct rig *rig)
+static struct symptom symptom_of(const struct rig *rig)
 {
     const struct script_call *last = script_last(&rig->script);
     const bool has_ended = rig->script.has_ended;
-    return (struct failure){rig->run, last && !has_ended ? last->function : NULL,
+    return (struct symptom){rig->run, last && !has_ended ? last->function : NULL,
                             rig->script.leaks};
 }
 
 static bool fails_alike(const struct rig *rig, const void *context)
 {
-    const struct failure *wanted = context, now = failure_of(rig);
+    const struct symptom *wanted = context, now = symptom_of(rig);
     return now.run.outcome == wanted->run.outcome && now.run.fault_site == wanted->run.fault_site &&
            now.function == wanted->function && now.leaks == wanted->leaks && !now.run.wants_no_test;
 }
@@ -41,10 +41,10 @@ void verdict_reduce(struct rig *rig, byte_array *bytes)
     byte_array smaller = {0};
     ARRAY_ASSIGN(smaller, bytes->items, bytes->count);
     rig_run(rig, bytes, RIG_CLEAN);
-    const struct failure clean = failure_of(rig);
+    const struct symptom clean = symptom_of(rig);
     if (clean.run.limit == LIMIT_NONE && rig_has_time(rig)) {
         rig_run(rig, bytes, RIG_QUICK);
-        const struct failure quick = failure_of(rig);
+        const struct symptom quick = symptom_of(rig);
         reduce(rig, RIG_QUICK, &smaller, fails_alike, &quick);
         rig_run(rig, &smaller, RIG_CLEAN);
         if (fails_alike(rig, &clean))
@@ -287,10 +287,12 @@ static const char *misuse_of(struct verdict *verdict, const struct api *api, con
 struct verdict verdict_reach(struct rig *rig, const char *folder, const json_t *finding)
 {
     struct verdict verdict = {.number = UNIT_NONE, .array = UNIT_NONE};
-    byte_array bytes = {0}, report = {0};
+    struct sequence sequence = {0};
+    byte_array report = {0};
     char *path = folder_join(folder, FINDING_REPORT);
-    if (sequence_load(&bytes, folder)) {
-        verdict_reduce(rig, &bytes);
+    if (sequence_load(&sequence, folder)) {
+        rig->failures = sequence.failures;
+        verdict_reduce(rig, &sequence.bytes);
         verdict.passes = !outcome_is_finding(rig->run.outcome) && !rig->script.leaks;
         SWAP(verdict.script, rig->script);
     }
@@ -301,6 +303,6 @@ struct verdict verdict_reach(struct rig *rig, const char *folder, const json_t *
                                    file_read_regular(path, &report) ? (char *)report.items : "");
     free(path);
     ARRAY_FREE(report);
-    ARRAY_FREE(bytes);
+    ARRAY_FREE(sequence.bytes);
     return verdict;
 }

@@ -103,8 +103,6 @@ static bool run(struct attempt *self, struct unit_test *const *tests, size_t cou
     free(argv);
     ARRAY_EACH(byte, self->output)
         *byte = *byte ? *byte : ' ';
-        fprintf(stderr, "%s %d %d\n", count ? tests[0]->name : "all", result.outcome,
-                result.status);
     return has_run && result.outcome == OUTCOME_EXIT &&
            (result.status == 0 || strstr((const char *)self->output.items, "not ok "));
 }
@@ -195,7 +193,7 @@ static bool holds_on(struct attempt *self, size_t build)
     struct error why;
     const bool is_built = build_program(self, build, self->source, &why);
     bool has_dropped = drop_lines(self, &toolchain->output, SOURCE_TESTS ":", true);
-        fprintf(stderr, "%.3000s\n", toolchain->output.items);
+    fprintf(stderr, "%.3000s\n", toolchain->output.items);
     if (!is_built && !has_dropped)
         give_up_build(self->verifier, build, why.message);
     for (uint32_t i = 0; is_built && i < builds[build].runs; i++) {

@@ -1,5 +1,6 @@
 #include "report/export/export.h"
 
+#include "report/export/addition.h"
 #include "report/export/destination.h"
 #include "report/export/job.h"
 #include "report/memstream.h"
@@ -15,10 +16,8 @@ const struct export_info export_infos[FORMAT_COUNT] = {
 #undef X
 };
 
-typedef bool writer(struct export_job *job);
-
 /* A file is replaced by renaming, which would destroy a device or a link to one. */
-static bool write_file(struct export_job *job, writer *write, const char *path)
+static bool write_file(struct export_job *job, export_writer *write, const char *path)
 {
     struct stat status;
     if (path && lstat(path, &status) == 0 && !S_ISREG(status.st_mode))
@@ -35,7 +34,7 @@ static bool write_file(struct export_job *job, writer *write, const char *path)
     return ok;
 }
 
-static bool write_folder(struct export_job *job, writer *write, const char *path)
+static bool write_folder(struct export_job *job, export_writer *write, const char *path)
 {
     assert(path); /* Only a file can go to standard output. */
     const bool existed = access(path, F_OK) == 0;
@@ -59,16 +58,19 @@ static bool write_folder(struct export_job *job, writer *write, const char *path
     return false;
 }
 
-bool export_write(struct report_model *report, enum export_format format, const char *destination,
-                  size_t *count, struct error *err)
+bool export_write(struct report_model *report, enum export_format format, const char *part,
+                  const char *destination, size_t *count, struct error *err)
 {
 #define X(name, is_folder, unit, help) export_##name,
-    static writer *const writers[] = {EXPORT_FORMATS(X)};
+    static export_writer *const writers[] = {EXPORT_FORMATS(X)};
 #undef X
-    struct export_job job = {.report = report, .err = err};
-    const bool ok = (!destination || destination_check(report, destination, err)) &&
-                    (export_infos[format].is_folder ? write_folder : write_file)(
-                        &job, writers[format], destination);
-    *count = job.count;
+    struct export_job job = {.report = report, .part = part, .err = err};
+    const bool adds = format == FORMAT_suite && suite_exists(destination);
+    const bool ok =
+        (!destination || destination_check(report, destination, err)) &&
+        (adds                             ? suite_add
+         : export_infos[format].is_folder ? write_folder
+                                          : write_file)(&job, writers[format], destination);
+    *count += job.count;
     return ok;
 }

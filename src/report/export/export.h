@@ -20,6 +20,7 @@ struct export_info {
 extern const struct export_info export_infos[FORMAT_COUNT];
 
 /* `destination` is a path from the root; for a file, NULL is standard output. A folder must be new
- * or empty, and a failure leaves it so. `count` gets the number of units. */
-bool export_write(struct report_model *report, enum export_format format, const char *destination,
-                  size_t *count, struct error *err);
+ * or empty, and a failure leaves it so; but a suite may be added to. Only for that may `part` be
+ * more than "". `count` grows by the number of units. */
+bool export_write(struct report_model *report, enum export_format format, const char *part,
+                  const char *destination, size_t *count, struct error *err);

@@ -128,7 +128,7 @@ static void put_test(FILE *out, const struct report_model *report, const struct 
     add_command(&test, command);
     add_stream(&test, SOURCE_FILE);
     add_stream(&test, SOURCE_STDIN);
-    if (command->layout.count > 1)
+    if (layout_count_read(&command->layout))
         add_object(&test, "model_version", &(int32_t){POSIX_MODEL_VERSION}, sizeof(int32_t));
     ARRAY_EACH(variable, *variables)
         add_object(&test, *variable->mark.name ? variable->mark.name : "unnamed", variable->bytes,

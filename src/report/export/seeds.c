@@ -39,9 +39,9 @@ bool export_seeds(struct export_job *job)
     struct report_model *report = job->report;
     index_array chosen = {0};
     bool ok = true;
-    cover_choose(&chosen, report);
+    cover_choose(&chosen, report, NULL, 0);
     for (uint32_t kept = 0; kept < report->inputs.count; kept++)
-        if (report->inputs.items[kept].finding)
+        if (kept_input_is_fault(&report->inputs.items[kept]))
             ARRAY_PUSH(chosen, kept);
     ARRAY_EACH(kept, chosen)
         ok = ok &&

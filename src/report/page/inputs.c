@@ -28,7 +28,7 @@ static void put_file(FILE *out, const struct test_file *file, size_t most)
 static void put_input(const struct page *page, const struct kept_input *kept, size_t most)
 {
     struct memstream buffer;
-    char *path = folder_join(page->report->request.out_as_given, kept->name);
+    char *path = folder_join(kept->request->out_as_given, kept->name);
     shell_put_word(memstream_open(&buffer), path);
     char *word = memstream_take(&buffer);
     ARRAY_EACH(file, kept->test.files)
@@ -41,7 +41,7 @@ static void put_input(const struct page *page, const struct kept_input *kept, si
 
 void section_put_folder(const struct page *page, const char *name)
 {
-    struct kept_input kept = {.name = memory_format("%s", name)};
+    struct kept_input kept = {&page->report->request, .name = memory_format("%s", name)};
     char *path = store_path(&page->report->store, name);
     test_read(&kept.test, path, &(struct error){0});
     put_input(page, &kept, MOST_TEST_BYTES);
@@ -86,7 +86,7 @@ static void put_stack(const struct page *page, const json_t *stack)
 
 static void put_sanitizer_report(const struct page *page, const struct kept_input *kept)
 {
-    char *path = memory_format("%s/%s/" FINDING_REPORT, page->report->store.path, kept->name);
+    char *path = memory_format("%s/%s/" FINDING_REPORT, kept->request->out, kept->name);
     byte_array text = {0};
     struct error absent;
     if (file_read(path, &text, &absent))
@@ -96,6 +96,36 @@ static void put_sanitizer_report(const struct page *page, const struct kept_inpu
                       (const char *)text.items);
     ARRAY_FREE(text);
     free(path);
+}
+
+static void put_failed_calls(const struct page *page, const json_t *calls)
+{
+    fputs(json_array_size(calls) ? "<h4>Made to fail</h4>" : "", page->out);
+    for (size_t i = 0; i < json_array_size(calls); i++) {
+        const json_t *call = json_array_get(calls, i), *callers = json_object_get(call, "callers");
+        markup_printf(page->out, "<p><code>%s</code> (%s) at ", json_text_at(call, "function"),
+                      json_text_at(call, "error"));
+        section_put_location(page, json_text_at(call, "location"));
+        for (size_t k = 0; k < json_array_size(callers); k++) {
+            fputs(", from ", page->out);
+            section_put_location(page, json_string_value(json_array_get(callers, k)));
+        }
+        fputs("</p>", page->out);
+    }
+}
+
+static void put_variables(FILE *out, const json_t *variables)
+{
+    if (!json_array_size(variables))
+        return;
+    fputs("<h4>Marked variables</h4><pre class=wrap>", out);
+    for (size_t i = 0; i < json_array_size(variables); i++) {
+        const json_t *variable = json_array_get(variables, i);
+        const char *type = json_text_at(variable, "type");
+        markup_printf(out, "%s%s%s = %s\n", json_text_at(variable, "name"), type ? ": " : "", type,
+                      json_text_at(variable, "value"));
+    }
+    fputs("</pre>", out);
 }
 
 static void put_finding(const struct page *page, const struct kept_input *kept)
@@ -119,6 +149,8 @@ static void put_finding(const struct page *page, const struct kept_input *kept)
                       json_text_at(finding, FINDING_EXCUSE));
     put_stack(page, json_object_get(finding, "stack"));
     fputs("</div><div>", out);
+    put_failed_calls(page, json_object_get(finding, FINDING_FAILED_CALLS));
+    put_variables(out, json_object_get(finding, FINDING_VARIABLES));
     put_input(page, kept, MOST_FINDING_BYTES);
     fputs("</div></div>", out);
     put_sanitizer_report(page, kept);

@@ -45,11 +45,11 @@ static void put_head(const struct page *page)
     fprintf(page->out, "<style>\n%s</style>\n", page_style);
 }
 
-static void put_command(const struct page *page)
+static void put_command(const struct page *page, struct store *store)
 {
     string_array words = {0};
     struct memstream buffer;
-    store_arguments(&page->report->store, &words);
+    store_arguments(store, &words);
     fputs("pathsmith", memstream_open(&buffer));
     ARRAY_EACH(word, words) {
         fputc(' ', buffer.out);
@@ -66,7 +66,9 @@ static void put_body(const struct page *page, char *const *bodies)
     FILE *out = page->out;
     markup_printf(out, "<header>\n<p class=brand>Pathsmith report</p>\n<h1>%s</h1>\n",
                   report_model_program_name(page->report));
-    put_command(page);
+    put_command(page, &page->report->store);
+    ARRAY_EACH(partner, page->report->partners)
+        put_command(page, &(*partner)->store);
     fputs("<nav aria-label=Sections>", out);
     for (size_t i = 0; i < LENGTH(sections); i++)
         if (*bodies[i])

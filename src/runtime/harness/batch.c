@@ -1,6 +1,7 @@
 #include "runtime/harness/batch.h"
 
 #include "runtime/checksums.h"
+#include "runtime/failures.h"
 #include "runtime/harness/mutator.h"
 #include "runtime/kernel.h"
 #include "runtime/server.h"
@@ -53,6 +54,8 @@ static void run_batch(struct channel *channel, batch_call *call)
     for (struct batch_run *run = channel->batch; run < channel->batch + runtime.order.batch_size;
          run++) {
         channel->tally.unfreed = 0;
+        if (failures_are_on)
+            failures_begin_again(channel->input + run->offset + run->size, run->failures_size);
         channel->tally.verification_count = channel->tally.was_forced = 0;
         /* A child of the harness may have come back here. */
         if (!rescue_call(call, run) || runtime.is_child || channel->tally.fault_signal ||
@@ -72,6 +75,7 @@ void batch_serve(batch_call *call)
     struct channel *channel = runtime.channel;
     counters_collect(channel->counters, runtime.branch_count, channel->batch_hits);
     for (;;) {
+        failures_begin_again(NULL, 0);
         if (runtime.order.mutant_room)
             mutator_serve(channel);
         else

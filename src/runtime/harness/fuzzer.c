@@ -2,6 +2,7 @@
  * asks that the input not be kept. */
 #include "runtime/harness/fuzzer.h"
 
+#include "runtime/failures.h"
 #include "runtime/fault.h"
 #include "runtime/harness/batch.h"
 #include "runtime/harness/harness.h"
@@ -56,7 +57,8 @@ static int read_all(int fd, struct content *content)
 
 static void forbid_exit(void)
 {
-    if (!is_testing || own_process != KERNEL(getpid, 0))
+    if (!is_testing || own_process != KERNEL(getpid, 0) || runtime.is_out_of_variables ||
+        failures_explain_ending(false))
         return;
     fault_note_breach(BREACH_EXIT);
     fputs("the harness exits, where it must return\n", stderr);
@@ -118,7 +120,9 @@ static bool call_harness(fuzzer_test *test, const uint8_t *data, size_t size,
     __pathsmith_call.callee = (uintptr_t)test;
     __pathsmith_call.returner = 0;
     sanitizers_initialise_arguments(2);
+    failures_spare(-1);
     const uint32_t result = (uint32_t)test(data, size);
+    failures_spare(1);
     is_testing = false;
     if (!__pathsmith_is_traced)
         return result != UINT32_MAX;
@@ -222,6 +226,7 @@ int __pathsmith_fuzzer_main(int argc, char **argv, fuzzer_test *test)
     sanitizers_initialise(&argv, sizeof argv);
     if (LLVMFuzzerInitialize)
         LLVMFuzzerInitialize(&argc, &argv);
+    failures_spare(1);
     harness = test;
     own_process = KERNEL(getpid, 0);
     atexit(forbid_exit);

@@ -1,4 +1,5 @@
 /* Copying strings. The source is measured, with a branch on each byte, and its shadows go along. */
+#include "runtime/failures.h"
 #include "runtime/libc/fortified.h"
 #include "runtime/libc/text.h"
 
@@ -120,6 +121,10 @@ static char *duplicated(const struct call *call, const struct copy *copy, char *
 MODEL(char *, strdup, (const char *from))
 {
     const struct call call = ENTER(strdup);
+    if (failures_refuse(FALLIBLE_strdup, true, call.frame))
+        return NULL;
+    if (!__pathsmith_is_traced)
+        return strdup(from);
     const struct copy copy = plan(&call, NULL, from, SIZE_MAX, TERMINATED);
     return duplicated(&call, &copy, strdup(from));
 }
@@ -127,6 +132,10 @@ MODEL(char *, strdup, (const char *from))
 MODEL(char *, strndup, (const char *from, size_t limit))
 {
     const struct call call = ENTER(strndup);
+    if (failures_refuse(FALLIBLE_strndup, true, call.frame))
+        return NULL;
+    if (!__pathsmith_is_traced)
+        return strndup(from, limit);
     const struct copy copy = plan(&call, NULL, from, limit, TERMINATED);
     return duplicated(&call, &copy, strndup(from, limit));
 }

@@ -1,5 +1,6 @@
 /* Input through file descriptors. The kernel tells which file one reads, so open and dup need no
  * model. */
+#include "runtime/failures.h"
 #include "runtime/kernel.h"
 #include "runtime/libc/conduits.h"
 #include "runtime/libc/fortified.h"
@@ -157,7 +158,9 @@ MODEL(off_t, lseek, (int fd, off_t offset, int whence))
 
 MODEL(void *, mmap, (void *hint, size_t size, int protection, int flags, int fd, off_t position))
 {
-    ENTER(mmap);
+    const struct call call = ENTER(mmap);
+    if (failures_refuse(FALLIBLE_mmap, size, call.frame))
+        return MAP_FAILED;
     void *memory = mmap(hint, size, protection, flags, fd, position);
     if (memory == MAP_FAILED)
         return memory;

@@ -2,6 +2,7 @@
  * One that our limit refuses is noted. */
 #include "runtime/libc/heap.h"
 
+#include "runtime/failures.h"
 #include "runtime/fault.h"
 #include "runtime/kernel.h"
 #include "runtime/memory/interposer.h"
@@ -27,6 +28,7 @@ OF_CXX void _ZdlPv(void *block);
 OF_CXX void _ZdaPv(void *block);
 OF_CXX void _ZdlPvm(void *block, size_t size);
 OF_CXX void _ZdaPvm(void *block, size_t size);
+OF_CXX void _ZSt17__throw_bad_allocv(void);
 
 static bool is_libcs, is_new_from_malloc;
 
@@ -163,12 +165,16 @@ static void *allocate(const struct call *call, struct request_size size)
 MODEL(void *, malloc, (size_t size))
 {
     const struct call call = ENTER(malloc);
+    if (failures_refuse(FALLIBLE_malloc, size, call.frame))
+        return NULL;
     return allocate(&call, size_at(&call, 0, size));
 }
 
 MODEL(void *, calloc, (size_t count, size_t size))
 {
     const struct call call = ENTER(calloc);
+    if (failures_refuse(FALLIBLE_calloc, count && size, call.frame))
+        return NULL;
     const struct request_size total = product_at(&call, 0, count, size);
     if (is_over_limit(total.bytes))
         return noted(&call, NULL, total, 0);
@@ -236,12 +242,16 @@ static void *resize(const struct call *call, void *block, struct request_size si
 MODEL(void *, realloc, (void *block, size_t size))
 {
     const struct call call = ENTER(realloc);
+    if (failures_refuse(FALLIBLE_realloc, size, call.frame))
+        return NULL;
     return resize(&call, block, size_at(&call, 1, size));
 }
 
 MODEL(void *, reallocarray, (void *block, size_t count, size_t size))
 {
     const struct call call = ENTER(reallocarray);
+    if (failures_refuse(FALLIBLE_reallocarray, count && size, call.frame))
+        return NULL;
     const struct request_size total = product_at(&call, 1, count, size);
     return total.bytes > SIZE_MAX ? noted(&call, reallocarray(block, count, size), total, 0)
                                   : resize(&call, block, total);
@@ -250,6 +260,8 @@ MODEL(void *, reallocarray, (void *block, size_t count, size_t size))
 MODEL(void *, aligned_alloc, (size_t alignment, size_t size))
 {
     const struct call call = ENTER(aligned_alloc);
+    if (failures_refuse(FALLIBLE_aligned_alloc, size, call.frame))
+        return NULL;
     void *block = is_over_limit(size) ? NULL : aligned_alloc(alignment, padded(size));
     return block || errno == ENOMEM ? noted(&call, block, size_at(&call, 1, size), 0) : NULL;
 }
@@ -257,6 +269,8 @@ MODEL(void *, aligned_alloc, (size_t alignment, size_t size))
 MODEL(int, posix_memalign, (void **block, size_t alignment, size_t size))
 {
     const struct call call = ENTER(posix_memalign);
+    if (failures_refuse(FALLIBLE_posix_memalign, size, call.frame))
+        return ENOMEM;
     const int failure =
         is_over_limit(size) ? ENOMEM : posix_memalign(block, alignment, padded(size));
     if (!failure || failure == ENOMEM)
@@ -285,11 +299,13 @@ static void *make(const struct call *call, size_t size, void *(*operator_new)(si
     return sanitizers_have_heap() || runtime.setup.is_fast ? noted(call, block, asked, 0) : block;
 }
 
-#define NEW(name)                             \
-    MODEL(void *, name, (size_t size))        \
-    {                                         \
-        const struct call call = ENTER(name); \
-        return make(&call, size, name);       \
+#define NEW(name)                                                                           \
+    MODEL(void *, name, (size_t size))                                                      \
+    {                                                                                       \
+        const struct call call = ENTER(name);                                               \
+        if (_ZSt17__throw_bad_allocv && failures_refuse(FALLIBLE_##name, size, call.frame)) \
+            _ZSt17__throw_bad_allocv();                                                     \
+        return make(&call, size, name);                                                     \
     }
 
 #define DELETE(name, parameters, arguments)   \

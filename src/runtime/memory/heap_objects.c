@@ -36,21 +36,10 @@ static void unlock(void)
     __atomic_clear(&is_locked, __ATOMIC_RELEASE);
 }
 
-/* Code without frame pointers leaves anything in their place, so only the main stack is walked. */
-static void walk_frames(uint64_t *addresses, uint32_t count, const uint64_t *frame)
-{
-    for (uint32_t i = 0; i < count; i++) {
-        addresses[i] = frame ? frame[1] : 0;
-        const bool goes_on = frame && objects_is_on_stack((uintptr_t)frame) &&
-                             frame[0] > (uintptr_t)frame && objects_is_on_stack(frame[0]);
-        frame = goes_on ? (const uint64_t *)frame[0] : NULL;
-    }
-}
-
 static uint64_t origin_of(const void *frame)
 {
     uint64_t addresses[ORIGIN_DEPTH], origin = 0;
-    walk_frames(addresses, ORIGIN_DEPTH, frame);
+    objects_walk_frames(addresses, ORIGIN_DEPTH, frame);
     for (uint32_t i = 0; i < ORIGIN_DEPTH; i++)
         origin = origin * 0x9e3779b1 + addresses[i] % PAGE_BYTES;
     return origin;
@@ -82,7 +71,7 @@ struct object *heap_objects_add(const void *block, struct term size, uint32_t re
     if (!number || heap_watch == HEAP_LISTED)
         notices_unfollowed("the bounds of a heap block", 0);
     if (number && runtime.order.is_examined) {
-        walk_frames(histories[number].allocated, HISTORY_DEPTH, frame);
+        objects_walk_frames(histories[number].allocated, HISTORY_DEPTH, frame);
         histories[number].freed[0] = 0;
     }
     return number ? &heap->objects[number] : NULL;
@@ -110,7 +99,7 @@ bool heap_objects_quarantine(struct object *object, const void *frame)
     if (heap_watch != HEAP_GUARDED || object->size > LARGEST_KEPT)
         return false;
     if (runtime.order.is_examined)
-        walk_frames(histories[number].freed, HISTORY_DEPTH, frame);
+        objects_walk_frames(histories[number].freed, HISTORY_DEPTH, frame);
     lock();
     objects_mark_freed(object);
     object->next = 0;

@@ -30,6 +30,17 @@ bool objects_is_on_stack(uint64_t address)
     return (uintptr_t)__libc_stack_end - address < STACK_GAP;
 }
 
+/* Code without frame pointers leaves anything in their place, so only the main stack is walked. */
+void objects_walk_frames(uint64_t *callers, uint32_t count, const uint64_t *frame)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        callers[i] = frame ? frame[1] : 0;
+        const bool goes_on = frame && objects_is_on_stack((uintptr_t)frame) &&
+                             frame[0] > (uintptr_t)frame && objects_is_on_stack(frame[0]);
+        frame = goes_on ? (const uint64_t *)frame[0] : NULL;
+    }
+}
+
 static uint32_t shift_of(uint32_t level)
 {
     return FINEST_BITS + LEVEL_BITS * level;

@@ -40,6 +40,8 @@ void objects_setup(void);
 
 /* True if `address` is in the stack of the main thread. */
 bool objects_is_on_stack(uint64_t address);
+/* Lists so many return addresses from `frame` outwards, and zeros where there are no more. */
+void objects_walk_frames(uint64_t *callers, uint32_t count, const uint64_t *frame);
 
 /* Makes `object` the one of this number in its region, which is no more than one above the count.
  */

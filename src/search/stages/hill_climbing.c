@@ -92,7 +92,7 @@ static bool choose_target(struct climb *self)
 static bool has_form(const struct climb *self)
 {
     for (uint32_t i = 0; i < path_length(&self->base); i++)
-        if (self->state->layout->count > 1 ||
+        if (layout_count_read(self->state->layout) ||
             (is_hidden(self, &self->base, i) && !path_is_concretisation(&self->base, i)))
             return true;
     return false;

@@ -5,6 +5,7 @@
 #
 # Runs each folder of tests/ in a fresh copy of files/, and compares the exit status and the output
 # with expected/. --update makes what PROGRAM does now the expected behaviour instead.
+# The program's arguments are in settings.sh, or in the file that expected/TEST/settings names.
 # Exit status: 0 all passed, 1 some failed, 2 error.
 #
 # The inputs are not confined, and do whatever the program lets an input do. WRAPPER may name a
@@ -34,11 +35,6 @@ fi
 shift
 
 suite=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd) || exit 2
-name='' seconds=''
-# shellcheck source=/dev/null
-. "$suite/settings.sh"
-limit=
-if command -v timeout > /dev/null; then limit="timeout $seconds"; fi
 
 # env would take a program whose name has "=" for a variable, and run its first argument. So env
 # runs nice, which takes any name. Both it and WRAPPER are found now: a test may set PATH.
@@ -82,22 +78,27 @@ run() (
         shift
         if value=$(printenv -- "$variable" && echo .); then set -- "$@" "$variable=${value%?.}"; fi
     done
-    input=/dev/null count=0
+    input=/dev/null count=0 preload=
     while [ $((count += 1)) -lt 32 ]; do unset "arg$count"; done
     set -- TERM=screen "$@" LC_ALL=C TMPDIR="$PWD" PWD="$PWD" PATHSMITH_OBSERVE=1 \
-        PATHSMITH_VARIABLES="$test/variables"
+        PATHSMITH_VARIABLES="$test/variables" \
+        ${most_variables:+PATHSMITH_VARIABLES_LIMIT="$most_variables"}
     for file in "$test"/*; do
         case ${file##*/} in
         stdin) input=$file ;;
         file) cp "$file" pathsmith-input ;;
         file.*) cp "$file" "./${file##*/file.}" ;;
-        socket) set -- "$@" PATHSMITH_PEER="$test" LD_PRELOAD="${LD_PRELOAD-} libpathsmith-peer.so" \
-            LD_LIBRARY_PATH="${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}$suite/support" \
-            ASAN_OPTIONS="verify_asan_link_order=0:${ASAN_OPTIONS-}" ;;
+        socket) preload="$preload libpathsmith-peer.so" && set -- "$@" PATHSMITH_PEER="$test" ;;
+        failures) preload="$preload libpathsmith-failures.so" && set -- "$@" PATHSMITH_FAILURES="$file" ;;
         arg[0-9] | arg[0-9][0-9]) read_value "$file" && eval "${file##*/}=\$value" ;;
         env.*) read_value "$file" && set -- "$@" "${file##*/env.}=$value" ;;
         esac
     done
+    [ -z "$preload" ] || set -- "$@" LD_PRELOAD="${LD_PRELOAD-}$preload" \
+        LD_LIBRARY_PATH="${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}$suite/support" \
+        ASAN_OPTIONS="verify_asan_link_order=0:${ASAN_OPTIONS-}"
+    limit=
+    if command -v timeout > /dev/null; then limit="timeout $seconds"; fi
     # shellcheck disable=SC2086 # These two are lists of words.
     with_arguments $limit env -i -- "$@" "$nice" -n 0 ${wrapper:+"$wrapper"} $wrapper_arguments \
         "../$name" < "$input" > "$result/stdout" 2> "$result/stderr"
@@ -140,9 +141,15 @@ for number; do
     count=$((count + 1))
     test=$suite/tests/$number result=$scratch/$count
     [ -d "$test" ] || fail "there is no test $number; name a folder of tests/"
+    settings=settings.sh name='' seconds='' most_variables=''
+    if [ -f "$suite/expected/$number/settings" ]; then
+        settings=$(tr -d '\r' < "$suite/expected/$number/settings")
+    fi
+    # shellcheck source=/dev/null
+    . "$suite/$settings"
     # shellcheck disable=SC2086 # These are names.
     with_variables run ASAN_OPTIONS UBSAN_OPTIONS ${PASS_ENV-} ||
-        fail "the files of test $number cannot be copied; see add_fixtures in settings.sh"
+        fail "the files of test $number cannot be copied; see add_fixtures in $settings"
     if never_started "$number" "$result"; then
         fail "$program did not start: $(head -n 1 "$result/stderr" | LC_ALL=C tr -c '\n -~' '?')"
     fi
