@@ -10,7 +10,7 @@ COVERAGE = "clang -fprofile-instr-generate -fcoverage-mapping"
 @dataclass(frozen=True)
 class Variant:
     command: str  # For the shell. {ours} is the path of pathsmith-cc.
-    driver: str = "-fsanitize=fuzzer"  # What gives a harness its main.
+    driver: str = "-fsanitize=fuzzer"  # What gives a harness its main. {main} is our archive.
     overrides: str = ""  # Flags that come last. CFLAGS cannot vary: autoconf's cache has it.
 
     def is_ours(self) -> bool:
@@ -29,6 +29,8 @@ PLAIN = {
     "clang-probe": Variant("clang", overrides="-O0"),
     # Unoptimised, so that each access of the source is made, in the function that has it.
     "clang-judge": Variant(f"clang -g {ASAN} -fsanitize=array-bounds", overrides="-O0"),
+    "gcc": Variant("gcc -g", "{main}", "-O1"),
+    "gcc-coverage": Variant("gcc --coverage", "{main}", "-O0"),
     "libfuzzer": Variant("clang -fsanitize=fuzzer-no-link"),
     "afl-clang-fast": Variant("afl-clang-fast"),
     "afl-clang-lto": Variant("afl-clang-lto"),

@@ -42,7 +42,8 @@ class Build:
         self.compiler().chmod(0o755)
 
     def shell(self, command: str, check: bool = True) -> None:
-        variables = {"CC": str(self.compiler()), "CFLAGS": "-O2", "DRIVER": self.variant.driver,
+        driver = self.variant.driver.format(main=self.tree / "../../lib/pathsmith/libpathsmith.a")
+        variables = {"CC": str(self.compiler()), "CFLAGS": "-O2", "DRIVER": driver,
                      "ANSWERS": str(self.tree / "bench.cache")}
         call(["sh", "-c", command], self.tree, variables, check)
 

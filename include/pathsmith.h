@@ -32,7 +32,7 @@ extern "C" {
 
 #ifdef __PATHSMITH__
 
-void __pathsmith_symbolic(const volatile void *address, size_t size);
+void __pathsmith_symbolic(volatile void *address, size_t size);
 void __pathsmith_mark(const char *name, const volatile void *address, size_t size);
 void __pathsmith_assume(int holds);
 void __pathsmith_observe(const char *name, const void *address, size_t size, int is_variable);
@@ -50,10 +50,12 @@ __attribute__((noreturn)) void __pathsmith_fail(const char *file, int line, cons
 
 #else
 
-#define __PATHSMITH_MARK(variable) __pathsmith_symbolic(&(variable), sizeof(variable))
+/* A register that is only read may be const. */
+#define __PATHSMITH_MARK(variable) \
+    __pathsmith_symbolic((void *)(size_t) & (variable), sizeof(variable))
 
 /* Weak, so that all files of a program share one. */
-__attribute__((weak)) void __pathsmith_symbolic(const volatile void *address, size_t size);
+__attribute__((weak)) void __pathsmith_symbolic(volatile void *address, size_t size);
 __attribute__((weak)) void __pathsmith_assume(int holds);
 __attribute__((weak)) void __pathsmith_observe(const char *name, const void *address, size_t size,
                                                int is_variable);
@@ -68,12 +70,12 @@ static __inline__ void __pathsmith_spare(int change)
         pathsmith_spare_calls(change);
 }
 
-void __pathsmith_symbolic(const volatile void *address, size_t size)
+void __pathsmith_symbolic(volatile void *address, size_t size)
 {
     static FILE *file;
     static unsigned long taken;
     const char *path = getenv("PATHSMITH_VARIABLES"), *limit = getenv("PATHSMITH_VARIABLES_LIMIT");
-    volatile unsigned char *bytes = (volatile unsigned char *)(size_t)address;
+    volatile unsigned char *bytes = (volatile unsigned char *)address;
     if (limit && *limit && (taken += size) > strtoul(limit, NULL, 10))
         exit(0);
     __pathsmith_spare(1);

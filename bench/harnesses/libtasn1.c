@@ -51,7 +51,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv)
     (void)argc;
     (void)argv;
     if (asn1_array2tree(pkix_asn1_tab, &definitions, NULL) != ASN1_SUCCESS)
-        abort();
+        exit(1);
     return 0;
 }
 
@@ -60,7 +60,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     asn1_node certificate = NULL;
     char message[ASN1_MAX_ERROR_DESCRIPTION_SIZE];
     if (asn1_create_element(definitions, "PKIX1Implicit88.Certificate", &certificate))
-        abort();
+        return 0;
     if (asn1_der_decoding(&certificate, data, (int)size, message) == ASN1_SUCCESS) {
         read_fields(certificate, data, (int)size);
         encode_copy(certificate);

@@ -62,26 +62,29 @@ __attribute__((constructor(101))) static void injector_start(void)
     pathsmith_fail_calls(plan);
 }
 
-static bool injector_is_of_program(const void *address)
+/* 0 if the address is not in this module; else 1, or -1 if the module is the system's. */
+static int injector_weigh(struct dl_phdr_info *module, size_t size, void *address)
 {
     static const char *const system_folders[] = {"/usr/lib", "/lib/", "/lib64/", "/usr/bin/",
                                                  "/bin/"};
-    struct link_map *module;
-    Dl_info info;
-    if (!dladdr1(address, &info, (void **)&module, RTLD_DL_LINKMAP))
-        return false;
-    const char *path = *module->l_name ? module->l_name : (const char *)getauxval(AT_EXECFN);
-    for (size_t i = 0; i < sizeof system_folders / sizeof *system_folders; i++)
+    bool holds = false;
+    (void)size;
+    for (size_t i = 0; i < module->dlpi_phnum; i++)
+        holds |= module->dlpi_phdr[i].p_type == PT_LOAD &&
+                 (uintptr_t)address - module->dlpi_addr - module->dlpi_phdr[i].p_vaddr <
+                     module->dlpi_phdr[i].p_memsz;
+    const char *path = *module->dlpi_name ? module->dlpi_name : (const char *)getauxval(AT_EXECFN);
+    for (size_t i = 0; holds && i < sizeof system_folders / sizeof *system_folders; i++)
         if (strncmp(path, system_folders[i], strlen(system_folders[i])) == 0)
-            return false;
-    return true;
+            return -1;
+    return holds;
 }
 
 INJECTOR static enum failure_manner injector_decide(enum fallible function,
                                                     const intptr_t *arguments, const void *caller)
 {
     if (!injector_plan.count || injector_spares || !fallible_counts(function, arguments) ||
-        !injector_is_of_program(caller))
+        dl_iterate_phdr(injector_weigh, (void *)caller) != 1)
         return MANNER_NONE;
     const enum failure_kind kind = fallible_info(function)->kind;
     return failure_plan_manner(&injector_plan, kind,
@@ -105,18 +108,19 @@ INJECTOR static intptr_t injector_call(enum fallible function, fallible_function
 }
 
 /* A sanitizer that is a part of the program has its own function under a second name. */
-#define X(name, ...)                                                                             \
-    __attribute__((weak)) fallible_function injector_own_##name __asm__("__interceptor_" #name); \
-    INJECTOR_EXPORT fallible_function injector_##name __asm__(#name);                            \
-    intptr_t injector_##name(intptr_t a, intptr_t b, intptr_t c, intptr_t d, intptr_t e,         \
-                             intptr_t f)                                                         \
-    {                                                                                            \
-        static fallible_function *real;                                                          \
-        intptr_t arguments[] = {a, b, c, d, e, f};                                               \
-        if (!real)                                                                               \
-            real = injector_own_##name ? injector_own_##name                                     \
-                                       : (fallible_function *)dlsym(RTLD_NEXT, #name);           \
-        return injector_call(FALLIBLE_##name, real, arguments, __builtin_return_address(0));     \
+#define X(name, ...)                                                                         \
+    __attribute__((weak, visibility("hidden")))                                              \
+    fallible_function injector_own_##name __asm__("__interceptor_" #name);                   \
+    INJECTOR_EXPORT fallible_function injector_##name __asm__(#name);                        \
+    intptr_t injector_##name(intptr_t a, intptr_t b, intptr_t c, intptr_t d, intptr_t e,     \
+                             intptr_t f)                                                     \
+    {                                                                                        \
+        static fallible_function *real;                                                      \
+        intptr_t arguments[] = {a, b, c, d, e, f};                                           \
+        if (!real)                                                                           \
+            real = injector_own_##name ? injector_own_##name                                 \
+                                       : (fallible_function *)dlsym(RTLD_NEXT, #name);       \
+        return injector_call(FALLIBLE_##name, real, arguments, __builtin_return_address(0)); \
     }
 FALLIBLE_ALLOCATORS(X)
 FALLIBLE_TRANSFERS(X)

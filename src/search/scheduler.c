@@ -76,7 +76,9 @@ static bool has_turn(const struct scheduler *scheduler, enum stage_kind kind)
 static bool may_have_episode(const struct scheduler *scheduler, enum stage_kind kind)
 {
     const struct stage *stage = stage_table[kind];
+    const struct coverage *coverage = &scheduler->search.state->coverage;
     return role_of(scheduler, kind) != ROLE_REACTS && has_turn(scheduler, kind) &&
+           (stage->aim != AIM_PROOF || !coverage->scope || coverage->is_roaming) &&
            (stage->role != ROLE_FROM_SEED || scheduler->search.corpus.seeds.count) &&
            (!stage->is_ready || stage->is_ready(scheduler->stages[kind]));
 }

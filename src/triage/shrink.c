@@ -17,6 +17,7 @@ struct shrinker {
     uint32_t attempts;
     struct map tried; /* The hashes of the candidates. */
     struct input candidate;
+    bool has_fixed_count; /* Of many variables, none could be dropped. */
 };
 
 enum edit { EDIT_DROP, EDIT_BLANK };
@@ -190,6 +191,8 @@ static bool drop_variables(struct shrinker *shrinker)
     const size_t all = count_variables(shrinker);
     bool has_changed = all && try_edit(shrinker, layout_variables(shrinker->layout), EDIT_DROP,
                                        start_of(shrinker, all), SIZE_MAX);
+    if (shrinker->has_fixed_count)
+        return has_changed;
     for (size_t count = all / 2; count > LONGEST_STEP; count /= 2)
         has_changed |= drop_runs(shrinker, count, count);
     for (size_t count = 1;
@@ -197,6 +200,7 @@ static bool drop_variables(struct shrinker *shrinker)
          count++)
         has_changed |=
             drop_runs(shrinker, count, count_variables(shrinker) <= FEW_VARIABLES ? 1 : count);
+    shrinker->has_fixed_count = all > FEW_VARIABLES && count_variables(shrinker) == all;
     return has_changed;
 }
 
