@@ -59,8 +59,8 @@ __attribute__((weak)) void __pathsmith_symbolic(volatile void *address, size_t s
 __attribute__((weak)) void __pathsmith_assume(int holds);
 __attribute__((weak)) void __pathsmith_observe(const char *name, const void *address, size_t size,
                                                int is_variable);
-__attribute__((weak, noreturn)) void __pathsmith_fail(const char *file, int line, const char *check,
-                                                      const char *format, ...);
+__attribute__((weak, noreturn, format(printf, 4, 5))) void
+__pathsmith_fail(const char *file, int line, const char *check, const char *format, ...);
 /* It is there if calls are being made to fail. Those of this header must not be among them. */
 __attribute__((weak)) void pathsmith_spare_calls(int change);
 

@@ -126,8 +126,24 @@ static void print_refusals(const json_t *sites)
     print_sites(sites);
 }
 
+static void print_given_up(const json_t *tests)
+{
+    const size_t total = json_array_size(tests);
+    if (total)
+        puts(
+            "\nThese abort straight after a failed call, which is taken for the program's policy:");
+    for (size_t i = 0; i < MIN(total, MOST_SITES); i++) {
+        fputs("  ", stdout);
+        terminal_put_safely(json_string_value(json_array_get(tests, i)), stdout);
+        putchar('\n');
+    }
+    if (total > MOST_SITES)
+        printf("  and %zu more, which --json lists\n", total - MOST_SITES);
+}
+
 void caveats_print(const json_t *report)
 {
+    print_given_up(json_object_get(report, "given_up"));
     print_claim(report);
     print_rejections(report);
     print_unsearched(report);

@@ -4,7 +4,7 @@
 
 #include "cli/initial.h"
 #include "concolic/negation.h"
-#include "input/image.h"
+#include "protocol/failures.h"
 #include "store/heuristic_file.h"
 #include "store/test.h"
 
@@ -17,7 +17,8 @@ static bool add_input(struct earlier_finding *finding, const char *path,
     bool is_whole = true;
     input_randomise(&input, layout, &(struct random){random_seed});
     const bool ok = initial_read_test(&input, layout, path, &is_whole, err);
-    finding->proves_nothing |= !is_whole;
+    finding->proves_nothing |=
+        !is_whole || (folder_has(path, FAILURES_NAME) && !layout_failures(layout));
     ARRAY_PUSH(finding->inputs, input);
     return ok;
 }
@@ -49,10 +50,11 @@ static bool add_findings(struct earlier *earlier, const char *out, const char *f
             continue;
         char *path = folder_join(out, json_object_iter_key(it));
         struct earlier_finding finding = {finding_brief(stored, path), json_incref(stored),
-                                          strcmp(folder, STORE_MENDED) == 0,
+                                          .was_mended = strcmp(folder, STORE_MENDED) == 0,
                                           .proves_nothing = json_flag_at(stored, "examined") &&
                                                             !json_flag_at(stored, "confirmed")};
-        ok = add_inputs(&finding, path, layout, random_seed, err);
+        ok = add_inputs(&finding, path, layout, random_seed, err) &&
+             test_read(&finding.test, path, err);
         ARRAY_PUSH(earlier->findings, finding);
         free(path);
     }
@@ -78,6 +80,7 @@ void earlier_free(struct earlier *earlier)
         ARRAY_EACH(input, finding->inputs)
             ARRAY_FREE(*input);
         ARRAY_FREE(finding->inputs);
+        test_release(&finding->test);
         json_decref(finding->json);
         json_decref(finding->stored);
     }
@@ -105,18 +108,20 @@ static void put_verdict(json_t *json, struct results *results, uint32_t id, bool
     free(name);
 }
 
-/* So its input passes down a row of campaigns, and into every suite. */
+/* So its input passes down a row of campaigns, whatever their sources, and into every suite. */
 static bool keep_mended(const struct earlier_finding *finding, const struct campaign *campaign,
                         struct error *err)
 {
-    const struct layout *layout = &campaign->subject->command.layout;
-    const struct input *input = finding->inputs.items;
     char *folder = memory_format("%s/" STORE_MENDED "/%08" PRIx32, campaign->store->path,
-                                 (uint32_t)image_hash(input, layout));
-    char *path = folder_join(folder, FINDING_FILE);
-    const bool ok = folder_make(folder, err) && test_write(folder, layout, input, err) &&
-                    json_write(path, finding->stored, err);
-    free(path);
+                                 (uint32_t)test_hash(&finding->test));
+    char *account = folder_join(folder, FINDING_FILE);
+    bool ok = folder_make(folder, err) && json_write(account, finding->stored, err);
+    ARRAY_EACH(file, finding->test.files) {
+        char *path = folder_join(folder, file->name);
+        ok = ok && file_write(path, file->bytes.items, file->bytes.count, err);
+        free(path);
+    }
+    free(account);
     free(folder);
     return ok;
 }
@@ -147,6 +152,22 @@ bool earlier_review(const struct earlier *earlier, struct review *review, struct
             return false;
     }
     return true;
+}
+
+void earlier_reconsider(const struct earlier *earlier, const json_t *findings)
+{
+    ARRAY_EACH(finding, earlier->findings) {
+        for (size_t i = 0; i < json_array_size(findings); i++) {
+            const json_t *found = json_array_get(findings, i);
+            if (!json_object_get(finding->stored, FINDING_FAILED_CALLS) ||
+                json_is_false(json_object_get(finding->json, "mended")) ||
+                !json_equal(json_object_get(finding->json, "fingerprint"),
+                            json_object_get(found, "fingerprint")))
+                continue;
+            json_object_set_new(finding->json, "mended", json_false());
+            json_object_set(finding->json, "now", json_object_get(found, "test"));
+        }
+    }
 }
 
 bool earlier_inherit(const char *out, struct heuristic *heuristic, struct saved_model *model,

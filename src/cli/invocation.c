@@ -87,6 +87,7 @@ static bool work_in_store(struct invocation *invocation, invocation_work *work, 
     json_object_update_new(report, overview_json(&invocation->store));
     json_object_set_new(report, "interrupted", json_boolean(invocation->campaign.interrupted));
     json_object_update_new(report, results);
+    earlier_reconsider(&invocation->earlier, json_object_get(report, "findings"));
     return ok && database_check(&invocation->store.db, err) &&
            (!invocation->campaign.interrupted || !is_lost(invocation->cluster) ||
             FAIL(err, CLUSTER_LOST));

@@ -202,9 +202,10 @@ static void look_at_children(const struct command *command, const struct input *
 static void note_injector(void)
 {
     char *source = process_installed("lib/pathsmith/" INJECTOR_SOURCE);
-    terminal_note("the finding needs calls to fail; if this build has clang's sanitizers, link %s "
-                  "into it",
-                  source);
+    terminal_note(
+        "the finding needs calls to fail, which a static build prevents, and an optimiser may "
+        "renumber; if this build has clang's sanitizers, link %s into it",
+        source);
     free(source);
 }
 

@@ -10,7 +10,9 @@
 #include "cli/terminal.h"
 #include "exec/confinement.h"
 #include "exec/environment.h"
+#include "exec/executable.h"
 #include "input/image.h"
+#include "protocol/failures.h"
 
 #include <errno.h>
 #include <math.h>
@@ -282,6 +284,15 @@ static bool open_reference(struct subject *subject, const struct options *option
     return ok || FAIL(err, "--against %s: %s", options->against, err->message);
 }
 
+static void warn_of_leaks(const struct options *options)
+{
+    if (!(options->failure_kinds >> FAILURE_alloc & 1))
+        return;
+    const struct executable_traits traits = executable_traits(options->program[0]);
+    if (traits.may_be_ours && !traits.checks_leaks)
+        terminal_note("warning: leaks on error paths are not seen; build with -fsanitize=address");
+}
+
 bool setup_subject(struct subject *subject, struct options *options, struct error *err)
 {
     options->open_size = MOST_OPEN_SIZE;
@@ -297,6 +308,8 @@ bool setup_subject(struct subject *subject, struct options *options, struct erro
          try_inputs(probe, subject, options, err) && load_program(&subject->program, probe, err) &&
          check_main(subject, err) && targets_locate(subject, &options->targets, err) &&
          targets_focus(subject, &options->focuses, err);
+    if (ok)
+        warn_of_leaks(options);
     target_close(probe);
     return ok && (!options->against || open_reference(subject, options, err));
 }

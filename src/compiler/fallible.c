@@ -12,6 +12,25 @@ static bool has_argument(LLVMValueRef call, uint32_t index)
                         LLVMGetTypeKind(LLVMTypeOf(argument)) == LLVMIntegerTypeKind);
 }
 
+static bool is_one_string(LLVMValueRef format)
+{
+    size_t length;
+    LLVMValueRef object = ir_base_object(format);
+    LLVMValueRef text = ir_name_starts(object, ".str") ? LLVMGetInitializer(object) : NULL;
+    return text && LLVMIsAConstantDataArray(text) && LLVMIsConstantString(text) &&
+           strcmp(LLVMGetAsString(text, &length), "%s") == 0;
+}
+
+/* What the call prints nothing for, if it is empty; NULL if it has no such argument. */
+static LLVMValueRef text_of(LLVMValueRef call, enum fallible function)
+{
+    uint32_t index = (uint32_t)fallible_text_argument(function);
+    if (!has_argument(call, index))
+        return NULL;
+    index += is_one_string(LLVMGetOperand(call, index)) && has_argument(call, index + 1);
+    return LLVMGetOperand(call, index);
+}
+
 static void instrument_call(struct emitter *emitter, LLVMValueRef call, enum fallible function)
 {
     const struct fallible_info *info = fallible_info(function);
@@ -27,6 +46,8 @@ static void instrument_call(struct emitter *emitter, LLVMValueRef call, enum fal
                                                   emit_bits(emitter, LLVMGetOperand(call, i)),
                                                   LLVMInt64Type(), false, ""),
                                 "");
+    if (text_of(call, function))
+        size = text_of(call, function);
     LLVMValueRef chosen =
         EMIT(emitter, choose_callee, ir_u32(function), callee,
              handle < FALLIBLE_ARGUMENTS ? LLVMGetOperand(call, handle) : ir_u64(0), size);

@@ -72,6 +72,8 @@ struct executable_traits executable_traits(const char *program)
         .may_be_ours = holds(&file, HOOK_PREFIX "enrol"),
         .checks_addresses = holds(&file, "__asan_version_mismatch_check"),
         .checks_initialisation = holds(&file, "__msan_retval_tls"),
+        .checks_leaks =
+            holds(&file, "__asan_version_mismatch_check") || holds(&file, "__lsan_do_leak_check"),
         .checks_undefined = holds(&file, "__ubsan_handle_"),
     };
     ARRAY_FREE(file);

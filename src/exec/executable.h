@@ -9,7 +9,8 @@ enum { CANNOT_EXECUTE = 126 }; /* As a shell exits; for a missing file, with PRO
 struct executable_traits {
     bool is_program; /* It is machine code, or a script. */
     bool may_be_ours;
-    bool checks_addresses, checks_initialisation, checks_undefined; /* Its sanitizers. */
+    bool checks_addresses, checks_initialisation, checks_undefined,
+        checks_leaks; /* Its sanitizers. */
 };
 
 struct executable_traits executable_traits(const char *program);

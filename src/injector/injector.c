@@ -84,6 +84,7 @@ INJECTOR static enum failure_manner injector_decide(enum fallible function,
                                                     const intptr_t *arguments, const void *caller)
 {
     if (!injector_plan.count || injector_spares || !fallible_counts(function, arguments) ||
+        (fallible_text_argument(function) == 0 && !*(const char *)arguments[0]) ||
         dl_iterate_phdr(injector_weigh, (void *)caller) != 1)
         return MANNER_NONE;
     const enum failure_kind kind = fallible_info(function)->kind;
@@ -133,7 +134,11 @@ INJECTOR static int injector_print(FILE *stream, const char *format, va_list val
     intptr_t arguments[FALLIBLE_ARGUMENTS] = {(intptr_t)stream, (intptr_t)format, (intptr_t)values};
     if (!real)
         real = (fallible_function *)dlsym(RTLD_NEXT, "vfprintf");
-    return (int)injector_call(FALLIBLE_vfprintf, real, arguments, caller);
+    va_list copy;
+    va_copy(copy, values);
+    const char *text = strcmp(format, "%s") == 0 ? va_arg(copy, const char *) : format;
+    va_end(copy);
+    return text && !*text ? 0 : (int)injector_call(FALLIBLE_vfprintf, real, arguments, caller);
 }
 
 #define X(name, stream, ...)                                                                    \

@@ -255,6 +255,16 @@ static inline bool fallible_counts(enum fallible function, const intptr_t *argum
                                          : fallible_stream(function, arguments) != stderr;
 }
 
+/* A compiler may drop a call that prints an empty text, so that is one for no bytes too. This gives
+ * the argument that has the text or the format, or -1. */
+static inline int fallible_text_argument(enum fallible function)
+{
+    return function == FALLIBLE_fputs || function == FALLIBLE_printf           ? 0
+           : function == FALLIBLE_fprintf || function == FALLIBLE___printf_chk ? 1
+           : function == FALLIBLE___fprintf_chk                                ? 2
+                                                                               : -1;
+}
+
 static inline int failure_errno(enum failure_kind kind, enum failure_manner manner)
 {
 #define X(name) name,

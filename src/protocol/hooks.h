@@ -33,7 +33,7 @@ struct global_record {
           (const struct map_header *map, uint32_t first_branch, uint32_t **counters), "vqwq")       \
     /* On entry to main: what argc is in this run. */                                               \
     PLAIN(argument_count, uint32_t, (uint32_t given), "ww")                                         \
-    /* Before a call of an enum fallible, with its handle and the product of its sizes: what to call. */ \
+    /* Before a call of an enum fallible, with its handle, and its text or the product of its sizes: what to call. */ \
     PLAIN(choose_callee, uint64_t,                                                                  \
           (uint32_t function, uint64_t callee, uint64_t handle, uint64_t size), "qwqqq")            \
     /* Before a branch. `step` counts it; `branch` first records its condition. */                  \

@@ -9,10 +9,6 @@
 /* A wrapper such as xmalloc has its callers among the near frames. */
 enum { NEAR_FRAMES = 3, FAR_FRAMES = 8, MOST_WALKED = 64 };
 
-/* In branches. A program may log before it aborts, but an assertion that only says that there is
- * memory comes at once. */
-enum { ENDING_REACH = 50, ASSERTION_REACH = 4 };
-
 EXPORT __attribute__((weak)) void pathsmith_spare_calls(int change); /* The injector's. */
 /* For a harness that wants to know. It hears of each call that fails. */
 EXPORT __attribute__((weak)) void __pathsmith_call_fails(int kind, unsigned ordinal, int manner);
@@ -132,9 +128,8 @@ bool failures_have_struck(void)
     return has_struck;
 }
 
-bool failures_explain_ending(bool is_assertion)
+bool failures_explain_ending(uint64_t reach)
 {
-    const uint64_t reach = is_assertion ? ASSERTION_REACH : ENDING_REACH;
     return runtime.channel ? has_struck && steps_so_far() - steps_at_latest <= reach
                            : runtime_getenv(FAILURES_VARIABLE) != NULL;
 }
@@ -164,7 +159,8 @@ uint64_t __pathsmith_choose_callee(uint32_t function, uint64_t callee, uint64_t 
     intptr_t arguments[FALLIBLE_ARGUMENTS];
     for (uint32_t i = 0; i < FALLIBLE_ARGUMENTS; i++)
         arguments[i] = (intptr_t)(info->sizes >> i & 1 ? size : handle);
-    doomed.manner = fallible_counts(function, arguments)
+    const bool is_empty = fallible_text_argument(function) >= 0 && size > 1 && !*(const char *)size;
+    doomed.manner = !is_empty && fallible_counts(function, arguments)
                         ? failures_decide(function, __builtin_frame_address(0))
                         : MANNER_NONE;
     doomed.function = function;

@@ -23,9 +23,14 @@ static inline bool failures_refuse(enum fallible function, bool has_size, const 
 }
 
 bool failures_have_struck(void);
+
+/* In branches. A program may log before it aborts, but an assertion that a call has succeeded comes
+ * at once. */
+enum { ENDING_REACH = 50, ASSERTION_REACH = 4 };
+
 /* True if the latest was so few branches ago that to give up now is the program's answer to it.
  * Without an engine none are counted, and any plan is enough. */
-bool failures_explain_ending(bool is_assertion);
+bool failures_explain_ending(uint64_t reach);
 
 /* Keeps the injector from counting the runtime's own calls, in an ordinary build of a harness. */
 void failures_spare(int32_t change);

@@ -150,19 +150,38 @@ static void end_run_with_child(void)
         KERNEL(tgkill, tally->first_process, tally->first_process, SIGKILL);
 }
 
-static bool has_words(const char *text, const char *words)
+/* NULL unless it has those words. */
+static const char *text_from(const char *text, const char *words)
 {
     while (*text && !text_after(text, words))
         text++;
-    return *text;
+    return *text ? text : NULL;
+}
+
+/* As in `p`, `p != NULL` and `status >= 0`. To compare two values is to state a property. */
+static bool only_asks_for_success(const char *assertion)
+{
+    static const char *const comparisons[] = {"==", "!=", " <", " >"};
+    static const char *const of_results[] = {"NULL", "nullptr", "void", "= 0",
+                                             "> 0",  "-1",      "0 !=", "0 =="};
+    bool compares = false, has_result = false;
+    for (size_t i = 0; i < sizeof comparisons / sizeof *comparisons; i++)
+        compares |= text_from(assertion, comparisons[i]) != NULL;
+    for (size_t i = 0; i < sizeof of_results / sizeof *of_results; i++)
+        has_result |= text_from(assertion, of_results[i]) != NULL;
+    return !compares || has_result;
 }
 
 /* An abort that has a sanitizer's words, a check's or those of glibc's heap, is not. */
 static bool is_policy(int32_t signal)
 {
     const char *message = &__abort_msg && __abort_msg ? __abort_msg->text : NULL;
+    const char *assertion = message ? text_from(message, "Assertion `") : NULL;
     return signal == SIGABRT && !is_final && !runtime.channel->tally.fault_signal &&
-           (!message || has_words(message, "Assertion `")) && failures_explain_ending(message);
+           (!message || assertion) &&
+           failures_explain_ending(!message                           ? ENDING_REACH
+                                   : only_asks_for_success(assertion) ? ASSERTION_REACH
+                                                                      : 1);
 }
 
 static void on_fault(int signal, siginfo_t *info, void *context)

@@ -106,6 +106,11 @@ static enum stage_kind plan_episode(struct scheduler *scheduler)
                              stage->role == ROLE_FROM_PATH || stage->role == ROLE_FROM_SEED,
                              stage->backlog ? stage->backlog(scheduler->stages[kind]) : 0};
     }
+    if (bids[STAGE_failures].share > 0 && !scheduler->has_failed_calls) {
+        for (enum stage_kind kind = 0; kind < STAGE_COUNT; kind++)
+            bids[kind].share *= kind == STAGE_failures;
+        scheduler->has_failed_calls = true;
+    }
     planner_choose(&scheduler->planner, bids, &scheduler->episode.plan);
     return scheduler->episode.plan.attempt.stage;
 }

@@ -38,6 +38,7 @@ struct scheduler {
     double work_at_gain; /* The state's, at the latest new branch. */
     double stalled;      /* Executions since any gain, each counted by its cost. */
     uint32_t idle_episodes, runaway_starts;
+    bool has_failed_calls; /* That stage goes first once, so that the shortest trial has it. */
     struct input random_input;
     struct path start;      /* Room for a seed's path. */
     bool has_initial_start; /* It holds that of the best initial input, which has yet to be used. */

@@ -5,6 +5,7 @@
 #include "protocol/failures.h"
 #include "protocol/record.h"
 #include "store/differences.h"
+#include "store/folder.h"
 
 static const char FIGURES[] =
     "SELECT"
@@ -207,6 +208,23 @@ static void add_change(struct store *store, json_t *overview)
     free(old);
 }
 
+static void add_given_up(struct store *store, json_t *overview)
+{
+    json_t *tests = json_array();
+    sqlite3_stmt *rows = database_query(
+        &store->db, "SELECT printf('" STORE_TEST "', id) FROM tests WHERE status = ? ORDER BY id",
+        VALUES(INTEGER(GAVE_UP_STATUS)));
+    while (database_next(&store->db, rows)) {
+        char *path = store_path(store, database_text(rows, 0));
+        if (folder_has(path, FAILURES_NAME))
+            json_array_append_new(tests, json_text(path));
+        free(path);
+    }
+    if (json_array_size(tests))
+        json_object_set(overview, "given_up", tests);
+    json_decref(tests);
+}
+
 json_t *overview_json(struct store *store)
 {
     struct database *db = &store->db;
@@ -229,6 +247,7 @@ json_t *overview_json(struct store *store)
     for (enum notice_kind kind = NOTICE_loss + 1; kind < NOTICE_KIND_COUNT; kind++)
         json_object_set_new(overview, notice_kind_key(kind),
                             rows_json(db, NOTICES, VALUES(TEXT(notice_kind_key(kind)))));
+    add_given_up(store, overview);
     add_change(store, overview);
     /* Either may hide what a path does. */
     if (json_number_at(overview, "unconfirmed") > 0 || json_flag_at(overview, "varies"))

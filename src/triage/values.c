@@ -130,21 +130,36 @@ static void put_text(FILE *out, const uint8_t *bytes, size_t size)
     free(text);
 }
 
-static void put_elements(FILE *out, Dwarf_Die array, const uint8_t *bytes, size_t size)
+/* `range` is the dimension that is listed, and the later ones are its siblings. */
+static void put_rows(FILE *out, Dwarf_Die element, Dwarf_Die range, const uint8_t *bytes,
+                     size_t size)
 {
-    Dwarf_Die element = array;
-    values_enter_type(&element);
-    const size_t step = MAX(size_of(&element), 1), end = MAX(size_without_zeros(bytes, size), 1);
-    if (step == 1 && dwarf_diename(&element) && strcmp(dwarf_diename(&element), "char") == 0) {
+    Dwarf_Die inner;
+    const bool has_rows = dwarf_siblingof(&range, &inner) == 0;
+    const size_t step =
+        MAX(has_rows ? size / MAX(number_at(&range, DW_AT_count), 1) : size_of(&element), 1);
+    const size_t end = MAX(size_without_zeros(bytes, size), 1);
+    if (!has_rows && dwarf_diename(&element) && strcmp(dwarf_diename(&element), "char") == 0) {
         put_text(out, bytes, size);
         return;
     }
     size_t at = 0;
     for (putc('{', out); at < end && at + step <= size && at < MOST_ELEMENTS * step; at += step) {
         fputs(at ? ", " : "", out);
-        values_put(out, &element, bytes + at, step);
+        if (has_rows)
+            put_rows(out, element, inner, bytes + at, step);
+        else
+            values_put(out, &element, bytes + at, step);
     }
     fputs(at < end ? ", ...}" : "}", out);
+}
+
+static void put_elements(FILE *out, Dwarf_Die array, const uint8_t *bytes, size_t size)
+{
+    Dwarf_Die element = array, range = array;
+    values_enter_type(&element);
+    dwarf_child(&array, &range);
+    put_rows(out, element, range, bytes, size);
 }
 
 /* DWARF 4 may count a bit-field's place from the top of its word. */

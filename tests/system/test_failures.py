@@ -48,12 +48,19 @@ static void retries(void) {
     *p = 1;
     free(p);
 }
+static void keeps_count(void) {
+    int count = 0, before = count++;
+    void *p = get();
+    if (!p) assert(count == before);
+    free(p);
+}
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     for (int i = 0; i < 1000; i++) free(must_get());
     void *p = get();
     assert(p);
     free(p);
     if (!(p = get())) exit(3);
+    if (size && *data == 'p') keeps_count();
     free(p);
     if (size && *data == 'l') leaks();
     if (size && *data == 'r') retries();
@@ -77,6 +84,8 @@ int main(int argc, char **argv) {
     ssize_t put = write(1, text, got);
     if (put < 0) return 40;
     PATHSMITH_CHECK_EQ(put, got);
+    printf("%s", "");
+    fputs(got > 99 ? "," : "", stdout);
     printf("%.1f\\n", 0.5);
     return ferror(stdout) ? 50 : 0;
 }"""
@@ -115,13 +124,33 @@ class Failures(CampaignCase):
         self.assertIn("failures has a mistake in failure 2",
                       self.pathsmith("replay", folder, expect=2).stderr)
 
+    def test_a_finding_is_not_mended_because_its_call_no_longer_fails(self):
+        def run(out, *options):
+            return self.report("run", *OPTIONS, "--stdin", 1, "-o", out, *options, "--",
+                               "./program")
+
+        def verdict(out, *options):
+            return run(out, "-i", "first", *options)["earlier_findings"][0]["mended"]
+
+        self.compile(GROWTH)
+        run("first", "--fail", "alloc")
+        self.assertIsNone(verdict("plain"))
+        self.compile(GROWTH.replace("(void) {", "(void) { free(malloc(1));"))
+        self.assertIs(verdict("moved", "--fail", "alloc"), False)
+        self.compile(GROWTH.replace("free(*buffer); ", ""))
+        self.assertTrue(verdict("mended", "--fail", "alloc"))
+        run("later", "-i", "mended")
+        self.assertEqual([path.read_text() for path in self.dir.glob("later/mended/*/failures")],
+                         ["alloc 3\n"])
+
     def test_each_caller_of_a_wrapper_fails_and_giving_up_at_once_is_no_finding(self):
         program = self.compile(CONTEXTS, "-fsanitize=address,fuzzer")
         report = self.report("run", *OPTIONS, "--stdin", 1, "--fail", "alloc", "--", program)
         self.assertEqual(sorted((each["kind"], each["function"], len(each["failed_calls"]))
                                 for each in report["findings"]),
-                         [("crash", "retries", 4), ("leak", "get", 1)])
+                         [("crash", "keeps_count", 1), ("crash", "retries", 4), ("leak", "get", 1)])
         self.assertEqual(set(self.statuses()), {0, 3, 134})
+        self.assertEqual(len(report["given_up"]), 2)
         plain = self.compile(CONTEXTS, BIN.parent / "lib/pathsmith/libpathsmith.a", cc="gcc")
         self.assertEqual(self.statuses("--", plain), self.statuses())
 

@@ -28,14 +28,14 @@ struct packet { mode state; short offset; unsigned low:3; signed high:5; char ta
 int main(void) {
     struct packet packet;
     bool urgent;
-    int samples[3];
+    int samples[3][2];
     PATHSMITH_SYMBOLIC(packet);
     PATHSMITH_SYMBOLIC(urgent);
-    pathsmith_symbolic(&samples[0], sizeof *samples);
+    pathsmith_symbolic(&samples[0], sizeof **samples);
     PATHSMITH_SYMBOLIC(samples);
     if (packet.state == BUSY && packet.offset == -2 && packet.low == 5 && packet.high == -3 &&
-        packet.tag[0] == 'o' && packet.gain == 0.5f && urgent && samples[1] < -99)
-        PATHSMITH_CHECK_GT(samples[1], 0);
+        packet.tag[0] == 'o' && packet.gain == 0.5f && urgent && samples[1][0] < -99)
+        PATHSMITH_CHECK_GT(samples[1][0], 0);
 }"""
 
 LOOP = """
@@ -59,7 +59,7 @@ class Properties(CampaignCase):
         source = self.write("checks.c", CHECKS)
         for compiler in ["gcc", "-std=c99"], ["clang"], ["g++", "-xc++"], [BIN / "pathsmith-cc"]:
             self.call(*compiler, "-Wall", "-Wextra", "-pedantic", "-Wconversion", "-Werror",
-                      "-DNDEBUG", "-I", ROOT / "include", source)
+                      "-Wformat=2", "-DNDEBUG", "-I", ROOT / "include", source)
             self.call("./a.out", expect=2)
             for count, said in ((1, "checks.c:8: Check `argc != 2' failed\n"), (2, ": -1 and 0\n"),
                                 (3, ": 0.25 and 0.125\n"), (4, ': "x" and "%s"\n')):
@@ -87,7 +87,8 @@ class Properties(CampaignCase):
             ("packet", "struct packet",
              '{.state = BUSY, .offset = -2, .low = 5, .high = -3, .tag = "o", .gain = 0.5}'),
             ("urgent", "_Bool", "true"), ("bytes at program.c:12", None, "0")])
-        self.assertRegex(" ".join(values_of(finding)[3]), r"samples int\[3\] \{0, -\d+\}")
+        self.assertRegex(" ".join(values_of(finding)[3]),
+                         r"samples int\[3\]\[2\] \{\{0\}, \{-\d+\}\}")
 
     def test_a_main_loop_ends_with_its_variables_on_any_build(self):
         program, plain = self.compile(LOOP, "-Werror"), self.compile(LOOP, cc="gcc")

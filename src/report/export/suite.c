@@ -149,12 +149,24 @@ static char *name_of(const struct kept_input *kept)
     return name;
 }
 
+static bool lacks_failures(const struct suite *suite, const struct kept_input *kept)
+{
+    ARRAY_EACH(file, kept->test.files)
+        if (file->kind == SOURCE_FAILURES)
+            return !layout_failures(&suite->portable.command.layout);
+    return false;
+}
+
 static bool put_test(struct suite *suite, uint32_t index)
 {
     static const char exited[] = "exit ";
     struct report_model *report = suite->job->report;
     const struct kept_input *kept = &report->inputs.items[index];
     const struct behaviour *behaviour = &suite->behaviours[index];
+    if (lacks_failures(suite, kept)) {
+        REPORT_LACKS(report, "%s is left out: it needs a campaign with --fail", kept->name);
+        return true;
+    }
     if (strncmp(behaviour->ending.text, exited, strlen(exited)) != 0) {
         REPORT_LACKS(report, "%s is left out: %s", kept->name,
                      kept->is_test ? "it does not always exit, with one status"

@@ -58,7 +58,7 @@ static int read_all(int fd, struct content *content)
 static void forbid_exit(void)
 {
     if (!is_testing || own_process != KERNEL(getpid, 0) || runtime.is_out_of_variables ||
-        failures_explain_ending(false))
+        failures_explain_ending(ENDING_REACH))
         return;
     fault_note_breach(BREACH_EXIT);
     fputs("the harness exits, where it must return\n", stderr);
