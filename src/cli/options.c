@@ -270,8 +270,8 @@ static bool is_passed_on(const struct option_row *row, const char *const *omitte
 void options_list_for_run(const struct options *options, const char *const *omitted,
                           word_list *words)
 {
-    assert(options->program);
-    for (const char *const *cursor = options->words; cursor < options->program - 1; cursor++) {
+    for (const char *const *cursor = options->words; *cursor && strcmp(*cursor, "--") != 0;
+         cursor++) {
         const char *attached;
         const struct option_row *row = **cursor == '-' ? match(*cursor, &attached) : NULL;
         if (row && is_passed_on(row, omitted))

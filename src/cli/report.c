@@ -24,6 +24,8 @@ struct session {
     char *operand; /* From the root. */
     struct recorded_command recorded;
     string_array writable;
+    word_list setup; /* The recorded command, in its two parts. */
+    const char *const *program;
     struct command command, other;
     struct report_model report;
 };
@@ -67,6 +69,7 @@ static bool make_commands(struct session *session, struct error *err)
 {
     const struct options *options = session->options;
     struct options *recorded = &session->recorded.options;
+    session->program = recorded->program;
     ARRAY_EACH(path, options->writable)
         ARRAY_PUSH(session->writable, folder_resolve(session->here, *path));
     ARRAY_ASSIGN(recorded->writable, session->writable.items, session->writable.count);
@@ -96,7 +99,13 @@ static bool make_commands(struct session *session, struct error *err)
 
 static bool open_model(struct session *session, struct error *err)
 {
+    static const char *const of_campaign[] = {
+        "time",  "executions", "mpi",      "seed",      "out",     "resume",
+        "json",  "initial",    "strategy", "heuristic", "without", "target",
+        "focus", "diff",       "against",  "sync",      NULL};
     const char *folder = session->recorded.folder;
+    options_list_for_run(&session->recorded.options, of_campaign, &session->setup);
+    ARRAY_PUSH(session->setup, NULL);
     const struct report_request request = {
         .out = session->out,
         .out_as_given = session->out_as_given,
@@ -105,6 +114,8 @@ static bool open_model(struct session *session, struct error *err)
         .command = &session->command,
         .other = session->options->program ? &session->other : NULL,
         .is_interrupted = terminal_interrupted,
+        .setup = session->setup.items,
+        .program = session->program,
     };
     return report_model_open(&session->report, &request, err);
 }
@@ -120,6 +131,7 @@ static void close_session(struct session *session)
     if (session->is_open)
         report_model_close(&session->report);
     strings_free(&session->writable);
+    ARRAY_FREE(session->setup);
     settings_free(&session->recorded);
     free(session->operand);
     free(session->out_as_given);

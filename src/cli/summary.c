@@ -6,6 +6,7 @@
 #include "cli/change_summary.h"
 #include "cli/terminal.h"
 #include "cli/unit_summary.h"
+#include "report/conclusions.h"
 #include "report/shell.h"
 #include "store/finding.h"
 #include "store/overview.h"
@@ -52,19 +53,9 @@ void summary_print_gain(const json_t *gain)
 {
     if (!json_is_object(gain))
         return;
-    const double plain = json_number_at(gain, "plain_mean"),
-                 margin = json_number_at(gain, "margin"),
-                 learned = json_number_at(gain, "learned_mean"), percent = 100 / MAX(plain, 1);
-    printf("%s over plain `run`: %+.1f%% (95%% confidence: %+.1f%% to %+.1f%%).\n",
-           json_flag_at(gain, "shown") ? "Gain" : "No gain is shown", percent * (learned - plain),
-           percent * (learned - plain - margin), percent * (learned - plain + margin));
-    printf("That is %.1f branches against %.1f, in the mean of %s trials each of ", learned, plain,
-           count(gain, "trials_each").text);
-    if (json_number_at(gain, "trial_executions") > 0)
-        printf("%s executions", count(gain, "trial_executions").text);
-    else
-        printf("%.3g seconds", json_number_at(gain, "trial_seconds"));
-    puts(" on one core, with unseen seeds.");
+    char *text = conclusion_of_gain(gain);
+    puts(text);
+    free(text);
 }
 
 static void print_advice(const json_t *report)
@@ -115,6 +106,10 @@ static void print_comparison(const json_t *report)
              "time.");
     if (json_object_get(strategies, "learned") && json_object_size(strategies) > 1)
         puts("\np: Wilcoxon's signed-rank test against learned. Effect +1: learned always won.");
+    char *conclusion = conclusion_of_comparison(strategies);
+    if (conclusion)
+        printf("\n%s\n", conclusion);
+    free(conclusion);
     putchar('\n');
 }
 

@@ -200,6 +200,17 @@ static void drop_own_loss(json_t *losses)
             json_array_remove(losses, i);
 }
 
+static bool keep_account(const char *out, const json_t *report, struct error *err)
+{
+    char *path = folder_join(out, STORE_UNIT);
+    json_t *stored =
+        json_pack("{si sO}", "format", OVERVIEW_FORMAT, "unit", json_object_get(report, "unit"));
+    const bool ok = json_write(path, stored, err);
+    json_decref(stored);
+    free(path);
+    return ok;
+}
+
 static bool refresh_findings(const char *out, json_t *report, struct error *err)
 {
     struct store store;
@@ -225,7 +236,7 @@ static bool finish(struct job *job, struct order *order, json_t *report)
         allow_time(&rig, job, JUDGING_SHARE);
     }
     ok = ok && account_judge_findings(&rig, &verifier, out, report, job->err) &&
-         refresh_findings(out, report, job->err);
+         keep_account(out, report, job->err) && refresh_findings(out, report, job->err);
     verifier_close(&verifier);
     rig_close(&rig);
     return ok;

@@ -126,16 +126,16 @@ static bool read_neutrally(struct job *job, const struct argument *source, byte_
 static int translate(struct job *job, const struct argument *source, const char *bitcode,
                      struct module_settings *settings)
 {
-    byte_array text = {0};
-    const bool has_text = read_neutrally(job, source, &text);
-    const int status = run_front_end(job, source, &text, bitcode);
+    byte_array *text = &settings->text;
+    const bool has_text = read_neutrally(job, source, text);
+    const int status = run_front_end(job, source, text, bitcode);
     if (has_text)
-        identity_list_files(&text, &settings->files);
+        identity_list_files(text, &settings->files);
     else
-        file_read_regular(bitcode, &text);
-    settings->identity = has_text ? identity_of(&text, source->text, &job->arguments)
-                                  : hash_bytes(text.items, text.count);
-    ARRAY_FREE(text);
+        file_read_regular(bitcode, text);
+    settings->identity = has_text ? identity_of(text, source->text, &job->arguments)
+                                  : hash_bytes(text->items, text->count);
+    text->count *= has_text;
     return status;
 }
 
@@ -155,6 +155,7 @@ int compile_source(struct job *job, const struct argument *source, const char *o
                      ? run_back_end(job, bitcode, output)
                      : job_complain(source->text, err.message);
     strings_free(&settings.files);
+    ARRAY_FREE(settings.text);
     return status;
 }
 

@@ -6,7 +6,9 @@
 #include "compiler/library.h"
 #include "compiler/origins.h"
 #include "compiler/stretch.h"
+#include "compiler/switches.h"
 #include "compiler/traits.h"
+#include "compiler/wording.h"
 #include "protocol/branch_map.h"
 
 struct mapper {
@@ -16,10 +18,12 @@ struct mapper {
     ARRAY(struct map_place) places;
     ARRAY(struct map_symbol) symbols;
     ARRAY(uint32_t) links;
+    ARRAY(struct map_wording) wordings;
     byte_array strings;
     struct map_range dictionary;
     struct map symbol_indices, string_offsets; /* Each holds one more than the answer. */
     struct source_text text;
+    struct switches switches;
     value_array found; /* Room for a stretch, or for origins. */
 };
 
@@ -248,6 +252,32 @@ static void locate(struct mapper *mapper, const struct site *site, struct map_de
     decision->column = LLVMGetDebugLocColumn(place);
 }
 
+/* The source may have a macro's name for it. That is taken if the label starts its line. */
+static struct map_wording word_case(struct mapper *mapper, const struct text_file *file,
+                                    const struct case_label *label, bool is_first)
+{
+    const char *text = source_text_line(file, label->line);
+    text += strspn(text, " \t");
+    if (!is_first || strncmp(text, "case ", strlen("case ")) != 0)
+        return (struct map_wording){0, label->line, intern(mapper, label->text, label->length)};
+    text += strlen("case ");
+    return (struct map_wording){0, label->line, intern(mapper, text, switches_label_length(text))};
+}
+
+static void word_cases(struct mapper *mapper, const struct site *site, uint32_t file_name)
+{
+    const bool is_there = file_of(mapper, site->anchor) == file_name;
+    const struct text_file *file = source_text_file(&mapper->text, site->anchor);
+    const struct case_label *labels =
+        is_there ? switches_find(&mapper->switches, file->name, LLVMGetDebugLocLine(site->anchor),
+                                 site->count)
+                 : NULL;
+    for (uint32_t i = 0; i < site->count; i++)
+        ARRAY_PUSH(mapper->wordings, labels ? word_case(mapper, file, &labels[i],
+                                                        !i || labels[i - 1].line != labels[i].line)
+                                            : (struct map_wording){0});
+}
+
 static void describe_site(struct mapper *mapper, const struct site *site, uint32_t function,
                           struct flow *flow)
 {
@@ -274,6 +304,10 @@ static void describe_site(struct mapper *mapper, const struct site *site, uint32
         }
         ARRAY_PUSH(mapper->decisions, decision);
     }
+    if (LLVMIsASwitchInst(site->anchor))
+        word_cases(mapper, site, decision.file);
+    else
+        ARRAY_PUSH(mapper->wordings, (struct map_wording){.flags = wording_flags(site)});
 }
 
 static void describe_function(struct mapper *mapper, LLVMValueRef function)
@@ -326,6 +360,7 @@ static void serialise(const struct mapper *mapper, uint32_t source, uint64_t has
     APPEND_ARRAY(map, mapper->places);
     APPEND_ARRAY(map, mapper->symbols);
     APPEND_ARRAY(map, mapper->links);
+    APPEND_ARRAY(map, mapper->wordings);
     APPEND_ARRAY(map, mapper->strings);
     while (map->count % 8)
         ARRAY_PUSH(*map, 0);
@@ -333,25 +368,26 @@ static void serialise(const struct mapper *mapper, uint32_t source, uint64_t has
     memcpy(map->items, &header, sizeof header);
 }
 
-void mapper_run(LLVMModuleRef module, const value_array *functions, uint64_t hash,
-                const string_array *files, struct sites *sites, byte_array *map)
+void mapper_run(LLVMModuleRef module, const value_array *functions,
+                const struct provenance *provenance, struct sites *sites, byte_array *map)
 {
     struct mapper mapper = {.sites = sites};
     size_t length;
     const char *name = LLVMGetSourceFileName(module, &length);
     const uint32_t source = intern(&mapper, name, length);
+    switches_read(&mapper.switches, provenance->preprocessed);
     ARRAY_EACH(function, *functions)
         if (!library_has(*function))
             describe_function(&mapper, *function);
     EACH_FUNCTION(function, module)
         if (is_address_taken(function))
             symbol_of(&mapper, function);
-    source_text_add_others(&mapper.text, files);
+    source_text_add_others(&mapper.text, provenance->files);
     ARRAY_EACH(file, mapper.text.files)
         describe_file(&mapper, file);
     mapper.dictionary.first = (uint32_t)mapper.strings.count;
     mapper.dictionary.count = dictionary_append(module, &mapper.strings);
-    serialise(&mapper, source, hash, map);
+    serialise(&mapper, source, provenance->hash, map);
 
     ARRAY_FREE(mapper.decisions);
     ARRAY_FREE(mapper.files);
@@ -359,6 +395,8 @@ void mapper_run(LLVMModuleRef module, const value_array *functions, uint64_t has
     ARRAY_FREE(mapper.found);
     ARRAY_FREE(mapper.symbols);
     ARRAY_FREE(mapper.links);
+    ARRAY_FREE(mapper.wordings);
+    switches_free(&mapper.switches);
     ARRAY_FREE(mapper.strings);
     map_free(&mapper.symbol_indices);
     map_free(&mapper.string_offsets);

@@ -155,7 +155,9 @@ static void instrument(LLVMModuleRef module, LLVMModuleRef twin, struct module_s
     byte_array map = {0};
     if (settings.is_cxx)
         library_mark(&functions);
-    mapper_run(module, &functions, settings.identity, &settings.files, &sites, &map);
+    mapper_run(module, &functions,
+               &(struct provenance){settings.identity, &settings.text, &settings.files}, &sites,
+               &map);
     bodies_array all = twin ? bodies_duplicate(module, twin, &functions) : (bodies_array){0};
     ARRAY_EACH(bodies, all)
         sites_copy(&fast_sites, bodies->fast, &sites, bodies->traced);

@@ -1,8 +1,7 @@
 /* Instruments one translation unit. */
 #pragma once
 
-#include "base/error.h"
-#include "base/memory.h"
+#include "base/file.h"
 
 #include <stdint.h>
 
@@ -10,7 +9,8 @@
 #define SKIP_ANNOTATION "pathsmith_skip"
 
 struct module_settings {
-    uint64_t identity;  /* These two are for its branch map. */
+    uint64_t identity;  /* These three are for its branch map. */
+    byte_array text;    /* Preprocessed; empty if the source cannot be read twice. */
     string_array files; /* The real paths of its source and its headers. */
     bool is_cxx;
     bool has_fast_bodies;

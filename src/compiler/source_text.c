@@ -94,14 +94,18 @@ void source_text_add_others(struct source_text *text, const string_array *paths)
     free(located);
 }
 
+const char *source_text_line(const struct text_file *file, uint32_t line)
+{
+    return line - 1 < file->lines.count ? (char *)file->bytes.items + file->lines.items[line - 1]
+                                        : "";
+}
+
 const char *source_text_at(struct source_text *text, LLVMValueRef instruction,
                            const char **line_start)
 {
     const struct text_file *file = source_text_file(text, instruction);
-    const uint32_t line = LLVMGetDebugLocLine(instruction);
     const uint32_t column = LLVMGetDebugLocColumn(instruction);
-    const char *start =
-        line - 1 < file->lines.count ? (char *)file->bytes.items + file->lines.items[line - 1] : "";
+    const char *start = source_text_line(file, LLVMGetDebugLocLine(instruction));
     const bool is_inside = column && strnlen(start, column) == column;
     start = is_inside ? start : "";
     if (line_start)

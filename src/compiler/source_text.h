@@ -23,6 +23,8 @@ const struct text_file *source_text_file(struct source_text *text, LLVMValueRef 
 /* Adds those of the real `paths` that gave no code, such as a header of macros. They are named from
  * the first file's folder, so a build that hides its place goes on doing so. */
 void source_text_add_others(struct source_text *text, const string_array *paths);
+/* The text from the start of a line on, or "". */
+const char *source_text_line(const struct text_file *file, uint32_t line);
 /* The text from where an instruction stands, or "". `line_start` may be NULL. */
 const char *source_text_at(struct source_text *text, LLVMValueRef instruction,
                            const char **line_start);

@@ -40,7 +40,8 @@ static uint64_t hash_dictionary(const struct module *module)
  * lack the headers that give no code. */
 static bool has_files_of(const struct module *module, const struct module *other)
 {
-    if (module->header->version < other->header->version)
+    if (module->header->version == OLDEST_MAP_VERSION &&
+        other->header->version > OLDEST_MAP_VERSION)
         return true;
     for (uint32_t i = 0; i < other->header->file_count; i++) {
         bool is_found = other->files[i].hash == 0;

@@ -10,7 +10,10 @@ static bool split(struct module *module, const uint8_t *bytes, size_t size)
     const uint64_t places = files + header->file_count * sizeof(struct map_file);
     const uint64_t symbols = places + header->place_count * sizeof(struct map_place);
     const uint64_t links = symbols + header->symbol_count * sizeof(struct map_symbol);
-    const uint64_t strings = links + header->link_count * sizeof(uint32_t);
+    const uint64_t wordings = links + header->link_count * sizeof(uint32_t);
+    const bool is_worded = header->version >= WORDED_MAP_VERSION;
+    const uint64_t strings =
+        wordings + (is_worded ? header->decision_count * sizeof(struct map_wording) : 0);
     const uint64_t end = strings + header->strings_size;
     if (header->size > size || header->size % 8 || end > header->size)
         return false;
@@ -21,6 +24,7 @@ static bool split(struct module *module, const uint8_t *bytes, size_t size)
         .places = (const struct map_place *)(bytes + places),
         .symbols = (const struct map_symbol *)(bytes + symbols),
         .links = (const uint32_t *)(bytes + links),
+        .wordings = is_worded ? (const struct map_wording *)(bytes + wordings) : NULL,
         .strings = (const char *)(bytes + strings),
     };
     return header->source < header->strings_size && bytes[end - 1] == '\0';
@@ -74,7 +78,8 @@ static bool check_case_position(const struct module *module, uint32_t index)
 static bool check_decision(struct module *module, uint32_t index)
 {
     const struct map_decision *decision = &module->decisions[index];
-    return decision->function < module->header->symbol_count &&
+    return (!module->wordings || module->wordings[index].label < module->header->strings_size) &&
+           decision->function < module->header->symbol_count &&
            module->symbols[decision->function].flags & SYMBOL_DEFINED &&
            decision->file < module->header->strings_size && check_case_position(module, index) &&
            check_range(module, decision->next[0]) && check_range(module, decision->next[1]) &&

@@ -14,6 +14,7 @@ struct module {
     const struct map_place *places;
     const struct map_symbol *symbols;
     const uint32_t *links;
+    const struct map_wording *wordings; /* NULL in an old map. */
     const char *strings;
     uint64_t link_uses; /* The total length of its ranges, which may overlap. */
 };

@@ -84,6 +84,15 @@ static struct place_span span_of(const struct map_builder *builder, struct map_r
     return (struct place_span){builder->places + range.first, range.count};
 }
 
+static struct wording wording_of(const struct module *module, uint32_t index)
+{
+    const struct map_wording from =
+        module->wordings ? module->wordings[index] : (struct map_wording){0};
+    return (struct wording){from.flags,
+                            from.label_line ? from.label_line : module->decisions[index].line,
+                            from.label_line ? module->strings + from.label : NULL};
+}
+
 static void add_unit(struct map_builder *builder)
 {
     struct source_map *sources = builder->sources;
@@ -104,6 +113,7 @@ static void add_unit(struct map_builder *builder)
         sources->stretches[branch + 1] = span_of(builder, decision->stretches[1]);
         sources->origins[branch / 2] = span_of(builder, decision->origins);
         sources->decision_files[branch / 2] = file_named(builder, decision->file);
+        sources->wordings[branch / 2] = wording_of(module, i);
     }
     builder->places += header->place_count;
 }
@@ -132,6 +142,7 @@ void source_map_init(struct source_map *sources, const struct program *program)
         .stretches = memory_new(program->branch_count, sizeof *sources->stretches),
         .origins = memory_new(program->decisions.count, sizeof *sources->origins),
         .decision_files = memory_new(program->decisions.count, sizeof *sources->decision_files),
+        .wordings = memory_new(program->decisions.count, sizeof *sources->wordings),
     };
     struct map_builder builder = {
         .sources = sources, .program = program, .places = sources->places};
@@ -157,6 +168,7 @@ void source_map_free(struct source_map *sources)
     free(sources->stretches);
     free(sources->origins);
     free(sources->decision_files);
+    free(sources->wordings);
 }
 
 /* 0 if `name` cannot mean the file. A path that is gone is known by how it ends. */

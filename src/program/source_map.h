@@ -22,6 +22,13 @@ struct place_span {
     size_t count;
 };
 
+/* As in the branch map. */
+struct wording {
+    uint32_t flags;
+    uint32_t line;     /* That of its label, or else its own. */
+    const char *label; /* NULL if it has none, or that is not known. */
+};
+
 /* The spans are those of the branch map. */
 struct source_map {
     ARRAY(struct source_file) files;   /* No two have the same path. */
@@ -31,7 +38,14 @@ struct source_map {
     struct place_span *stretches; /* For each branch. */
     struct place_span *origins;   /* For each decision. */
     uint32_t *decision_files;
+    struct wording *wordings;
 };
+
+/* The branch of a decision on which its condition, as the source has it, is true. */
+static inline uint32_t source_map_true_branch(const struct source_map *sources, uint32_t decision)
+{
+    return 2 * decision + (sources->wordings[decision].flags & WORDING_NEGATED);
+}
 
 /* The program must outlive the source map. */
 void source_map_init(struct source_map *sources, const struct program *program);

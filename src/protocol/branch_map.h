@@ -4,15 +4,16 @@
  * it is false. A switch is a run of decisions, one test for each label. Each module numbers its own
  * from 0; a program numbers them through, module after module, in the order of their maps.
  *
- * A map is a header, then the decisions, the files, the places, the symbols, the links and the
- * strings, padded to a multiple of 8 bytes. A program's maps are stored end to end. */
+ * A map is a header, then the decisions, the files, the places, the symbols, the links, the
+ * wordings and the strings, padded to a multiple of 8 bytes. A program's maps are stored end to
+ * end. */
 #pragma once
 
 #include <stdint.h>
 
-/* Output folders hold maps, so old ones must stay readable. Version 2 differs only in `hash`, which
- * was that of the bitcode. */
-enum { MAP_MAGIC = 0x70616d50, MAP_VERSION = 3, OLDEST_MAP_VERSION = 2 };
+/* Output folders hold maps, so old ones must stay readable. Version 3 has no wordings. In
+ * version 2, `hash` was also that of the bitcode. */
+enum { MAP_MAGIC = 0x70616d50, MAP_VERSION = 4, WORDED_MAP_VERSION = 4, OLDEST_MAP_VERSION = 2 };
 
 /* The first twelve features of a branch, in the paper's order. X(name, true when) */
 #define STATIC_FEATURES(X)                                                              \
@@ -84,6 +85,20 @@ struct map_decision {
         calls; /* Calls whose results the condition uses: these settle external_call. */
     struct map_range stretches[2];
     struct map_range origins; /* The places of calls that the condition's value may come from. */
+};
+
+enum wording_flag {
+    WORDING_NEGATED = 1, /* The source has a `!`, so its true outcome is the second branch. */
+    /* The condition tests the result of a call, and one of its branches means that this failed. */
+    WORDING_FIRST_FAILS = 2,
+    WORDING_SECOND_FAILS = 4,
+    WORDING_OF_IO = 8, /* That call is no allocation. */
+};
+
+/* How the source puts a decision. Only reports read these. */
+struct map_wording {
+    uint32_t flags;
+    uint32_t label_line, label; /* Of a case test, where and how that is spelled; or line 0. */
 };
 
 enum symbol_flag { SYMBOL_DEFINED = 1, SYMBOL_LOCAL = 2, SYMBOL_ADDRESS_TAKEN = 4 };

@@ -68,6 +68,7 @@ struct notice {
     char site[123]; /* Mostly "FUNCTION at FILE:LINE". */
     uint8_t kind;
     uint32_t count;
+    uint32_t step; /* How many branches the run had taken when it first came there. */
 };
 
 static inline const char *notice_kind_key(enum notice_kind kind)

@@ -1,14 +1,12 @@
-/* A line that is missed has no reason of its own. It has that of its blocker: the nearest uncovered
- * branch on the way to it whose decision has been reached. */
+/* A line that is missed has no reason of its own. It has that of its blocker. */
 #include "report/changed_lines.h"
 
 #include "base/bitset.h"
 #include "base/path.h"
+#include "report/blockers.h"
 #include "report/listing.h"
 #include "report/reasons.h"
 #include "store/overview.h"
-
-enum { NO_BLOCKER = INT32_MAX, POINTER_BLOCKS = NO_BLOCKER - 1 };
 
 struct account {
     struct report_model *report;
@@ -28,54 +26,19 @@ static bool is_covered(const struct account *account, uint32_t branch)
 
 static enum line_state state_of(const struct account *account, struct source_line place)
 {
-    ARRAY_EACH(line, account->listing.files[place.file].lines)
-        if (line->number == place.line)
-            return line->state;
-    return LINE_UNKNOWN;
-}
-
-/* Blockers */
-
-/* A call through a pointer may seem to lead anywhere, so direct ones are tried first. */
-static uint32_t find_blocker(const struct account *account, struct cfg_walk *walk,
-                             uint32_t *distances, const index_array *goal)
-{
-    for (uint32_t pass = 0; pass < 2; pass++) {
-        walk->is_direct = pass == 0;
-        cfg_distances(walk, goal, distances);
-        ARRAY_EACH(branch, walk->branches) { /* The nearest come first. */
-            if (is_covered(account, *branch) && !walk->is_direct)
-                return POINTER_BLOCKS;
-            if (!is_covered(account, *branch) && is_covered(account, branch_opposite(*branch)))
-                return *branch;
-        }
-    }
-    return NO_BLOCKER;
-}
-
-static bool is_same_goal(const index_array *a, const index_array *b)
-{
-    return a->count == b->count &&
-           (!a->count || !memcmp(a->items, b->items, a->count * sizeof *a->items));
+    return listing_state(&account->listing, place.file, place.line);
 }
 
 static void find_blockers(struct account *account)
 {
-    const struct program *program = &account->report->program;
-    uint32_t *distances = memory_new(program->branch_count, sizeof *distances);
-    struct cfg_walk walk;
-    cfg_walk_init(&walk, &program->cfg);
-    for (size_t i = 0; i < account->goals.count; i++) {
-        const index_array *goal = &account->goals.items[i];
-        const uint32_t blocker =
-            state_of(account, account->change->lines.items[i].place) == LINE_RUN ? NO_BLOCKER
-            : i && is_same_goal(goal, goal - 1) && account->blockers.items[i - 1] != NO_BLOCKER
-                ? account->blockers.items[i - 1]
-                : find_blocker(account, &walk, distances, goal);
-        ARRAY_PUSH(account->blockers, blocker);
-    }
-    cfg_walk_free(&walk);
-    free(distances);
+    struct blockers blockers;
+    blockers_find(&blockers, account->report);
+    for (size_t i = 0; i < account->goals.count; i++)
+        ARRAY_PUSH(account->blockers,
+                   state_of(account, account->change->lines.items[i].place) == LINE_RUN
+                       ? NO_BLOCKER
+                       : blockers_nearest(&blockers, &account->goals.items[i]));
+    blockers_free(&blockers);
 }
 
 static void find_reasons(struct account *account, double seconds)
@@ -84,7 +47,7 @@ static void find_reasons(struct account *account, double seconds)
     uint64_t *wanted = memory_new(words, sizeof *wanted);
     bool wants_any = false;
     ARRAY_EACH(branch, account->blockers)
-        wants_any |= *branch < POINTER_BLOCKS && bitset_add(wanted, *branch);
+        wants_any |= *branch < BEHIND_POINTER && bitset_add(wanted, *branch);
     ARRAY_EACH(branch, account->branches)
         wants_any |= !is_covered(account, *branch) && bitset_add(wanted, *branch);
     if (wants_any)
@@ -131,7 +94,7 @@ static json_t *missed_json(const struct account *account, size_t index)
     const uint32_t blocker = account->blockers.items[index];
     if (state_of(account, account->change->lines.items[index].place) == LINE_UNKNOWN)
         return unblocked_json("untold", "no branch tells whether it has run");
-    if (blocker == POINTER_BLOCKS)
+    if (blocker == BEHIND_POINTER)
         return unblocked_json("pointer", "behind a call through a pointer, which went elsewhere");
     if (blocker == NO_BLOCKER)
         return unblocked_json("uncalled", "no code that has run leads to it");

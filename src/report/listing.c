@@ -227,6 +227,21 @@ void listing_free(struct listing *listing)
     free(listing->entered);
 }
 
+static int by_number(const void *number, const void *line)
+{
+    return order(*(const uint32_t *)number, ((const struct line *)line)->number);
+}
+
+enum line_state listing_state(const struct listing *listing, uint32_t file, uint32_t number)
+{
+    const struct listed_file *listed = &listing->files[file];
+    const struct line *line =
+        listed->lines.count
+            ? bsearch(&number, listed->lines.items, listed->lines.count, sizeof *line, by_number)
+            : NULL;
+    return line ? line->state : LINE_UNKNOWN;
+}
+
 /* The hash tells the right file, so it is safe to look where the tree may have moved to. */
 const char *listing_read(const struct listed_file *listed, const char *here, byte_array *text)
 {

@@ -39,5 +39,8 @@ struct listing {
 void listing_init(struct listing *listing, const struct report_model *report);
 void listing_free(struct listing *listing);
 
+/* LINE_UNKNOWN if it has no code. */
+enum line_state listing_state(const struct listing *listing, uint32_t file, uint32_t number);
+
 /* Reads a file's text. Gives NULL, or why it cannot: the end of a sentence about the file. */
 const char *listing_read(const struct listed_file *listed, const char *here, byte_array *text);

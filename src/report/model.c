@@ -8,6 +8,8 @@
 #include "store/overview.h"
 #include "store/relocation.h"
 
+#include <inttypes.h>
+
 static bool load_program(struct report_model *report, struct error *err)
 {
     byte_array maps = {0};
@@ -223,6 +225,28 @@ bool report_model_join(struct report_model *report, struct report_model *partner
 bool kept_input_is_within(const struct kept_input *kept, const char *part)
 {
     return !*part || path_is_within(kept->name, part);
+}
+
+/* The map does not tell a label's type. Most labels that look like a negative int are one. */
+char *report_model_label(const struct report_model *report, uint32_t decision)
+{
+    const uint64_t value = report->program.decisions.items[decision].label;
+    const char *label = report->sources.wordings[decision].label;
+    if (!report->program.decisions.items[decision].case_position)
+        return NULL;
+    return label && *label
+               ? memory_format("%s", label)
+               : memory_format("%" PRId64, value >> 16 == 0xffff ? (int32_t)value : (int64_t)value);
+}
+
+char *report_model_outcome(const struct report_model *report, uint32_t branch)
+{
+    const bool is_true = branch == source_map_true_branch(&report->sources, branch / 2);
+    char *label = report_model_label(report, branch / 2);
+    char *outcome = label ? memory_format("%scase %s", is_true ? "" : "not ", label)
+                          : memory_format("%s", is_true ? "true" : "false");
+    free(label);
+    return outcome;
 }
 
 const char *report_model_program_name(const struct report_model *report)

@@ -18,6 +18,9 @@ struct report_request {
     const struct command *command; /* The recorded one. */
     const struct command *other;   /* One for another build, meant for `here`; or NULL. */
     bool (*is_interrupted)(void);
+    /* For a command that goes on from the campaign: its options that set the program up, and what
+     * followed `--`. Each ends with NULL. */
+    const char *const *setup, *const *program;
 };
 
 /* An input that the campaign kept. */
@@ -66,6 +69,11 @@ static inline bool kept_input_is_fault(const struct kept_input *kept)
 bool kept_input_is_within(const struct kept_input *kept, const char *part);
 
 #define REPORT_LACKS(report, ...) ARRAY_PUSH((report)->gaps, memory_format(__VA_ARGS__))
+
+/* "true", "false", "case LABEL" or "not case LABEL", as the source has it. The caller frees it. */
+char *report_model_outcome(const struct report_model *report, uint32_t branch);
+/* NULL unless the decision is a case test. The caller frees it. */
+char *report_model_label(const struct report_model *report, uint32_t decision);
 
 /* The program's name without its folder. */
 const char *report_model_program_name(const struct report_model *report);

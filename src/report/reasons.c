@@ -21,6 +21,7 @@ struct effort {
     uint32_t queries, unknowns, runs;
     uint32_t kept, queries_on_path; /* Of the latest path that asked. */
     bool is_symbolic;               /* On some path. */
+    bool lacked_time;
 };
 
 struct analysis {
@@ -32,6 +33,7 @@ struct analysis {
     struct effort *efforts;
     uint32_t kept; /* The one whose path this is: */
     struct path path;
+    uint32_t *last_steps; /* For the first decision of each site that it passes. */
     patch model;
     struct input model_input;
     struct trace model_trace;
@@ -50,11 +52,19 @@ static bool is_wanted(const struct analysis *analysis, uint32_t branch)
            (!analysis->wanted || bitset_has(analysis->wanted, branch));
 }
 
+/* A test is a better example than an input that fails. */
 static void conclude(struct analysis *analysis, uint32_t branch, enum reason reason, uint32_t loss)
 {
+    const struct kept_input *inputs = analysis->report->inputs.items;
     struct explanation *explanation = &analysis->reasons->explanations[branch];
-    if (reason > explanation->reason)
-        *explanation = (struct explanation){reason, analysis->kept, loss};
+    const bool has_test = explanation->kept != NO_INPUT && inputs[explanation->kept].is_test;
+    if (inputs[analysis->kept].is_test ? !has_test || reason > explanation->reason
+                                       : explanation->kept == NO_INPUT)
+        explanation->kept = analysis->kept;
+    if (reason > explanation->reason) {
+        explanation->reason = reason;
+        explanation->loss = loss;
+    }
 }
 
 /* Symbolic conditions */
@@ -80,10 +90,12 @@ static bool may_ask(struct analysis *analysis, uint32_t branch)
     if (effort->kept != analysis->kept)
         effort->queries_on_path = 0;
     effort->kept = analysis->kept;
-    return analysis->solver_seconds > 0 && effort->queries < MOST_QUERIES &&
-           effort->queries_on_path < MOST_QUERIES_ON_A_PATH && effort->unknowns < MOST_UNKNOWNS &&
-           effort->runs < MOST_RUNS &&
-           analysis->reasons->explanations[branch].reason != REASON_within_reach;
+    const bool is_due = effort->queries < MOST_QUERIES &&
+                        effort->queries_on_path < MOST_QUERIES_ON_A_PATH &&
+                        effort->unknowns < MOST_UNKNOWNS && effort->runs < MOST_RUNS &&
+                        analysis->reasons->explanations[branch].reason != REASON_within_reach;
+    effort->lacked_time |= is_due && analysis->solver_seconds <= 0;
+    return is_due && !effort->lacked_time;
 }
 
 /* A relaxed query may leave the path, so only its success means anything. */
@@ -154,17 +166,41 @@ static uint32_t intern_loss(struct reasons *reasons, const char *site)
     return index;
 }
 
+static uint32_t *last_step_at(const struct analysis *analysis, uint32_t branch)
+{
+    return &analysis->last_steps[program_first_test(&analysis->report->program, branch) / 2];
+}
+
+static void note_last_steps(struct analysis *analysis)
+{
+    const struct trace *trace = &analysis->path.trace;
+    for (uint32_t step = 0; step < trace->path.count; step++)
+        if (trace->path.items[step] < analysis->report->program.branch_count)
+            *last_step_at(analysis, trace->path.items[step]) = step;
+}
+
+/* Only what came before the condition can be its cause. */
 static void examine_passed(struct analysis *analysis, uint32_t branch)
 {
     const struct source_map *sources = &analysis->report->sources;
     const struct trace *trace = &analysis->path.trace;
     const struct place_span origins = sources->origins[branch / 2];
-    if (!trace->truncated)
-        conclude(analysis, branch, REASON_concrete, 0);
+    const uint32_t step = trace->truncated ? UINT32_MAX : *last_step_at(analysis, branch);
+    const bool follows_input = trace->conditions.count && trace->conditions.items->position <= step;
+    if (sources->wordings[branch / 2].flags &
+        (branch % 2 ? WORDING_SECOND_FAILS : WORDING_FIRST_FAILS)) {
+        conclude(analysis, branch, REASON_fallible, 0);
+        return;
+    }
+    conclude(analysis, branch,
+             trace->truncated ? REASON_unexamined
+             : follows_input  ? REASON_indirect
+                              : REASON_concrete,
+             0);
     for (size_t i = 0; i < origins.count; i++)
         ARRAY_EACH(loss, trace->losses)
             if (analysis->reasons->explanations[branch].reason < REASON_lost &&
-                is_site_of(loss->site, &origins.items[i], sources))
+                loss->step <= step && is_site_of(loss->site, &origins.items[i], sources))
                 conclude(analysis, branch, REASON_lost, intern_loss(analysis->reasons, loss->site));
 }
 
@@ -178,10 +214,12 @@ static bool examine(struct analysis *analysis)
         !rerun_input(&analysis->rerun, &kept->input, &analysis->path.trace, analysis->err))
         return false;
     path_build(&analysis->path, &report->program, &kept->request->command->layout);
+    note_last_steps(analysis);
     ARRAY_EACH(branch, analysis->rerun.taken) {
         if (is_uncovered(report, *branch))
             conclude(analysis, *branch, REASON_within_reach, 0);
-        else if (report->witnesses[*branch] == NO_INPUT)
+        else if (report->witnesses[*branch] == NO_INPUT ||
+                 (kept->is_test && !report->inputs.items[report->witnesses[*branch]].is_test))
             report->witnesses[*branch] = analysis->kept;
         if (is_uncovered(report, branch_opposite(*branch)))
             examine_passed(analysis, branch_opposite(*branch));
@@ -220,13 +258,15 @@ static bool examine_all(struct analysis *analysis, double seconds)
         ok = examine(analysis);
     }
     ARRAY_FREE(order);
-    if (ok && (left > 0 || analysis->solver_seconds <= 0))
-        REPORT_LACKS(analysis->report, "time ran out before every path was tried, so some "
-                                       "reasons are missing or provisional; give more with -t");
     for (uint32_t branch = 0; branch < analysis->report->program.branch_count; branch++) {
         struct explanation *explanation = &analysis->reasons->explanations[branch];
-        if (analysis->efforts[branch].is_symbolic && explanation->reason == REASON_concrete)
+        const struct effort *effort = &analysis->efforts[branch];
+        if (effort->is_symbolic && explanation->reason < REASON_lost)
             explanation->reason = REASON_unexamined;
+        explanation->is_provisional =
+            ok && is_wanted(analysis, branch) && (left > 0 || effort->lacked_time) &&
+            explanation->reason != REASON_unreached && explanation->reason != REASON_within_reach;
+        analysis->reasons->provisional_count += explanation->is_provisional;
     }
     return ok;
 }
@@ -239,12 +279,14 @@ static bool inquire(struct reasons *reasons, struct report_model *report, const 
         return false;
     analysis.solver = solver_create();
     analysis.efforts = memory_new(report->program.branch_count, sizeof *analysis.efforts);
+    analysis.last_steps = memory_new(report->program.decisions.count, sizeof *analysis.last_steps);
     const bool ok = examine_all(&analysis, seconds);
     trace_free(&analysis.model_trace);
     ARRAY_FREE(analysis.model);
     ARRAY_FREE(analysis.model_input);
     path_free(&analysis.path);
     free(analysis.efforts);
+    free(analysis.last_steps);
     solver_destroy(analysis.solver);
     rerun_close(&analysis.rerun);
     return ok;

@@ -9,7 +9,12 @@
     X(unexamined, "not examined",                                                                  \
       "The condition was reached, but could not be traced when the report was made.")              \
     X(concrete, "does not depend on input",                                                        \
-      "On the paths tried, no input flowed into the condition, or earlier branches had fixed it.") \
+      "The condition comes before any branch that input decides, and no input flows into it.")     \
+    X(indirect, "decided earlier",                                                                 \
+      "No input flows into the condition. Its value was settled by the way that earlier branches " \
+      "went, for which input may matter, or by the arguments.")                                    \
+    X(fallible, "needs a call to fail",                                                            \
+      "The branch handles the failure of an allocation, or of input or output.")                   \
     X(lost, "lost in a call",                                                                      \
       "The condition comes from a call that was given input and that has no model.")               \
     X(unsatisfiable, "unsatisfiable",                                                              \
@@ -34,14 +39,15 @@ extern const struct reason_info reason_infos[REASON_COUNT];
 
 struct explanation {
     enum reason reason;
-    uint32_t kept; /* One that comes to the condition, or NO_INPUT. */
-    uint32_t loss; /* For REASON_lost: an index into the losses. */
+    uint32_t kept;       /* One that comes to the condition, or NO_INPUT. */
+    uint32_t loss;       /* For REASON_lost: an index into the losses. */
+    bool is_provisional; /* Time ran out, and a path that was not tried may say otherwise. */
 };
 
 struct reasons {
     struct explanation *explanations; /* For each branch; only those of uncovered ones count. */
     string_array losses;              /* Sites, as in struct loss. */
-    size_t counts[REASON_COUNT];
+    size_t counts[REASON_COUNT], provisional_count;
 };
 
 /* Reruns the kept inputs for about `seconds` at most. What cannot be done goes into the report

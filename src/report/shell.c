@@ -1,5 +1,7 @@
 #include "report/shell.h"
 
+#include "report/memstream.h"
+
 #include <ctype.h>
 #include <string.h>
 
@@ -18,6 +20,17 @@ void shell_put_word(FILE *out, const char *word)
         else
             fputc(*word, out);
     fputc('\'', out);
+}
+
+char *shell_join(const char *const *words)
+{
+    struct memstream buffer;
+    memstream_open(&buffer);
+    for (const char *const *word = words; *word; word++) {
+        fputs(word > words ? " " : "", buffer.out);
+        shell_put_word(buffer.out, *word);
+    }
+    return memstream_take(&buffer);
 }
 
 void shell_show_word(FILE *out, const char *word)

@@ -30,6 +30,7 @@ static void describe(struct notice *notice, enum notice_kind kind, const char *p
     *to = 0;
     notice->kind = (uint8_t)kind;
     notice->count = 1;
+    notice->step = (uint32_t)MIN(runtime.channel->tally.steps, UINT32_MAX);
 }
 
 /* A place is known by its address, but the name of a variable may lie in a buffer. */

@@ -8,6 +8,7 @@
 #define STORE_MENDED "mended"
 #define STORE_DIFFERENCES "differences"
 #define STORE_CHANGED_LINES "changed-lines.json"
+#define STORE_UNIT "unit.json"
 #define STORE_EXPECTED "expected"
 #define STORE_HEURISTIC "heuristic.json"
 #define STORE_COMPARISON "comparison.csv"

@@ -225,6 +225,16 @@ static void add_given_up(struct store *store, json_t *overview)
     json_decref(tests);
 }
 
+static void add_unit(struct store *store, json_t *overview)
+{
+    char *path = store_path(store, STORE_UNIT);
+    json_t *stored = json_load_file(path, 0, NULL);
+    if (json_object_get(stored, "unit"))
+        json_object_set(overview, "unit", json_object_get(stored, "unit"));
+    json_decref(stored);
+    free(path);
+}
+
 json_t *overview_json(struct store *store)
 {
     struct database *db = &store->db;
@@ -248,6 +258,7 @@ json_t *overview_json(struct store *store)
         json_object_set_new(overview, notice_kind_key(kind),
                             rows_json(db, NOTICES, VALUES(TEXT(notice_kind_key(kind)))));
     add_given_up(store, overview);
+    add_unit(store, overview);
     add_change(store, overview);
     /* Either may hide what a path does. */
     if (json_number_at(overview, "unconfirmed") > 0 || json_flag_at(overview, "varies"))

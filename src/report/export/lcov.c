@@ -137,8 +137,9 @@ static void put_branches(FILE *out, const struct section *section)
     uint32_t previous_line = 0, block = 0;
     ARRAY_EACH(decision, section->listed->decisions) {
         const uint32_t line = report->program.decisions.items[*decision].line;
-        const bool taken[] = {bitset_has(report->covered, 2 * *decision),
-                              bitset_has(report->covered, 2 * *decision + 1)};
+        const uint32_t first = source_map_true_branch(&report->sources, *decision);
+        const bool taken[] = {bitset_has(report->covered, first),
+                              bitset_has(report->covered, branch_opposite(first))};
         block = line == previous_line ? block + 1 : 0;
         previous_line = line;
         for (uint32_t side = 0; line && line <= section->last_line && side < 2; side++) {

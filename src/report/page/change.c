@@ -2,6 +2,7 @@
 
 #include "report/markup.h"
 #include "report/page/inputs.h"
+#include "report/page/links.h"
 
 static void put_side(FILE *out, const char *name, const json_t *sides)
 {
@@ -68,7 +69,8 @@ static void put_lines(const struct page *page, const json_t *lines)
         out, "<p>Covered: %.0f of %.0f changed lines, and %.0f of their %.0f branches.</p>\n",
         json_number_at(lines, "covered"), json_number_at(lines, "total"),
         json_number_at(lines, "branches_covered"), json_number_at(lines, "branches_total"));
-    fputs("<div class='card scroll changed' tabindex=0><table>\n<tr><th>Line<th>State<th>Why, or "
+    fputs("<div class='card scroll changed' tabindex=0><table "
+          "class=prose>\n<tr><th>Line<th>State<th>Why, or "
           "by what\n",
           out);
     put_rows(page, json_object_get(lines, "missed"), "missed");

@@ -1,5 +1,6 @@
 #include "report/page/learning.h"
 
+#include "report/conclusions.h"
 #include "report/markup.h"
 #include "report/page/chart.h"
 #include "store/heuristic_file.h"
@@ -28,35 +29,71 @@ static void put_box(const struct chart *chart, size_t number, const json_t *roun
     fputs("</g>\n", chart->out);
 }
 
-static void put_rounds(FILE *out, const json_t *history)
+/* Rounds `first` up to `end`. */
+static void put_rounds(FILE *out, const json_t *history, size_t first, size_t end)
 {
-    const size_t count = json_array_size(history);
+    char *title = memory_format("Branches that samples covered in %s executions",
+                                count_at(json_array_get(history, first), "executions").text);
     struct chart chart = {out,
-                          "Branches covered by a round's samples",
+                          title,
                           "round",
-                          .x_min = 0.4,
-                          .x_max = (double)count + 0.6,
+                          .x_min = (double)first + 0.4,
+                          .x_max = (double)end + 0.6,
                           .y_min = INFINITY,
                           .has_whole_x = true};
-    bool budgets_differ = false;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = first; i < end; i++) {
         const json_t *round = json_array_get(history, i);
         const json_t *samples = json_object_get(round, "distribution");
         const double checked = json_number_at(round, "best_mean");
         chart.y_min = fmin(fmin(chart.y_min, json_number_at(samples, "min")),
                            checked > 0 ? checked : INFINITY);
         chart.y_max = fmax(fmax(chart.y_max, json_number_at(samples, "max")), checked);
-        budgets_differ |= json_number_at(round, "executions") !=
-                          json_number_at(json_array_get(history, 0), "executions");
     }
     chart_begin(&chart);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = first; i < end; i++)
         put_box(&chart, i + 1, json_array_get(history, i));
     chart_end(&chart);
-    fprintf(out,
-            "<figcaption>Least, quartiles and most. A dot is the best mean of a check.%s"
-            "</figcaption></figure>\n",
-            budgets_differ ? " Rounds differ in their budgets, which is part of any trend." : "");
+    fputs("<figcaption>Least, quartiles and most. A dot is the best mean of a "
+          "check.</figcaption></figure>\n",
+          out);
+    free(title);
+}
+
+/* Only rounds of one budget can be compared, so each budget has its own plot. */
+static void put_history(FILE *out, const json_t *history)
+{
+    for (size_t first = 0, end = 1; first < json_array_size(history); end++) {
+        if (json_number_at(json_array_get(history, end), "executions") ==
+                json_number_at(json_array_get(history, first), "executions") &&
+            end < json_array_size(history))
+            continue;
+        put_rounds(out, history, first, end);
+        first = end;
+    }
+}
+
+static void put_gain(FILE *out, const json_t *gain)
+{
+    if (!json_is_object(gain)) {
+        fputs("<p class=conclusion>Whether learning helped is not known, since this campaign made "
+              "no trials "
+              "of plain <code>run</code> to set beside it. <code>pathsmith compare "
+              "--heuristic</code> can tell.</p>\n",
+              out);
+        return;
+    }
+    const double plain = json_number_at(gain, "plain_mean"),
+                 learned = json_number_at(gain, "learned_mean"),
+                 percent = 100 / fmax(fmax(plain, learned), 1);
+    char *conclusion = conclusion_of_gain(gain);
+    markup_printf(out,
+                  "<p class=conclusion>%s</p>\n<div class='card rows gain'><table>\n<tr><th>On "
+                  "unseen seeds<th>Branches, in the mean\n"
+                  "<tr><td>Plain run<td>%.1f<span class=meter><i style='width:%.0f%%'></i></span>\n"
+                  "<tr><td>With what was learned<td>%.1f<span class=meter><i "
+                  "style='width:%.0f%%'></i></span>\n</table></div>\n",
+                  conclusion, plain, percent * plain, learned, percent * learned);
+    free(conclusion);
 }
 
 static int strongest_first(const void *a, const void *b, void *weights)
@@ -102,21 +139,34 @@ static json_t *used_weights(struct database *db)
     return weights;
 }
 
-void section_learning(const struct page *page)
+static json_t *load_heuristic(const struct page *page)
 {
     char *path = store_path(&page->report->store, STORE_HEURISTIC);
     json_t *file = json_load_file(path, 0, NULL);
-    json_t *weights = file ? json_incref(json_object_get(file, "weights"))
-                           : used_weights(&page->report->store.db);
-    const json_t *history = json_object_get(json_object_get(file, "learned"), "history");
-    if (weights) {
+    free(path);
+    return file;
+}
+
+void section_learning(const struct page *page)
+{
+    json_t *file = load_heuristic(page);
+    const json_t *learned = json_object_get(file, "learned");
+    if (json_array_size(json_object_get(learned, "history"))) {
+        put_gain(page->out, json_object_get(learned, "gain"));
         fputs("<div class=pair>\n", page->out);
-        if (json_array_size(history))
-            put_rounds(page->out, history);
-        put_features(page->out, weights);
+        put_history(page->out, json_object_get(learned, "history"));
         fputs("</div>\n", page->out);
     }
+    json_decref(file);
+}
+
+void section_heuristic(const struct page *page)
+{
+    json_t *file = load_heuristic(page);
+    json_t *weights = file ? json_incref(json_object_get(file, "weights"))
+                           : used_weights(&page->report->store.db);
+    if (weights)
+        put_features(page->out, weights);
     json_decref(weights);
     json_decref(file);
-    free(path);
 }

@@ -4,3 +4,4 @@
 #include "report/page/section.h"
 
 void section_learning(const struct page *page);
+void section_heuristic(const struct page *page);

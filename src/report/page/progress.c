@@ -1,8 +1,11 @@
 #include "report/page/progress.h"
 
+#include "report/conclusions.h"
 #include "report/markup.h"
+#include "report/memstream.h"
 #include "report/page/chart.h"
 #include "search/trial.h"
+#include "store/overview.h"
 #include "store/text.h"
 
 #include <assert.h>
@@ -145,6 +148,22 @@ static void put_chart(const struct page *page, bool by_strategy, bool over_time)
     ARRAY_FREE(all);
 }
 
+static void put_stages(FILE *out, const json_t *overview)
+{
+    json_t *stages = json_object_get(overview, "stages");
+    const double seconds = fmax(json_number_at(overview, "cpu_seconds"), 1e-9);
+    fputs("<div class='card rows stages'><table>\n<tr><th>Stage<th>Runs<th>CPU<th>New branches\n",
+          out);
+    for (void *it = json_object_iter(stages); it; it = json_object_iter_next(stages, it)) {
+        const json_t *stage = json_object_iter_value(it);
+        markup_printf(out, "<tr><td>%s<td>%s<td>%.0f%%<td>%s\n", json_object_iter_key(it),
+                      label_count(overview_all_executions(stage)).text,
+                      fmin(100 * json_number_at(stage, "cpu_seconds") / seconds, 100),
+                      count_at(stage, "gains").text);
+    }
+    fputs("</table></div>\n", out);
+}
+
 void section_progress(const struct page *page)
 {
     const bool by_strategy = is_comparison(page);
@@ -152,10 +171,12 @@ void section_progress(const struct page *page)
     put_chart(page, by_strategy, false);
     put_chart(page, by_strategy, true);
     fputs("</div>\n", page->out);
+    put_stages(page->out, page->report->overview);
 }
 
-/* The table has the leading columns of the CSV file. */
-static void put_row(FILE *out, char *row, size_t columns)
+/* The table has the leading columns of the CSV file. Those after its format go into `strategies`.
+ */
+static void put_row(FILE *out, char *row, size_t columns, json_t *strategies)
 {
     const char *name = strsep(&row, ",");
     markup_printf(out, "<tr><td><span class='key series-%u'>%s</span>", colour_of(name), name);
@@ -164,23 +185,43 @@ static void put_row(FILE *out, char *row, size_t columns)
         markup_printf(out, "<td>%s", cell && *cell ? cell : "–");
     }
     fputc('\n', out);
+    json_t *coverage = json_array();
+    for (strsep(&row, ","); row;)
+        json_array_append_new(coverage, json_integer(strtol(strsep(&row, ","), NULL, 10)));
+    json_object_set_new(strategies, name, json_pack("{so}", "coverage", coverage));
 }
 
-static void put_table(FILE *out, struct text *csv)
+static void put_table(FILE *out, char *csv, json_t *strategies)
 {
     static const char *const headings[] = {"Strategy", "Trials",    "Mean",  "Min", "Max",
                                            "Stddev",   "Exclusive", "Union", "p",   "Effect"};
     fputs("<div class='card scroll' tabindex=0><table>\n<tr>", out);
     for (size_t i = 0; i < LENGTH(headings); i++)
         fprintf(out, "<th>%s", headings[i]);
-    text_next_word(csv);
-    while (text_next_word(csv))
-        put_row(out, csv->word, LENGTH(headings));
+    for (strsep(&csv, "\n"); csv;) {
+        char *row = strsep(&csv, "\n");
+        if (*row)
+            put_row(out, row, LENGTH(headings), strategies);
+    }
     fputs(
         "</table></div>\n<p>Branches covered by a trial. <i>Exclusive</i> ones were covered by no "
         "other strategy. <i>p</i> is Wilcoxon's signed-rank test against learned, and an "
         "<i>effect</i> of 1 means that learned won every unequal pair.</p>\n",
         out);
+}
+
+static void put_comparison(FILE *out, char *csv)
+{
+    struct memstream buffer;
+    json_t *strategies = json_object();
+    put_table(memstream_open(&buffer), csv, strategies);
+    char *table = memstream_take(&buffer), *conclusion = conclusion_of_comparison(strategies);
+    if (conclusion)
+        markup_printf(out, "<p class=conclusion>%s</p>\n", conclusion);
+    fputs(table, out);
+    free(conclusion);
+    free(table);
+    json_decref(strategies);
 }
 
 void section_comparison(const struct page *page)
@@ -191,7 +232,7 @@ void section_comparison(const struct page *page)
     struct error ignored;
     if (file_read(path, &bytes, &ignored) &&
         text_open(&csv, path, bytes.items, bytes.count, &ignored))
-        put_table(page->out, &csv);
+        put_comparison(page->out, csv.characters);
     else if (is_comparison(page))
         REPORT_LACKS(page->report, "the comparison has no table yet; let it end, or --resume it");
     text_close(&csv);

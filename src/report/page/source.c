@@ -3,8 +3,7 @@
 #include "base/bitset.h"
 #include "report/legible.h"
 #include "report/markup.h"
-
-#include <inttypes.h>
+#include "report/page/links.h"
 
 static json_t *legible_json(const void *bytes, size_t size)
 {
@@ -19,15 +18,12 @@ static json_t *name_json(const char *name)
     return legible_json(name, strlen(name));
 }
 
-/* The map does not tell a label's type. Most labels that look like a negative int are one. */
-static json_t *label_json(const struct decision *decision)
+static json_t *label_json(const struct report_model *report, uint32_t decision)
 {
-    const uint64_t label = decision->label;
-    if (!decision->case_position)
-        return json_null();
-    if (label > ' ' && label < 0x7f)
-        return json_sprintf("%d '%c'", (int)label, (int)label);
-    return json_sprintf("%" PRId64, label >> 16 == 0xffff ? (int32_t)label : (int64_t)label);
+    char *label = report_model_label(report, decision);
+    json_t *json = label ? name_json(label) : json_null();
+    free(label);
+    return json;
 }
 
 /* The first line that runs after a branch, other than its own; 0 if there is none in its file. */
@@ -35,12 +31,25 @@ static uint32_t line_after(const struct report_model *report, uint32_t branch)
 {
     const struct place_span stretch = report->sources.stretches[branch];
     for (const struct place *place = stretch.items; place < stretch.items + stretch.count; place++)
-        if (place->line != program_decision(&report->program, branch)->line)
+        if (place->line != report->sources.wordings[branch / 2].line)
             return place->file == report->sources.decision_files[branch / 2] ? place->line : 0;
     return 0;
 }
 
-/* [reason, kept input, line after, loss], where the reason of a covered branch is -1. */
+/* The site of a loss; or a blocker, which is -1 for a pointer; or null. */
+static json_t *cause_json(const struct page *page, uint32_t branch)
+{
+    const struct explanation *explanation = &page->reasons.explanations[branch];
+    const uint32_t blocker = page->blockers.of[branch];
+    if (explanation->reason == REASON_lost)
+        return name_json(page->reasons.losses.items[explanation->loss]);
+    return blocker == branch || blocker == NO_BLOCKER
+               ? json_null()
+               : json_integer(blocker == BEHIND_POINTER ? -1 : (json_int_t)blocker);
+}
+
+/* [reason, kept input, line after, cause, is provisional], where the reason of a covered branch is
+ * -1. What is null or false at the end is left out. */
 static json_t *branch_json(const struct page *page, uint32_t branch)
 {
     const struct explanation *explanation = &page->reasons.explanations[branch];
@@ -49,21 +58,47 @@ static json_t *branch_json(const struct page *page, uint32_t branch)
     json_t *json =
         json_pack("[iio]", is_covered ? -1 : (int)explanation->reason,
                   kept == NO_INPUT ? -1 : (int)kept, json_count(line_after(page->report, branch)));
-    if (!is_covered && explanation->reason == REASON_lost)
-        json_array_append_new(json, name_json(page->reasons.losses.items[explanation->loss]));
+    json_t *cause = is_covered ? json_null() : cause_json(page, branch);
+    if (!json_is_null(cause) || explanation->is_provisional)
+        json_array_append_new(json, cause);
+    if (explanation->is_provisional)
+        json_array_append_new(json, json_true());
     return json;
 }
 
-/* [line, column, function, label, true branch, false branch] */
+/* [line, column, function, label, the true branch's number, that branch, the false one]. A case
+ * test stands at its label, with no column. */
 static json_t *decisions_json(const struct page *page, const struct listed_file *listed)
 {
     json_t *list = json_array();
     ARRAY_EACH(index, listed->decisions) {
         const struct decision *decision = &page->report->program.decisions.items[*index];
-        json_array_append_new(
-            list, json_pack("[IIIooo]", (json_int_t)decision->line, (json_int_t)decision->column,
-                            (json_int_t)decision->function, label_json(decision),
-                            branch_json(page, 2 * *index), branch_json(page, 2 * *index + 1)));
+        const struct wording *wording = &page->report->sources.wordings[*index];
+        const uint32_t first = source_map_true_branch(&page->report->sources, *index);
+        json_array_append_new(list, json_pack("[IIIoIoo]", (json_int_t)wording->line,
+                                              (json_int_t)(wording->label ? 0 : decision->column),
+                                              (json_int_t)decision->function,
+                                              label_json(page->report, *index), (json_int_t)first,
+                                              branch_json(page, first),
+                                              branch_json(page, branch_opposite(first))));
+    }
+    return list;
+}
+
+/* [file, line, address, heading] of each finding. */
+static json_t *faults_json(const struct page *page)
+{
+    json_t *list = json_array();
+    ARRAY_EACH(kept, page->report->inputs) {
+        uint32_t file, line;
+        if (!report_model_locate(page->report, json_text_at(kept->finding, "location"), &file,
+                                 &line))
+            continue;
+        char *address = section_address(page, kept);
+        json_array_append_new(list, json_pack("[ooos?]", json_count(file), json_count(line),
+                                              name_json(address),
+                                              json_text_at(kept->finding, "heading")));
+        free(address);
     }
     return list;
 }
@@ -121,61 +156,34 @@ static void put_data(const struct page *page)
     for (const struct reason_info *info = reason_infos; info < reason_infos + REASON_COUNT; info++)
         json_array_append_new(reasons, json_pack("{ss ss ss}", "name", info->name, "label",
                                                  info->label, "meaning", info->meaning));
-    json_t *data = json_pack("{so so so}", "reasons", reasons, "functions", functions, "files",
-                             files_json(page));
+    json_t *data = json_pack("{so so so so}", "reasons", reasons, "functions", functions, "faults",
+                             faults_json(page), "files", files_json(page));
     fputs("<script id=data type=application/json>", page->out);
     json_dump_callback(data, put_script_safely, page->out, JSON_COMPACT);
     fputs("</script>\n", page->out);
     json_decref(data);
 }
 
-static void put_share(FILE *out, struct share share)
-{
-    markup_printf(out, "<td>%s / %s", label_count(share.covered).text,
-                  label_count(share.total).text);
-    if (share.total)
-        markup_printf(out, " <span class=meter><i style='width:%.0f%%'></i></span>",
-                      share_percent(share));
-    else
-        fputs(" <span class='meter empty'></span>", out);
-}
-
-static int by_name(const void *a, const void *b)
-{
-    return strcmp((*(const struct listed_file *const *)a)->name,
-                  (*(const struct listed_file *const *)b)->name);
-}
-
-static void put_files(FILE *out, const struct listing *listing)
-{
-    const struct listed_file **sorted = memory_new(listing->count, sizeof *sorted);
-    for (size_t i = 0; i < listing->count; i++)
-        sorted[i] = &listing->files[i];
-    qsort(sorted, listing->count, sizeof *sorted, by_name);
-    fputs("<div class='card scroll files'><table>\n<tr><th>File<th>Branches<th>Lines\n", out);
-    for (size_t i = 0; i < listing->count; i++) {
-        if (!sorted[i]->lines.count && !sorted[i]->decisions.count)
-            continue;
-        markup_printf(out, "<tr><td><a href='#file-%zu'>%s</a>",
-                      (size_t)(sorted[i] - listing->files), sorted[i]->name);
-        put_share(out, sorted[i]->branch_share);
-        put_share(out, sorted[i]->line_share);
-        fputc('\n', out);
-    }
-    fputs("</table></div>\n", out);
-    free(sorted);
-}
+static const char legend[] =
+    "<ul class='legend marks' aria-label=Legend><li class=run>ran<li class=missed>did not run"
+    "<li class=unknown>may have run<li class=fault>a finding<li><span class=pill><button "
+    "class=covered disabled>T</button></span> covered"
+    "<li><span class=pill><button class=unreached disabled>F</button></span> never reached"
+    "<li><span class=pill><button class=indirect disabled>F: why</button></span> reached, but not "
+    "taken"
+    "<li><span class=pill><button class=covered disabled>≠</button></span> not this case</ul>";
 
 void section_source(const struct page *page)
 {
-    put_files(page->out, &page->listing);
     fputs("<noscript><p class=gap>The text of the source needs scripts.</p></noscript>\n"
           "<div id=viewer class=card hidden><div class=toolbar><h3 id=file-name tabindex=-1></h3>"
           "<select id=wanted aria-label='The uncovered branches to go through'></select>"
           "<button id=previous aria-keyshortcuts=p>Previous <kbd>p</kbd></button>"
-          "<button id=next aria-keyshortcuts=n>Next <kbd>n</kbd></button></div>"
-          "<div id=code></div></div>\n"
-          "<dialog id=detail aria-label=Branch><form method=dialog><button>Close</button></form>"
+          "<button id=next aria-keyshortcuts=n>Next <kbd>n</kbd></button></div>",
+          page->out);
+    fputs(legend, page->out);
+    fputs("<div id=code class=marks></div></div>\n"
+          "<dialog id=detail aria-label=Details><form method=dialog><button>Close</button></form>"
           "<div></div></dialog>\n",
           page->out);
     put_data(page);

@@ -52,6 +52,8 @@ static inline void map_builder_finish(struct map_builder *builder, byte_array *m
     map_builder_append(&body, builder->symbols.items,
                        builder->symbols.count * sizeof(struct map_symbol));
     map_builder_append(&body, builder->links.items, builder->links.count * sizeof(uint32_t));
+    for (size_t i = 0; i < builder->decisions.count; i++)
+        map_builder_append(&body, &(struct map_wording){0}, sizeof(struct map_wording));
     map_builder_append(&body, builder->strings.items, builder->strings.count);
     while (body.count % 8)
         ARRAY_PUSH(body, 0);

@@ -17,9 +17,10 @@ const LONGEST_COLOURED_LINE = 1000;
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
 const listed = [...document.querySelectorAll(".files a")].map((a) => Number(a.hash.split("-")[1]));
+data.files.forEach((file) => file.decisions.sort(([a], [b]) => a - b)); // Cases go to their labels.
 
 // The file on display. It has a button for each branch of a block that has been dressed.
-const view = {index: -1, file: null, text: [], states: null, blocks: [], buttons: [], current: -1};
+const view = {index: -1, file: null, text: [], states: null, blocks: [], buttons: []};
 const watcher = new IntersectionObserver(
     (entries) => entries.forEach((entry) => entry.isIntersecting && dress(entry.target)),
     {rootMargin: "2000px"});
@@ -32,11 +33,25 @@ function element(tag, className, ...children) {
     return node;
 }
 
-// Branch b of a file is a side of its decision b / 2.
+// Branch b of a file is a side of its decision b / 2. Its id is its number in the whole program.
 function branchOf(file, number) {
-    const [line, column, owner, label, ...sides] = file.decisions[number >> 1];
-    const [reason, input, lineAfter, loss] = sides[number % 2];
-    return {line, column, owner, label, isTrue: number % 2 === 0, reason, input, lineAfter, loss};
+    const [line, column, owner, label, trueId, ...sides] = file.decisions[number >> 1];
+    const [reason, input, lineAfter, cause = null, isProvisional] = sides[number % 2];
+    return {id: trueId ^ number % 2, line, column, owner, label, isTrue: number % 2 === 0, reason, input,
+            lineAfter, cause, isProvisional};
+}
+
+// The index of a branch's file and its number there, or nothing.
+function placeOf(id) {
+    for (const [index, {decisions}] of data.files.entries()) {
+        const at = decisions.findIndex((decision) => decision[4] >> 1 === id >> 1);
+        if (at >= 0)
+            return {index, number: 2 * at + (decisions[at][4] ^ id)};
+    }
+}
+
+function link(address, ...children) {
+    return Object.assign(element("a", "", ...children), {href: `#${address}`});
 }
 
 function sideName(branch) {
@@ -48,7 +63,9 @@ function sideName(branch) {
 function verdict(branch) {
     if (branch.reason === COVERED)
         return "covered";
-    return branch.loss ? `lost in ${branch.loss.split(" at ")[0]}` : data.reasons[branch.reason].label;
+    const {name, label} = data.reasons[branch.reason];
+    return (name === "lost" ? `lost in ${branch.cause.split(" at ")[0]}` : label) +
+        (branch.isProvisional ? " (provisional)" : "");
 }
 
 function kind(branch) {
@@ -106,7 +123,13 @@ function dress(block) {
                             ...pieces.map(([tag, text]) => (tag ? element(tag, "", text) : text)));
         row.setAttribute("data-line", number);
         for (; decisions[decision]?.[0] === number; decision++)
-            row.append(element("span", "", makeButton(2 * decision), makeButton(2 * decision + 1)));
+            row.append(element("span", "pill", makeButton(2 * decision), makeButton(2 * decision + 1)));
+        for (const [file, line, address, heading] of data.faults) {
+            if (file === view.index && line === number) {
+                row.classList.add("fault");
+                row.append(link(address, `${address}: ${heading}`));
+            }
+        }
         block.append(row);
     }
 }
@@ -149,7 +172,7 @@ function showFile(index) {
     const text = file.text?.replace(/^\ufeff/, "").trimEnd().split(/\r\n|\r|\n/) ?? [];
     for (const [state, numbers] of Object.entries(file.lines))
         numbers.forEach((number) => states.set(number, state));
-    Object.assign(view, {index, file, text, states, buttons: [], current: -1});
+    Object.assign(view, {index, file, text, states, buttons: []});
     view.blocks = makeBlocks();
     watcher.takeRecords();
     watcher.disconnect();
@@ -159,130 +182,4 @@ function showFile(index) {
     if (file.trouble)
         byId("code").prepend(element("p", "gap", `This file ${file.trouble}.`));
     byId("viewer").hidden = false;
-}
-
-// Going from branch to branch
-
-function isWanted(branch) {
-    const wanted = byId("wanted").value;
-    return wanted ? kind(branch) === wanted : !["covered", "unreached"].includes(kind(branch));
-}
-
-// Moves the focus to a row, or to a button in it.
-function bringIntoView(row, node = row) {
-    document.querySelector("#code .here")?.classList.remove("here");
-    row.classList.add("here");
-    row.tabIndex = -1;
-    node.focus({preventScroll: true});
-    node.scrollIntoView({block: "center"});
-}
-
-// Goes to the next wanted branch in `direction`, through all files and round again.
-function step(direction) {
-    let place = listed.indexOf(view.index), number = view.current + direction;
-    for (let visited = 0; visited <= listed.length; visited++) {
-        const file = data.files[listed[place]];
-        for (; number >= 0 && number < 2 * file.decisions.length; number += direction) {
-            if (!isWanted(branchOf(file, number)))
-                continue;
-            showFile(listed[place]);
-            view.current = number;
-            bringIntoView(rowOf(branchOf(file, number).line), view.buttons[number]);
-            return;
-        }
-        place = (place + direction + listed.length) % listed.length;
-        number = direction > 0 ? 0 : 2 * data.files[listed[place]].decisions.length - 1;
-    }
-}
-
-// Understands #file-INDEX, #file-INDEX-LINE and #why-REASON.
-function follow(hash) {
-    const [, what, first, second] = /^#(file|why)-(\w+)(?:-(\d+))?$/.exec(hash) ?? [];
-    if (what === "why") {
-        byId("wanted").value = first;
-        step(1);
-    } else if (what === "file" && data.files[first]) {
-        showFile(Number(first));
-        const row = rowOf(Number(second));
-        if (row) {
-            bringIntoView(row);
-        } else {
-            byId("file-name").focus({preventScroll: true});
-            byId("viewer").scrollIntoView();
-        }
-    }
-}
-
-// One branch in detail
-
-// The line, with the word or operator at the decision's column marked. Columns count bytes.
-function excerpt(branch) {
-    const text = textOf(branch.line);
-    const bytes = new TextEncoder().encode(text).slice(0, Math.max(branch.column - 1, 0));
-    const at = new TextDecoder().decode(bytes).length;
-    const [token] = /^(\w+|[=!<>&|]+|.?)/.exec(text.slice(at));
-    return element("pre", "wrap", text.slice(0, at).trimStart(), element("mark", "", token),
-                   text.slice(at + token.length));
-}
-
-function showBranch(number) {
-    const branch = branchOf(view.file, number);
-    const parts = [
-        element("h3", "", element("span", `tag ${kind(branch)}`, verdict(branch)),
-                ` ${sideName(branch)}`),
-        element("p", "", `${view.file.name}:${branch.line} in ${data.functions[branch.owner]}`),
-    ];
-    if (textOf(branch.line))
-        parts.push(excerpt(branch));
-    if (textOf(branch.lineAfter))
-        parts.push(element("h4", "", `Leads to line ${branch.lineAfter}`),
-                   element("pre", "wrap", textOf(branch.lineAfter).trim()));
-    if (branch.reason !== COVERED)
-        parts.push(element("p", "", data.reasons[branch.reason].meaning));
-    if (branch.loss)
-        parts.push(element("p", "", "The call: ", element("code", "", branch.loss)));
-    if (branch.input !== NO_INPUT) {
-        const input = byId(`input-${branch.input}`).content.cloneNode(true);
-        input.firstChild.prepend(branch.reason === COVERED ? "Taken by " : "Passed by ");
-        parts.push(input);
-    } else if (branch.reason === COVERED) {
-        parts.push(element("p", "", "The input that takes it is not known. It may be a finding."));
-    }
-    view.current = number;
-    byId("detail").lastChild.replaceChildren(...parts);
-    byId("detail").showModal();
-}
-
-function listen() {
-    byId("next").onclick = () => step(1);
-    byId("previous").onclick = () => step(-1);
-    byId("code").onclick = ({target}) => {
-        if (target.matches("button"))
-            showBranch(Number(target.value));
-    };
-    byId("detail").onclick = ({target, currentTarget}) => {
-        if (target === currentTarget)
-            currentTarget.close();
-    };
-    addEventListener("hashchange", () => follow(location.hash));
-    addEventListener("click", ({target}) => {
-        if (target.hash && target.hash === location.hash) // That is no change, and so no event.
-            follow(target.hash);
-    });
-    addEventListener("keydown", (event) => {
-        const direction = {n: 1, p: -1}[event.key];
-        const isBusy = byId("detail").open || event.target.matches("select");
-        if (direction && !isBusy && !event.ctrlKey && !event.metaKey && !event.altKey)
-            step(direction);
-    });
-}
-
-if (listed.length) {
-    const present = data.reasons.filter(({name}) => document.querySelector(`.reasons .${name}`));
-    byId("wanted").append(new Option("reached, but uncovered", ""),
-                          ...present.reverse().map(({name, label}) => new Option(label, name)));
-    const runLines = (index) => data.files[index].lines.run.length;
-    showFile(listed.reduce((best, index) => (runLines(index) > runLines(best) ? index : best)));
-    listen();
-    follow(location.hash);
 }

@@ -1,0 +1,30 @@
+/* The labels of each switch, which debug information lacks. They are read from the preprocessed
+ * text, where those that a macro makes are there, and those that an #if leaves out are not. */
+#pragma once
+
+#include "base/file.h"
+#include "base/map.h"
+
+struct case_label {
+    const char *text; /* In the preprocessed text. */
+    uint32_t length;
+    uint32_t line; /* 0 if it is in another file than its switch. */
+};
+
+typedef ARRAY(struct case_label) label_array;
+
+struct switches {
+    label_array labels;
+    struct map firsts; /* A switch's place and count -> its first label, from 1; 0 if ambiguous. */
+};
+
+/* `text` must outlive them. */
+void switches_read(struct switches *switches, const byte_array *text);
+void switches_free(struct switches *switches);
+
+/* The labels of the switch that has so many at that place, or NULL. */
+const struct case_label *switches_find(struct switches *switches, const char *file, uint32_t line,
+                                       uint32_t count);
+
+/* The length of a label that starts at `text`, up to its colon. */
+uint32_t switches_label_length(const char *text);
