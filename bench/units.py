@@ -155,7 +155,8 @@ def is_sound(library: Library) -> bool:
 
 
 def count_caught(library: Library, lines: dict[str, set[int]], count: int) -> int:
-    """Of so many changes that compile, drawn evenly from the places in covered code."""
+    """Of so many changes that compile, drawn evenly from the places in covered code. The
+    others are listed in the file `survivors`."""
     chance = random.Random(1)
     texts = {file: (library.tree / file).read_text(errors="replace") for file in lines}
     sites = [site for file in lines for site in edits.sites(file, texts[file], lines[file],
@@ -164,8 +165,9 @@ def count_caught(library: Library, lines: dict[str, set[int]], count: int) -> in
     compiler = ["gcc", *SANITIZERS]
     objects = dict(zip(library.sources, library.objects("gcc", compiler)))
     common.call([*compiler, *library.recipe.flags, "-c", library.tests], library.tree)
-    caught = 0
-    while count:
+    survivors: list[str] = []
+    left = count
+    while left:
         site = sites.pop()
         edited = library.tree / Path(site.file).with_name("edited.mutant")
         edited.write_text(site.apply(texts[site.file], chance.choice(site.replacements)))
@@ -174,9 +176,11 @@ def count_caught(library: Library, lines: dict[str, set[int]], count: int) -> in
                                     *(path for file, path in objects.items() if file != site.file)])
         except subprocess.CalledProcessError:
             continue
-        caught += not library.passes()
-        count -= 1
-    return caught
+        if library.passes():
+            survivors.append(f"{site.file}:{site.line}\n")
+        left -= 1
+    (library.tree / "survivors").write_text("".join(sorted(survivors)))
+    return count - len(survivors)
 
 
 def describe(report: dict[str, Any]) -> str:

@@ -101,6 +101,14 @@ static bool shares_object(const struct script *script)
     return false;
 }
 
+static size_t count_destructions(const struct script *script)
+{
+    size_t count = 0;
+    ARRAY_EACH(call, script->calls)
+        count += call->function->purpose == PURPOSE_destroys;
+    return count;
+}
+
 /* The library only passes on what goes with a callback. */
 static bool is_given_unknown(const struct api_function *function)
 {
@@ -244,7 +252,8 @@ static const char *misuse_of_memory(struct verdict *verdict, const char *report)
          *allocator = caller_in(report, "allocated by thread");
     const bool is_ours = allocator && !*allocator && strstr(report, "unit_arguments_make");
     const char *misuse = NULL;
-    if (freer && user && strcmp(freer, user) != 0 && shares_object(&verdict->script))
+    if (freer && user && (strcmp(freer, user) != 0 || count_destructions(&verdict->script) > 1) &&
+        shares_object(&verdict->script))
         misuse = "an object was used after an earlier call had freed a part that it shares";
     else if (!freer && is_ours &&
              (find_unmeasured(verdict) || has_padded_array(&verdict->script, size_in(report))))
@@ -274,7 +283,9 @@ static const char *misuse_of(struct verdict *verdict, const struct api *api, con
         strcmp(culprit, script_last(script)->function->name) == 0 &&
         (verdict->huge = find_huge_number(script)))
         return "a number is so extreme that the function's own arithmetic overflows";
-    if ((meets_limit || strstr(detail, "stack overflow") || strstr(report, "stack-overflow")) &&
+    const bool leaks_circle = strstr(report, "Indirect leak") && !strstr(report, "Direct leak");
+    if ((meets_limit || leaks_circle || strstr(detail, "stack overflow") ||
+         strstr(report, "stack-overflow")) &&
         relates_objects(script))
         return "objects may have been linked in a circle";
     const char *misuse = misuse_of_memory(verdict, report);
