@@ -18,10 +18,11 @@ struct unit_object {
     uint32_t reaches; /* Others. */
     int32_t parent;   /* The object that it was taken from or given to, or UNIT_NONE. */
     bool is_alive, is_const;
-    bool is_ours;   /* The driver has allocated it. */
-    bool is_whole;  /* It is not a part of another object's block. */
-    bool was_blank; /* It was all zeros once it had been initialised. */
-    bool was_held;  /* Of two that lead to each other, such a one is the child. */
+    bool is_ours;    /* The driver has allocated it. */
+    bool is_whole;   /* It is not a part of another object's block. */
+    bool was_blank;  /* It was all zeros once it had been initialised. */
+    bool has_blocks; /* It is ours, and points into the heap. */
+    bool was_held;   /* Of two that lead to each other, such a one is the child. */
 };
 
 struct unit_objects {

@@ -43,6 +43,14 @@ static bool is_zeros(const uint8_t *bytes, size_t size)
     return !size;
 }
 
+static bool points_to_block(const void *start, size_t size)
+{
+    for (void *const *word = start; size >= sizeof *word; word++, size -= sizeof *word)
+        if (unit_block_at(*word))
+            return true;
+    return false;
+}
+
 /* Results */
 
 /* A plain block is the caller's only if this call has allocated it. */
@@ -72,8 +80,10 @@ static int32_t adopt_struct(struct run *run, const struct step *step, uint32_t i
     const int32_t number = is_blank && index && index < step->function->count
                                ? UNIT_NONE
                                : adopt(run, step, pointer, slot);
-    if (number != UNIT_NONE)
+    if (number != UNIT_NONE) {
         run->objects.items[number].was_blank = is_blank;
+        run->objects.items[number].has_blocks = points_to_block(pointer, slot->size);
+    }
     return number;
 }
 
@@ -139,8 +149,8 @@ static void check_argument(struct run *run, const struct step *step, uint32_t in
     }
 }
 
-/* A struct that a call on another object has wiped is destroyed. An object that has failed, or is
- * finished, is only read. */
+/* A struct that a call on another object has wiped, or has left without its blocks, is destroyed.
+ * An object that has failed, or is finished, is only read. */
 static void check_state(struct run *run, const struct step *step, uint32_t index)
 {
     struct unit_object *object = &run->objects.items[step->arguments.objects[index]];
@@ -148,7 +158,11 @@ static void check_state(struct run *run, const struct step *step, uint32_t index
     const struct unit_block *block = object->is_alive ? unit_block_at(object->pointer) : NULL;
     if (!block || step->function->fills)
         return;
-    if (index && object->is_ours && !object->was_blank && is_zeros(block->start, block->size))
+    const bool had_blocks = object->has_blocks;
+    object->has_blocks = object->is_ours && points_to_block(block->start, block->size);
+    if (index && object->is_ours &&
+        (had_blocks ? !object->has_blocks
+                    : !object->was_blank && is_zeros(block->start, block->size)))
         object->is_alive = false;
     const struct unit_slot *error = type->error == UNIT_NONE ? NULL : &type->members[type->error];
     object->is_const |=

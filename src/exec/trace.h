@@ -52,6 +52,7 @@ struct trace {
     /* The program's own branches in order, concrete ones too, up to the last condition. A switch is
      * one entry: the last test made. */
     ARRAY(uint32_t) path;
+    bool wants_whole_path; /* The caller's to set: it then goes on to the end of the run. */
     /* Each of the program's own branches that was taken, once, in rising order. Of a switch only
      * the last test is here: the false branches of the tests before it are implied. */
     ARRAY(uint32_t) covered;

@@ -109,7 +109,10 @@ static void take_conditions(const struct channel *channel, const struct channel_
     trace->truncated |= valid < trace->conditions.count;
     trace->conditions.count = valid;
 
-    const size_t length = valid && branch_count ? MIN(position + UINT64_C(1), steps) : 0;
+    const size_t length = !branch_count             ? 0
+                          : trace->wants_whole_path ? steps
+                          : valid                   ? MIN(position + UINT64_C(1), steps)
+                                                    : 0;
     ARRAY_RESIZE(trace->path, length);
     copy_steps(trace->path.items, channel->path, length, branch_count - 1);
 }

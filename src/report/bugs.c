@@ -85,14 +85,21 @@ static bool share(const json_t *a, const json_t *b, const char *key)
     return json_text_at(a, key) && json_equal(json_object_get(a, key), json_object_get(b, key));
 }
 
+/* From 1. A stack may start in a sanitizer, or in libc. */
+static const json_t *caller_of(const json_t *finding, size_t depth)
+{
+    const json_t *stack = json_object_get(finding, "stack");
+    size_t own = 0;
+    while (own < json_array_size(stack) && !share(json_array_get(stack, own), finding, "location"))
+        own++;
+    return json_array_get(stack, own + depth);
+}
+
 static bool share_callers(const json_t *a, const json_t *b)
 {
-    for (size_t i = 1; i <= COMPARED_CALLERS; i++) {
-        const json_t *x = json_array_get(json_object_get(a, "stack"), i),
-                     *y = json_array_get(json_object_get(b, "stack"), i);
-        if ((x || y) && !json_equal(x, y))
+    for (size_t i = 1; i <= COMPARED_CALLERS; i++)
+        if ((caller_of(a, i) || caller_of(b, i)) && !json_equal(caller_of(a, i), caller_of(b, i)))
             return false;
-    }
     return true;
 }
 

@@ -274,7 +274,8 @@ static bool examine_all(struct analysis *analysis, double seconds)
 static bool inquire(struct reasons *reasons, struct report_model *report, const uint64_t *wanted,
                     double seconds, struct error *err)
 {
-    struct analysis analysis = {reasons, report, wanted, .err = err};
+    struct analysis analysis = {reasons, report, wanted, .path.trace.wants_whole_path = true,
+                                .err = err};
     if (!rerun_open(&analysis.rerun, report, err))
         return false;
     analysis.solver = solver_create();

@@ -1,63 +1,74 @@
-"""The report: its reasons, its lines, what it does without the program, and the page itself."""
+"""The report: its reasons, its lines, what it does without the program, and its advice."""
 
-import json
-import os
 import re
-import shutil
-import urllib.parse
-from pathlib import Path
 
-from campaigns import CampaignCase
+from reports import ReportCase
 from support import PROGRAMS
-
-MARKUP = "</script><img src=x onerror='window.injected=1'><!--"
-HOSTILE = b"""\xef\xbb\xbf/* %s \xff\xfe \x1b[2J \xe2\x80\xae */\r
-#include <stdio.h>\r
-#include <stdlib.h>\r
-#include <string.h>\r
-int main(int argc, char **argv)\r
-{\r
-    char text[80] = "";\r
-    fread(text, 1, 64, stdin);\r
-    if (strcmp(text, "%s") == 0)\r
-        abort();\r
-    return argc > 9 ? 1 : 0;\r
-}\r
-""" % (MARKUP.encode(), MARKUP.encode())
 
 
 def marked_lines(source):
     return {number: found[1] for number, line in enumerate(source.read_text().split("\n"), 1)
-            if (found := re.search(r"/\* (\w+) \*/$", line))}
-
-
-class ReportCase(CampaignCase):
-    def run_once(self, program, text, *options):
-        self.report("run", "-n", 1, "--stdin", len(text), "-i", self.write("seed", text), *options,
-                    "--", program)
-
-    def page(self, out="pathsmith-out"):
-        return (self.dir / out / "report.html").read_text()
-
-    def data(self):
-        return json.loads(re.search(r"application/json>(.*?)</script>", self.page())[1])
+            if (found := re.search(r"\S +/\* (.+) \*/$", line))}
 
 
 class Contents(ReportCase):
     def test_each_uncovered_branch_has_its_reason(self):
-        source = PROGRAMS / "report/reasons.c"
-        opaque = self.compile("int opaque(const unsigned char *byte) { return *byte + 1; }", "-c",
-                              cc="gcc", name="opaque.o")
-        self.run_once(self.compile(source, opaque), "a" * 21)
+        source = self.run_with_every_reason()
         figures, data = self.report("report", "pathsmith-out"), self.data()
-        uncovered = [(line, side) for line, _, _, _, *sides in data["files"][0]["decisions"]
+        uncovered = [(line, side) for line, _, _, _, _, *sides in data["files"][0]["decisions"]
                      for side in sides if side[0] >= 0]
         self.assertEqual({line: data["reasons"][side[0]]["name"] for line, side in uncovered},
                          marked_lines(source))
-        self.assertEqual({side[3].split()[0] for _, side in uncovered if side[3:]}, {"opaque"})
+        self.assertEqual({cause.split()[0] for _, side in uncovered for cause in side[3:]
+                          if isinstance(cause, str)}, {"opaque"})
         self.assertEqual(sum(figures["uncovered"].values()),
                          figures["branches_total"] - figures["branches_covered"])
         self.assertEqual(figures["warnings"], [])
+
+    def test_outcomes_and_labels_are_as_the_source_has_them(self):
+        source = PROGRAMS / "report/wording.c"
+        self.run_once(self.compile(source), "a")
+        self.report("report", "pathsmith-out")
+        seen, in_lcov = {}, {}
+        for line, _, _, label, _, true, false in self.data()["files"][0]["decisions"]:
+            seen.setdefault(line, []).append(label or "T" * (true[0] < 0) + "F" * (false[0] < 0))
+        seen = {line: " ".join(words).strip() for line, words in seen.items()}
+        self.assertEqual(seen, marked_lines(source))
+        lcov = self.pathsmith("export", "pathsmith-out", "--format", "lcov", "-").stdout
+        for line, side in re.findall(r"BRDA:(\d+),\d+,(\d),1", lcov):
+            in_lcov.setdefault(int(line), []).append("TF"[int(side)])
+        tests = {line: words for line, words in seen.items() if words[0] in "TF"}
+        self.assertEqual({line: " ".join(in_lcov[line]) for line in tests}, tests)
+
+    def test_each_step_as_written_covers_what_its_blocker_hides(self):
+        def tests(name, count):
+            body = "".join(f"\nif (in[{i}] == 'k') puts(in);" for i in range(count))
+            return f"static void {name}(const char *in) {{ {body} }}"
+
+        self.run_once(self.compile(f"""
+            #include <stdio.h>
+            #include <stdlib.h>
+            {tests("verbose", 4)} {tests("recover", 3)} {tests("decode", 2)}
+            int main(int argc, char **argv) {{
+                char in[9] = "", *a, *b;
+                if (argc > 1)
+                    verbose(in);
+                if (!(a = malloc(1)))
+                    recover(in);
+                if ((b = calloc(1, 1)) == NULL)
+                    return 1;
+                if (fread(in, 1, 8, stdin) && in[7] == '!')
+                    decode(in);
+            }}"""), "a" * 8)
+        figures = self.report("report", "pathsmith-out")
+        blockers = figures["blockers"][:3]
+        self.assertEqual([(each["reason"], each["hidden"], each["alike"]) for each in blockers],
+                         [("concrete", 9, 0), ("fallible", 8, 1), ("within_reach", 5, 0)])
+        for blocker, name in zip(blockers, ["verbose", "recover", "decode"]):
+            _, verb, *words = blocker["command"]
+            out = self.report(verb, "-n", 60, "--seed", 1, *words)["out"]
+            self.assertIn(f"FNDA:1,{name}",
+                          self.pathsmith("export", out, "--format", "lcov", "-").stdout)
 
     def test_lines_follow_from_branches(self):
         source = PROGRAMS / "report/lines.c"
@@ -70,11 +81,17 @@ class Contents(ReportCase):
 
     def test_learning_and_comparing_have_their_plots(self):
         common = "-j", 1, "--seed", 1, "-n", 20, "--stdin", 4, "--", self.machine()
-        self.report("learn", "-o", "learned", "--rounds", 3, "--samples", 4, "--checks", 1, *common)
+        learned = self.report("learn", "-o", "learned", "--rounds", 3, "--samples", 4, "--checks",
+                              1, *common)
         versus = self.report("compare", "-o", "versus", "--trials", 2, "-s", "learned,dfs", *common)
         self.report("report", "learned")
         self.report("report", "versus")
         self.assertEqual(self.page("learned").count("<g class='box'>"), 3)
+        self.assertEqual(re.findall(r"in (\d+) executions</h3>", self.page("learned")),
+                         sorted({str(each["executions"]) for each in learned["history"]}, key=int))
+        self.assertRegex(self.page("learned"), r"conclusion>(Gain|No gain is shown) over plain")
+        self.assertIn(f"Plain run<td>{learned['gain']['plain_mean']:.1f}<", self.page("learned"))
+        self.assertIn("The trials are too few to name a winner", self.page("versus"))
         self.assertEqual(self.page("learned").count("<polyline"), 2)
         self.assertIn("The strongest features", self.page("learned"))
         self.assertEqual(self.page("versus").count("<polygon"), 4)
@@ -115,34 +132,3 @@ class Contents(ReportCase):
     def test_it_needs_a_campaign(self):
         self.assert_refused("report", "missing", naming=["missing", "output folder"])
         self.assert_refused("report", ".", naming=["holds no campaign"])
-
-
-class Browser(ReportCase):
-    def test_hostile_text_stays_text_on_a_phone(self):
-        chromium = shutil.which("chromium")
-        if not chromium:
-            self.skipTest("chromium is not installed")
-        name = "<img src=x onerror='window.injected=1'>&amp;" + "long" * 30
-        program = self.compile(self.write(name + ".c", HOSTILE), name=name)
-        self.report("run", "-n", 2, "--stdin", 64, "-i", self.write("crash", MARKUP), "-i",
-                    self.write("pass", "<marquee>"), "-o", "<marquee> out", "--", program, MARKUP)
-        figures = self.report("report", "<marquee> out")
-        probe = Path(__file__).with_name("probe.js").read_text()
-        page = self.write("probed.html", f"{self.page('<marquee> out')}<script>{probe}</script>")
-        dom = self.call(chromium, "--headless", "--disable-gpu", "--disable-quic", "--no-first-run",
-                        "--disable-background-networking", "--disable-component-update",
-                        "--disable-sync", *["--no-sandbox"][:os.geteuid() == 0],
-                        f"--user-data-dir={self.dir}/profile", "--window-size=390,800",
-                        "--dump-dom", page.as_uri()).stdout
-        seen = json.loads(urllib.parse.unquote(re.search("<title>(.*?)</title>", dom)[1]))
-        self.assertEqual(seen["injected"], 0)
-        self.assertLessEqual(seen["overflow"], 0)
-        self.assertEqual(seen["files"], [name + ".c"])
-        self.assertTrue(seen["source"].startswith(f"/* {MARKUP} ÿþ ␛[2J \ufffd */#include"))
-        self.assertEqual((seen["marks"], seen["covered"]), (4, figures["branches_covered"]))
-        for text in ("SIGABRT", f"main {name}.c:10", MARKUP, "3c 2f 73 63",
-                     "pathsmith replay '<marquee> out/findings/crash-001'"):
-            self.assertIn(text, seen["finding"])
-        self.assertIn("Taken by findings/crash-001", seen["detail"])
-        self.assertIn("Leads to line 10abort();", seen["detail"])
-        self.assertEqual(seen["next"], "true: does not depend on input")
