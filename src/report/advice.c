@@ -52,8 +52,8 @@ static json_t *step_json(const struct adviser *adviser, uint32_t branch)
     static const char *const steering[REASON_COUNT] = {
         [REASON_concrete] =
             "Set the program up in another way: by its harness, its environment or its files.",
-        [REASON_indirect] =
-            "Add a seed that uses this feature, with -i, or steer the search there.",
+        [REASON_indirect] = "Steer the search there, or add a seed that uses this feature. If an "
+                            "option or the environment sets it, add @args or --env.",
         [REASON_unsatisfiable] = "Allow a longer input, add a seed that comes by another path, or "
                                  "steer the search there.",
         [REASON_gave_up] =

@@ -15,6 +15,8 @@ function addCopyButton(command) {
     });
     button.ariaLive = "polite";
     button.onblur = () => (button.textContent = "Copy");
+    command.replaceChildren(
+        ...command.textContent.split(/( )/).map((word) => (word.trim() ? element("span", "", word) : word)));
     const frame = element("div", "copyable");
     command.replaceWith(frame);
     frame.append(command, button);
