@@ -258,7 +258,7 @@ static struct map_wording word_case(struct mapper *mapper, const struct text_fil
 {
     const char *text = source_text_line(file, label->line);
     text += strspn(text, " \t");
-    if (!is_first || strncmp(text, "case ", strlen("case ")) != 0)
+    if (!is_first || !label->length || strncmp(text, "case ", strlen("case ")) != 0)
         return (struct map_wording){0, label->line, intern(mapper, label->text, label->length)};
     text += strlen("case ");
     return (struct map_wording){0, label->line, intern(mapper, text, switches_label_length(text))};

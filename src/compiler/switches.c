@@ -96,6 +96,32 @@ static const char *take_directive(struct scanner *scanner, const char *at)
     return strchrnul(at, '\n');
 }
 
+/* A number, or a plain character. It moves `*at` past that and the blanks after it. */
+static long take_bound(char **at)
+{
+    const bool is_character = (*at)[0] == '\'' && (*at)[1] && (*at)[2] == '\'';
+    const long bound = is_character ? (*at)[1] : strtol(*at, at, 0);
+    *at += is_character ? strlen("'c'") : 0;
+    *at += strspn(*at, " \t");
+    return bound;
+}
+
+/* Each value of a range is a case with no name. clang tests a wide one outside the switch. */
+static void take_label(struct scanner *scanner, const char *text, uint32_t line)
+{
+    enum { WIDEST_RANGE = 64 };
+    char *at = (char *)text;
+    const long low = take_bound(&at);
+    if (strncmp(at, "...", strlen("...")) != 0) {
+        ARRAY_PUSH(scanner->pending, (struct case_label){text, switches_label_length(text), line});
+        return;
+    }
+    at += strspn(at, ". \t");
+    const unsigned long width = (unsigned long)take_bound(&at) - (unsigned long)low + 1;
+    for (unsigned long i = 0; i < width && width <= WIDEST_RANGE; i++)
+        ARRAY_PUSH(scanner->pending, (struct case_label){text, 0, line});
+}
+
 static bool is_word(const char *at, const char *end, const char *word)
 {
     return (size_t)(end - at) == strlen(word) && memcmp(at, word, strlen(word)) == 0;
@@ -114,10 +140,8 @@ static const char *take_token(struct scanner *scanner, const char *at)
         ARRAY_PUSH(scanner->open, (struct open_switch){scanner->file, scanner->line, scanner->depth,
                                                        scanner->pending.count});
     } else if (inner && is_word(at, end, "case")) {
-        const char *label = end + strspn(end, " \t");
-        ARRAY_PUSH(scanner->pending,
-                   (struct case_label){label, switches_label_length(label),
-                                       scanner->file == inner->file ? scanner->line : 0});
+        take_label(scanner, end + strspn(end, " \t"),
+                   scanner->file == inner->file ? scanner->line : 0);
     }
     return end;
 }

@@ -24,12 +24,33 @@ struct adviser {
     const struct listing *listing;
     const struct reasons *reasons;
     const struct blockers *blockers;
+    const struct place *
+        *targets;      /* For each blocker, the nearest line behind it that has not run. */
     uint32_t last_out; /* The number of the output folder that was last suggested. */
 };
 
 /* Steps */
 
-enum step { STEP_STEER, STEP_FAIL_ALLOCATIONS, STEP_FAIL_IO, STEP_VARY_ARGUMENTS, STEP_INSTRUMENT };
+enum step {
+    STEP_STEER,
+    STEP_CONTINUE, /* There is no line to steer to. */
+    STEP_FAIL_ALLOCATIONS,
+    STEP_FAIL_IO,
+    STEP_VARY_ARGUMENTS,
+    STEP_SET_UP,
+    STEP_INSTRUMENT,
+};
+
+static bool asks_surroundings(const struct report_model *report, uint32_t branch)
+{
+    static const char *const askers[] = {"getenv", "secure_getenv", "access",
+                                         "stat",   "lstat",         "isatty"};
+    const struct place_span origins = report->sources.origins[branch / 2];
+    for (size_t i = 0; origins.count && origins.items->callee && i < LENGTH(askers); i++)
+        if (strcmp(origins.items->callee, askers[i]) == 0)
+            return true;
+    return false;
+}
 
 /* What the campaign has tried already is not suggested. */
 static enum step step_for(const struct adviser *adviser, uint32_t branch)
@@ -41,41 +62,49 @@ static enum step step_for(const struct adviser *adviser, uint32_t branch)
     const enum reason reason = adviser->reasons->explanations[branch].reason;
     if (reason == REASON_fallible && !(failing >> (is_io ? FAILURE_open : FAILURE_alloc) & 1))
         return is_io ? STEP_FAIL_IO : STEP_FAIL_ALLOCATIONS;
-    if (reason == REASON_concrete && !layout_find(layout, SOURCE_COUNT) &&
-        program_find_main(&report->program) != NOT_IN_PROGRAM)
-        return STEP_VARY_ARGUMENTS;
-    return reason == REASON_lost ? STEP_INSTRUMENT : STEP_STEER;
+    if ((reason == REASON_concrete || reason == REASON_indirect) &&
+        asks_surroundings(report, branch))
+        return STEP_SET_UP;
+    if (reason == REASON_concrete)
+        return !layout_find(layout, SOURCE_COUNT) &&
+                       program_find_main(&report->program) != NOT_IN_PROGRAM
+                   ? STEP_VARY_ARGUMENTS
+                   : STEP_SET_UP;
+    return reason == REASON_lost      ? STEP_INSTRUMENT
+           : adviser->targets[branch] ? STEP_STEER
+                                      : STEP_CONTINUE;
 }
 
 static json_t *step_json(const struct adviser *adviser, uint32_t branch)
 {
-    static const char *const steering[REASON_COUNT] = {
-        [REASON_concrete] =
-            "Set the program up in another way: by its harness, its environment or its files.",
-        [REASON_indirect] = "Steer the search there, or add a seed that uses this feature. If an "
-                            "option or the environment sets it, add @args or --env.",
-        [REASON_unsatisfiable] = "Allow a longer input, add a seed that comes by another path, or "
-                                 "steer the search there.",
-        [REASON_gave_up] =
-            "Add a seed that passes the condition, with -i, or steer the search there.",
-        [REASON_diverges] =
-            "Build more of the program with pathsmith-cc, or steer the search there.",
+    static const char *const steps[] = {
+        [STEP_STEER] = "Steer the search there.",
+        [STEP_CONTINUE] = "Search for longer.",
+        [STEP_FAIL_ALLOCATIONS] = "Let allocations fail.",
+        [STEP_FAIL_IO] = "Let input and output fail.",
+        [STEP_VARY_ARGUMENTS] = "Let the search choose some arguments.",
+        [STEP_SET_UP] = "Make what it tests an input: with --env NAME:N, with --file NAME:N, or in "
+                        "the harness.",
+        [STEP_INSTRUMENT] =
+            "Add a seed that passes the condition, or build with pathsmith-cc what is called as ",
+    };
+    static const char *const alternatives[REASON_COUNT] = {
+        [REASON_indirect] = " Or add a seed that uses this feature. If an option or the "
+                            "environment sets it, add @args or --env.",
+        [REASON_unsatisfiable] =
+            " Or allow a longer input, or add a seed that comes by another path.",
+        [REASON_gave_up] = " Or add a seed that passes the condition.",
+        [REASON_diverges] = " Or build more of the program with pathsmith-cc.",
     };
     const struct explanation *explanation = &adviser->reasons->explanations[branch];
     const enum step step = step_for(adviser, branch);
-    if (step == STEP_INSTRUMENT) {
-        char *text = memory_format("Build with pathsmith-cc what is called as %s, or add a seed "
-                                   "that passes the condition.",
-                                   adviser->reasons->losses.items[explanation->loss]);
-        json_t *json = json_text(text);
-        free(text);
-        return json;
-    }
-    return json_string(step == STEP_FAIL_ALLOCATIONS   ? "Let allocations fail."
-                       : step == STEP_FAIL_IO          ? "Let input and output fail."
-                       : step == STEP_VARY_ARGUMENTS   ? "Let the search choose some arguments."
-                       : steering[explanation->reason] ? steering[explanation->reason]
-                                                       : "Steer the search there.");
+    const char *more = step == STEP_INSTRUMENT ? adviser->reasons->losses.items[explanation->loss]
+                       : step == STEP_STEER    ? alternatives[explanation->reason]
+                                               : NULL;
+    char *text = memory_format("%s%s", steps[step], more ? more : "");
+    json_t *json = json_text(text);
+    free(text);
+    return json;
 }
 
 /* Commands */
@@ -89,17 +118,18 @@ static char *location_of(const struct adviser *adviser, uint32_t file, uint32_t 
     return memory_format("%s:%u", is_unique ? listed->name : listed->file->path, line);
 }
 
-/* The nearest line behind the blocker that has not run, or NULL. The caller frees it. */
-static char *target_behind(const struct adviser *adviser, uint32_t blocker)
+static void find_targets(struct adviser *adviser)
 {
+    adviser->targets = memory_new(adviser->report->program.branch_count, sizeof *adviser->targets);
     ARRAY_EACH(branch, adviser->blockers->order) {
         const struct place_span stretch = adviser->report->sources.stretches[*branch];
-        for (size_t i = 0; adviser->blockers->of[*branch] == blocker && i < stretch.count; i++)
+        const uint32_t blocker = adviser->blockers->of[*branch];
+        for (size_t i = 0;
+             blocker != BEHIND_POINTER && !adviser->targets[blocker] && i < stretch.count; i++)
             if (listing_state(adviser->listing, stretch.items[i].file, stretch.items[i].line) ==
                 LINE_MISSED)
-                return location_of(adviser, stretch.items[i].file, stretch.items[i].line);
+                adviser->targets[blocker] = &stretch.items[i];
     }
-    return NULL;
 }
 
 static void add_words(json_t *command, const char *const *words)
@@ -130,11 +160,12 @@ static json_t *command_json(struct adviser *adviser, uint32_t branch)
 {
     const struct report_request *request = &adviser->report->request;
     const enum step step = step_for(adviser, branch);
-    if (step == STEP_STEER && adviser->reasons->explanations[branch].reason == REASON_concrete)
+    if (step == STEP_SET_UP)
         return json_null();
     json_t *command = json_pack("[ssss]", "pathsmith", "run", "-t", ADVISED_TIME);
-    char *target =
-        step == STEP_STEER || step == STEP_INSTRUMENT ? target_behind(adviser, branch) : NULL;
+    const struct place *place =
+        step == STEP_STEER || step == STEP_INSTRUMENT ? adviser->targets[branch] : NULL;
+    char *target = place ? location_of(adviser, place->file, place->line) : NULL;
     if (target)
         ADD_WORDS(command, "--target", target);
     if (step == STEP_FAIL_ALLOCATIONS || step == STEP_FAIL_IO)
@@ -224,10 +255,12 @@ json_t *advice_json(const struct report_model *report, const struct listing *lis
                     const struct reasons *reasons, const struct blockers *blockers)
 {
     struct adviser adviser = {report, listing, reasons, blockers, .last_out = 1};
+    find_targets(&adviser);
     obstacle_array obstacles = list_obstacles(&adviser);
     json_t *list = json_array();
     for (size_t i = 0; i < MIN(obstacles.count, MOST_ADVICE); i++)
         json_array_append_new(list, obstacle_json(&adviser, &obstacles.items[i]));
     ARRAY_FREE(obstacles);
+    free(adviser.targets);
     return list;
 }

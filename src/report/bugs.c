@@ -114,7 +114,8 @@ static long line_of(const json_t *finding)
 static bool are_related(const json_t *a, const json_t *b, bool are_checks)
 {
     const json_t *failed = json_array_get(json_object_get(a, FINDING_FAILED_CALLS), 0);
-    const bool are_near = share(a, b, "function") && share_callers(a, b) &&
+    const bool are_near = share(a, b, "heading") && share(a, b, "function") &&
+                          share_callers(a, b) &&
                           labs(line_of(a) - line_of(b)) <= (are_checks ? 0 : NEAR_LINES);
     return share(a, b, "kind") &&
            (are_near ||

@@ -55,10 +55,8 @@ static char *judge(const struct contender *first, const struct contender *second
             ? memory_format("The trials are too few to name a winner: %s. It takes %d each, and "
                             "there %s %zu; add more with --resume --trials.",
                             means, FEWEST_TRIALS, trials == 1 ? "is" : "are", trials)
-        : p < SIGNIFICANCE
-            ? memory_format("%s wins: %s (p = %.2g).", first->name, means, p)
-            : memory_format("There is no clear winner: %s, which may be chance (p = %.2g).", means,
-                            p);
+        : p < SIGNIFICANCE ? memory_format("%s wins: %s (p = %.2g).", first->name, means, p)
+                           : memory_format("There is no clear winner: %s (p = %.2g).", means, p);
     free(means);
     return text;
 }

@@ -11,8 +11,8 @@
     X(concrete, "does not depend on input",                                                        \
       "The condition comes before any branch that input decides, and no input flows into it.")     \
     X(indirect, "decided earlier",                                                                 \
-      "No input flows into the condition. Its value was settled by the way that earlier branches " \
-      "went, for which input may matter, or by the arguments.")                                    \
+      "Its value is settled before it: by branches on input, which fix a byte or choose a state, " \
+      "or by the arguments or the environment.")                                                   \
     X(fallible, "needs a call to fail",                                                            \
       "The branch handles the failure of an allocation, or of input or output.")                   \
     X(lost, "lost in a call",                                                                      \

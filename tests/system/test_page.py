@@ -163,6 +163,7 @@ class Page(ReportCase):
         self.assertEqual(page.value("navigator.clipboard.readText()"),
                          f"pathsmith replay pathsmith-out/findings/{name}")
         self.assertIn(f"Replay it in {self.dir}", page.texts(f"#{name} h4"))
+        self.assertIn("Its other inputs", page.texts(".finding h4"))
         page.focus("a[href^='#show-']")
         page.press("Enter")
         self.assertIn("This is no test", self.dialog())

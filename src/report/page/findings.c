@@ -132,10 +132,10 @@ static void put_other_inputs(const struct page *page, size_t index)
 {
     const struct kept_input *inputs = page->report->inputs.items;
     for (size_t i = index + 1;
-         i < page->report->inputs.count && inputs[i].owner == inputs[index].finding; i++)
-        markup_printf(page->out, "%s<a href='#show-%zu'>%s</a>",
-                      i == index + 1 ? "<h4>Its other inputs</h4>" : ", ", i,
-                      basename(inputs[i].name));
+         i < page->report->inputs.count && inputs[i].owner == inputs[index].finding; i++) {
+        fputs(i == index + 1 ? "<h4>Its other inputs</h4>" : ", ", page->out);
+        markup_printf(page->out, "<a href='#show-%zu'>%s</a>", i, basename(inputs[i].name));
+    }
 }
 
 static void put_finding(const struct page *page, size_t index)

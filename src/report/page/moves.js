@@ -57,15 +57,15 @@ function follow() {
 
 // Small moves within the source replace each other in the history.
 function move(address, isSmall) {
-    const replaces = isSmall && /^#(file|at|why)-/.test(location.hash);
-    history[replaces ? "replaceState" : "pushState"]({isOurs: !isSmall}, "", `#${address}`);
+    const replaces = isSmall && (history.state?.isSmall || location.hash.startsWith("#why-"));
+    history[replaces ? "replaceState" : "pushState"]({isSmall, opens: !isSmall}, "", `#${address}`);
     follow();
 }
 
 function leaveDialog() {
     if (dialog.open || !hasDialog(location.hash))
         return;
-    if (history.state?.isOurs)
+    if (history.state?.opens)
         history.back();
     else
         history.replaceState(null, "", location.hash.replace(/^#show-.*/, "#findings").replace("#branch", "#at"));
@@ -125,9 +125,14 @@ function listen() {
     byId("code").onclick = onCodeClick;
     dialog.onclose = leaveDialog;
     addEventListener("hashchange", follow);
-    addEventListener("click", ({target}) => {
-        if (target.hash && target.hash === location.hash) // That is no change, and so no event.
+    addEventListener("click", (event) => {
+        const {hash} = event.target;
+        if (hash?.startsWith("#show-")) {
+            event.preventDefault();
+            move(hash.slice(1), false);
+        } else if (hash && hash === location.hash) { // That is no change, and so no event.
             follow();
+        }
     });
     addEventListener("keydown", (event) => {
         const direction = {n: 1, p: -1}[event.key];

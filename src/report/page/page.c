@@ -88,7 +88,7 @@ static void note_provisional(const struct page *page)
     char *command = shell_join(words);
     if (count)
         REPORT_LACKS(page->report,
-                     "time ran out before every path was tried, so %s reason%s provisional; `%s` "
+                     "time ran out before every path was tried, so %s reason%s provisional; %s "
                      "completes them",
                      label_count(count).text, count == 1 ? " is" : "s are", command);
     free(command);

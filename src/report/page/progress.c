@@ -203,11 +203,14 @@ static void put_table(FILE *out, char *csv, json_t *strategies)
         if (*row)
             put_row(out, row, LENGTH(headings), strategies);
     }
-    fputs(
-        "</table></div>\n<p>Branches covered by a trial. <i>Exclusive</i> ones were covered by no "
-        "other strategy. <i>p</i> is Wilcoxon's signed-rank test against learned, and an "
-        "<i>effect</i> of 1 means that learned won every unequal pair.</p>\n",
-        out);
+    fputs("</table></div>\n<p>Branches covered by a trial. <i>Exclusive</i> ones were covered by "
+          "no other strategy.",
+          out);
+    if (json_object_get(strategies, "learned"))
+        fputs(" <i>p</i> is Wilcoxon's signed-rank test against learned, and an <i>effect</i> of 1 "
+              "means that learned won every unequal pair.",
+              out);
+    fputs("</p>\n", out);
 }
 
 static void put_comparison(FILE *out, char *csv)

@@ -22,7 +22,8 @@ static int classify(int token)
     case BT_COMMA: /* BT_COMMA */
     case SPACE:    /* SPACE */
         switch (token) {
-        case ':': /* ':' */
+        case '0' ... '1': /* 48 49 */
+        case ':':         /* ':' */
             return 3;
         }
     }
