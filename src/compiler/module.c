@@ -112,9 +112,10 @@ static void drop_lifetime_markers(LLVMValueRef function)
 static void prepare_functions(LLVMModuleRef module)
 {
     EACH_FUNCTION(function, module) {
-        /* Guards push, also where they are inlined. */
-        if (!LLVMIsDeclaration(function) && !bodies_is_fast(function))
-            ir_add_attribute(function, "noredzone");
+        if (!LLVMIsDeclaration(function) && !bodies_is_fast(function)) {
+            ir_add_attribute(function, "noredzone"); /* Guards push, also where they are inlined. */
+            ir_add_attribute(function, "null_pointer_is_valid"); /* Or a write there is dropped. */
+        }
         if (!ir_has_attribute(function, "sanitize_address"))
             drop_lifetime_markers(function);
         if (calls_setjmp(function))

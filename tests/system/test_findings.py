@@ -148,6 +148,15 @@ class Findings(CampaignCase):
         self.assertIn("SIGSEGV", self.pathsmith("replay", folder, "--", plain, expect=1).stderr)
 
     @unittest.skipUnless(shutil.which("gdb"), "gdb is not installed")
+    def test_a_write_to_a_pointer_that_is_known_to_be_null_is_one_finding_on_its_line(self):
+        program = self.compile("""int getchar(void); int main(void) {
+            int *p = 0;
+            if (getchar() == 'a')
+                *p = 1;
+        }""")
+        finding, = self.report("run", "-n", 30, "--stdin", 4, "--", program)["findings"]
+        self.assertEqual((finding["location"][-2:], finding["detail"]), (":4", "null pointer"))
+
     def test_a_finding_replays_under_gdb(self):
         done = self.pathsmith("replay", "--gdb", self.find_in_parser()["test"],
                               input="continue\nbacktrace\nkill\nquit\n")
