@@ -272,10 +272,16 @@ static void word_cases(struct mapper *mapper, const struct site *site, uint32_t 
         is_there ? switches_find(&mapper->switches, file->name, LLVMGetDebugLocLine(site->anchor),
                                  site->count)
                  : NULL;
-    for (uint32_t i = 0; i < site->count; i++)
-        ARRAY_PUSH(mapper->wordings, labels ? word_case(mapper, file, &labels[i],
-                                                        !i || labels[i - 1].line != labels[i].line)
-                                            : (struct map_wording){0});
+    for (uint32_t i = 0, next = 0; i < site->count; i++) {
+        const struct case_label *label =
+            labels ? switches_match(labels, site->count,
+                                    (uint32_t)LLVMConstIntGetSExtValue(site_label(site, i)), &next)
+                   : NULL;
+        ARRAY_PUSH(
+            mapper->wordings,
+            label ? word_case(mapper, file, label, label == labels || label[-1].line != label->line)
+                  : (struct map_wording){0});
+    }
 }
 
 static void describe_site(struct mapper *mapper, const struct site *site, uint32_t function,

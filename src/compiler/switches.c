@@ -113,13 +113,15 @@ static void take_label(struct scanner *scanner, const char *text, uint32_t line)
     char *at = (char *)text;
     const long low = take_bound(&at);
     if (strncmp(at, "...", strlen("...")) != 0) {
-        ARRAY_PUSH(scanner->pending, (struct case_label){text, switches_label_length(text), line});
+        ARRAY_PUSH(scanner->pending,
+                   (struct case_label){text, switches_label_length(text), line, 0});
         return;
     }
     at += strspn(at, ". \t");
     const unsigned long width = (unsigned long)take_bound(&at) - (unsigned long)low + 1;
     for (unsigned long i = 0; i < width && width <= WIDEST_RANGE; i++)
-        ARRAY_PUSH(scanner->pending, (struct case_label){text, 0, line});
+        ARRAY_PUSH(scanner->pending,
+                   (struct case_label){text, 0, line, (uint32_t)low + (uint32_t)i});
 }
 
 static bool is_word(const char *at, const char *end, const char *word)
@@ -168,4 +170,15 @@ const struct case_label *switches_find(struct switches *switches, const char *fi
     const uint64_t *first =
         map_find(&switches->firsts, key_of(hash_name(file, strlen(file)), line, count));
     return first && *first ? &switches->labels.items[*first - 1] : NULL;
+}
+
+const struct case_label *switches_match(const struct case_label *labels, uint32_t count,
+                                        uint32_t value, uint32_t *next)
+{
+    for (uint32_t i = 0; i < count; i++)
+        if (!labels[i].length && labels[i].value == value)
+            return &labels[i];
+    while (*next < count && !labels[*next].length)
+        ++*next;
+    return *next < count ? &labels[(*next)++] : NULL;
 }

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "protocol/failures.h"
 
+#include <assert.h>
 #include <unistd.h>
 
 enum { MOST_ADVICE = 6 };
@@ -83,14 +84,12 @@ static json_t *step_json(const struct adviser *adviser, uint32_t branch)
         [STEP_FAIL_ALLOCATIONS] = "Let allocations fail.",
         [STEP_FAIL_IO] = "Let input and output fail.",
         [STEP_VARY_ARGUMENTS] = "Let the search choose some arguments.",
-        [STEP_SET_UP] = "Make what it tests an input: with --env NAME:N, with --file NAME:N, or in "
-                        "the harness.",
+        [STEP_SET_UP] = "Make what it tests an input: with --env, with --file, or in the harness.",
         [STEP_INSTRUMENT] =
             "Add a seed that passes the condition, or build with pathsmith-cc what is called as ",
     };
     static const char *const alternatives[REASON_COUNT] = {
-        [REASON_indirect] = " Or add a seed that uses this feature. If an option or the "
-                            "environment sets it, add @args or --env.",
+        [REASON_indirect] = " Or add a seed that uses this feature, or an option that sets it.",
         [REASON_unsatisfiable] =
             " Or allow a longer input, or add a seed that comes by another path.",
         [REASON_gave_up] = " Or add a seed that passes the condition.",
@@ -209,6 +208,7 @@ static obstacle_array list_obstacles(const struct adviser *adviser)
             ARRAY_PUSH(obstacles, (struct obstacle){.branch = *branch});
             *index = obstacles.count;
         }
+        assert(obstacles.items);
         struct obstacle *obstacle = &obstacles.items[*index - 1];
         obstacle->branch = hidden[*branch] > hidden[obstacle->branch] ? *branch : obstacle->branch;
         obstacle->hidden += hidden[*branch];

@@ -191,10 +191,10 @@ static void every_stage_has_turns(void **context)
     toy_add_initial(&f->toy, "------------");
     const struct trial_totals totals =
         search(f, assumes_and_has_work_for_all, toy_trial_with(ALL, 2000));
-    /* A toy has no mutator, no fast bodies, no objects and no change. */
+    /* A toy has no mutator, no fast bodies, no objects, no calls that fail and no change. */
     const stage_set idle = STAGE_BIT(custom) | STAGE_BIT(lengths) | STAGE_BIT(expansion) |
                            STAGE_BIT(overruns) | STAGE_BIT(trimming) | STAGE_BIT(boundaries) |
-                           STAGE_BIT(disagreements);
+                           STAGE_BIT(disagreements) | STAGE_BIT(failures);
     for (enum stage_kind stage = 0; ALL >> stage; stage++)
         if (!totals.stages[stage].executions && !(idle >> stage & 1))
             fail_msg("%s ran nothing", stage_name(stage));
