@@ -11,7 +11,7 @@ extern bool failures_are_on;
 /* Takes the plan from the input; or without an engine, from its file. */
 void failures_begin_run(void);
 /* For each run of a batch. It counts on from where the first began. */
-void failures_begin_again(const uint8_t *plan, size_t size);
+void failures_begin_again(const uint8_t *text, size_t size);
 
 /* Counts a call. `frame` is that of a function that the program has called for it. */
 enum failure_manner failures_decide(enum fallible function, const void *frame);

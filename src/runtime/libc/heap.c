@@ -157,6 +157,7 @@ static void *noted(const struct call *call, void *block, struct request_size siz
     return block;
 }
 
+// NOLINTBEGIN(clang-analyzer-optin.portability.UnixAPI): a program may ask for no bytes.
 static void *allocate(const struct call *call, struct request_size size)
 {
     return noted(call, is_over_limit(size.bytes) ? NULL : malloc(padded(size.bytes)), size, 0);
@@ -180,6 +181,7 @@ MODEL(void *, calloc, (size_t count, size_t size))
         return noted(&call, NULL, total, 0);
     return noted(&call, redzone() ? calloc(1, padded(total.bytes)) : calloc(count, size), total, 0);
 }
+// NOLINTEND(clang-analyzer-optin.portability.UnixAPI)
 
 static void release(const struct call *call, void *block)
 {
