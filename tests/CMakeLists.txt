@@ -63,3 +63,7 @@ foreach(test ${tests})
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/system)
   set_tests_properties(system_${name} PROPERTIES ENVIRONMENT PATHSMITH_BIN=${CMAKE_BINARY_DIR}/bin)
 endforeach()
+# The longest start first, so that no core is idle at the end.
+foreach(name completeness libc auto language mpi memory builds speeds unit)
+  set_tests_properties(system_test_${name} PROPERTIES COST 60)
+endforeach()

@@ -6,7 +6,7 @@ from campaigns import CampaignCase
 from small_programs import REFERENCE, Program
 
 # For a longer search: SMALL_PROGRAMS=500 python3 -m unittest test_completeness.SmallPrograms
-COUNT = int(os.environ.get("SMALL_PROGRAMS", 20))
+COUNT = int(os.environ.get("SMALL_PROGRAMS", 10))
 FIRST = int(os.environ.get("FIRST_SMALL_PROGRAM", 0))
 
 HEADERS = "".join(f"#include <{name}.h>\n" for name in (

@@ -1,5 +1,6 @@
 """What -i and --sync make of the files that people really have."""
 
+import contextlib
 import os
 import signal
 import time
@@ -17,6 +18,12 @@ MARKED = """#include <crest.h>
         if (a == 1234 && b == -5)
             abort();
     }"""
+
+
+def open_files(pid):
+    for fd in Path(f"/proc/{pid}/fd").iterdir():
+        with contextlib.suppress(FileNotFoundError):  # It may be closed meanwhile.
+            yield fd.readlink()
 
 
 class Seeds(CampaignCase):
@@ -41,8 +48,7 @@ class Seeds(CampaignCase):
         process = self.start_command([BIN / "pathsmith", *command, "pipe", "--", program],
                                      os.environ)
         while process.poll() is None and not any(
-                os.path.realpath(fd).endswith("/pipe")
-                for fd in Path(f"/proc/{process.pid}/fd").iterdir()):
+                (self.dir / "pipe").resolve() == target for target in open_files(process.pid)):
             time.sleep(0.005)
         process.send_signal(signal.SIGTERM)
         self.assertEqual(process.wait(), 2)
